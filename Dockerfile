@@ -16,7 +16,7 @@ COPY bot /source/bot
 COPY stan /source/stan
 COPY templates /source/templates
 RUN python3 -m venv /opt/pitchcast/venv && pip install --no-cache-dir /source
-RUN python -c "from pitchcast.ratings.programs import compile_all; compile_all()" \
+RUN python -c "from pitchcast.models.programs import compile_all; compile_all()" \
     && pip uninstall --yes py-rattler pip \
     && cd /opt/pitchcast \
     && mkdir /runtime \

@@ -10,7 +10,7 @@ demo: $(VENV)/.installed
 	$(BIN)/pitchcast demo
 
 test: $(VENV)/.installed-dev
-	$(BIN)/python -c "from pitchcast.ratings.programs import compile_all; compile_all()"
+	$(BIN)/python -c "from pitchcast.models.programs import compile_all; compile_all()"
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: $(VENV)/.installed-dev

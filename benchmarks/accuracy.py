@@ -35,11 +35,11 @@ from benchmarks.real_leagues import (
 from benchmarks.tune_pool import PoolReplay
 from pitchcast.api.files import results_from_files
 from pitchcast.domain.inputs import ALL_SIGNALS, Signal
-from pitchcast.evaluate.scoring import paired_gap, rps
-from pitchcast.evaluate.summary import calibration_table, columns_of
+from pitchcast.forecasting.backtest.scoring import paired_gap, rps
+from pitchcast.forecasting.backtest.summary import calibration_table, columns_of
 from pitchcast.forecasting.pools import members_at
-from pitchcast.ratings.form.settings import tuned
-from pitchcast.ratings.pool.settings import tuned as tuned_pool
+from pitchcast.models.form.settings import tuned
+from pitchcast.models.pool.settings import tuned as tuned_pool
 
 ELITESERIEN_DAYS = date(2019, 1, 1), date(2024, 12, 31)
 _LAST_SEASON = date(2024, 7, 1), REPORTED_DAYS[1]

@@ -15,11 +15,11 @@ from scipy.stats import kstest
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import Match, Score
-from pitchcast.ratings.fit import prepare
-from pitchcast.ratings.posterior import Floats, Posterior
-from pitchcast.ratings.programs import executable, program_path
-from pitchcast.ratings.sampler import sample
-from pitchcast.ratings.tally import Tally, sides
+from pitchcast.models.fit import prepare
+from pitchcast.models.posterior import Floats, Posterior
+from pitchcast.models.programs import executable, program_path
+from pitchcast.models.sampler import sample
+from pitchcast.models.tally import Tally, sides
 
 LEVEL = 0.01  # for all the quantities together
 _DRAWS, _RANKED_AMONG = 100, 99

@@ -3,7 +3,7 @@
 from statistics import median
 
 from benchmarks.plain_fit import plain_fit, yardstick_inputs
-from pitchcast.ratings.fit import fit
+from pitchcast.models.fit import fit
 
 _SEEDS = range(1, 6)
 

@@ -10,10 +10,10 @@ from pitchcast.api.files import results_from_files
 from pitchcast.domain.competition import ModelName
 from pitchcast.domain.match import Match
 from pitchcast.domain.results import Results
-from pitchcast.evaluate.scoring import log_loss
+from pitchcast.forecasting.backtest.scoring import log_loss
 from pitchcast.forecasting.inputs import inputs_at
-from pitchcast.ratings.chances import match_chances
-from pitchcast.ratings.fit import fit
+from pitchcast.models.chances import match_chances
+from pitchcast.models.fit import fit
 
 _TEXT, _LEAGUES = "openfootball/txt", "football-data-co-uk/mmz4281"
 # Each cup's file, and patterns for the leagues of that season and the one before.

@@ -17,12 +17,12 @@ import psutil
 
 from pitchcast.config.load import load_config
 from pitchcast.domain.post import Draft, State
+from pitchcast.publish.telegram.delivery import deliver
 from pitchcast.store import outbox
 from pitchcast.store.database import transaction
 from pitchcast.store.followers import FollowedClub, open_followers
 from pitchcast.store.locks import cycle_lock
 from pitchcast.store.results import load_clubs
-from pitchcast.telegram.delivery import deliver
 from tests.support.fake_telegram import CHANNEL, TOKEN, FakeTelegram
 from tests.support.operator import MATCHES, Operator, eventually
 

@@ -17,10 +17,10 @@ from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import Match, Odds, Pair, Score
 from pitchcast.domain.results import Results
 from pitchcast.forecasting.inputs import inputs_at
-from pitchcast.ratings.fit import fit
-from pitchcast.ratings.form.implied import outcome_chances
-from pitchcast.ratings.posterior import Floats
-from pitchcast.ratings.tally import sides
+from pitchcast.models.fit import fit
+from pitchcast.models.form.implied import outcome_chances
+from pitchcast.models.posterior import Floats
+from pitchcast.models.tally import sides
 
 CLUBS = tuple(sorted(INVENTED_CLUBS[:16]))
 _SPREAD = 0.25  # of attack, and of defence

@@ -13,11 +13,11 @@ import numpy as np
 from pitchcast.domain.inputs import Arrival, Signal
 from pitchcast.domain.market import fair_chances
 from pitchcast.domain.match import Match
-from pitchcast.ratings.form.evidence import gather, league_rho
-from pitchcast.ratings.form.filter import Filter, Note
-from pitchcast.ratings.form.implied import implied_rates, outcome_chances
-from pitchcast.ratings.form.settings import FormSettings, tuned
-from pitchcast.ratings.posterior import Floats
+from pitchcast.models.form.evidence import gather, league_rho
+from pitchcast.models.form.filter import Filter, Note
+from pitchcast.models.form.implied import implied_rates, outcome_chances
+from pitchcast.models.form.settings import FormSettings, tuned
+from pitchcast.models.posterior import Floats
 
 
 class Replayed(NamedTuple):

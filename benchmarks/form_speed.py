@@ -10,12 +10,12 @@ from benchmarks.plain_fit import plain_fit
 from benchmarks.real_leagues import BIG_FIVE, REPORTED_DAYS, league, league_files
 from pitchcast.api.files import results_from_files
 from pitchcast.domain.results import Results
-from pitchcast.evaluate.refits import Trial
-from pitchcast.evaluate.summary import summarise
-from pitchcast.evaluate.walk import walk_forward
+from pitchcast.forecasting.backtest.refits import Trial
+from pitchcast.forecasting.backtest.summary import summarise
+from pitchcast.forecasting.backtest.walk import walk_forward
 from pitchcast.forecasting.inputs import inputs_at
-from pitchcast.ratings.fit import fit
-from pitchcast.ratings.form import evidence
+from pitchcast.models.fit import fit
+from pitchcast.models.form import evidence
 
 _NOW = datetime(2026, 4, 17, tzinfo=UTC)
 _REPEATS = 7

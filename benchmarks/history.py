@@ -17,7 +17,7 @@ import psutil
 from benchmarks.process import PITCHCAST
 from benchmarks.real_leagues import data_folder
 from pitchcast.api.files import results_from_files
-from pitchcast.ratings.programs import compile_all
+from pitchcast.models.programs import compile_all
 from tests.support import three_ways
 from tests.support.fake_telegram import TOKEN, FakeTelegram
 from tests.support.operator import Operator, at

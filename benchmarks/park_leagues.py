@@ -18,12 +18,12 @@ from scipy.stats import skellam
 from benchmarks.form_replay import laplace_chances
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import Match, Score
-from pitchcast.evaluate.summary import columns_of
-from pitchcast.ratings.form.evidence import gather
-from pitchcast.ratings.form.settings import tuned
-from pitchcast.ratings.form.walk import walk
-from pitchcast.ratings.posterior import Floats
-from pitchcast.ratings.tally import sides
+from pitchcast.forecasting.backtest.summary import columns_of
+from pitchcast.models.form.evidence import gather
+from pitchcast.models.form.settings import tuned
+from pitchcast.models.form.walk import walk
+from pitchcast.models.posterior import Floats
+from pitchcast.models.tally import sides
 
 CLUBS = INVENTED_CLUBS[:12]
 OPENING = date(2024, 4, 6)

@@ -19,10 +19,10 @@ from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.results import Results
 from pitchcast.forecasting.inputs import inputs_at
-from pitchcast.ratings.convergence import convergence
-from pitchcast.ratings.programs import executable
-from pitchcast.ratings.sampler import CHAINS
-from pitchcast.ratings.tally import Tally, forecast_clubs
+from pitchcast.models.convergence import convergence
+from pitchcast.models.programs import executable
+from pitchcast.models.sampler import CHAINS
+from pitchcast.models.tally import Tally, forecast_clubs
 
 PLAIN_PROGRAM = Path(__file__).with_name("plain_league.stan")
 

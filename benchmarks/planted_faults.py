@@ -12,9 +12,9 @@ from pitchcast.domain.errors import GateRefused
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match
 from pitchcast.forecasting.inputs import inputs_at
-from pitchcast.ratings import sense
-from pitchcast.ratings.fit import fit, prepare
-from pitchcast.ratings.posterior import Posterior
+from pitchcast.models import sense
+from pitchcast.models.fit import fit, prepare
+from pitchcast.models.posterior import Posterior
 
 
 def prices_swapped(season: Sequence[Match]) -> list[Match]:

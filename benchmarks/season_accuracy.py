@@ -15,8 +15,8 @@ from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.outlook import SeasonRow
 from pitchcast.domain.results import Results
 from pitchcast.forecasting.inputs import inputs_at
-from pitchcast.ratings.fit import fit
-from pitchcast.ratings.posterior import Drift, Posterior
+from pitchcast.models.fit import fit
+from pitchcast.models.posterior import Drift, Posterior
 from pitchcast.simulate.outlook.whole import outlook_of
 
 _BY_SEASON = "football-data-co-uk/mmz4281/[12]*/{}.csv"

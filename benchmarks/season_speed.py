@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from pitchcast.config.presets.catalog import load_preset, preset_keys
-from pitchcast.ratings.posterior import Drift
+from pitchcast.models.posterior import Drift
 from pitchcast.simulate.endings import simulate
 from pitchcast.simulate.outlook.whole import SEASONS
 from pitchcast.simulate.plan import plan_of

@@ -1,4 +1,4 @@
-"""Tunes the form model on seasons up to 2018-19, and rewrites bot/pitchcast/ratings/form/tuned.json.
+"""Tunes the form model on seasons up to 2018-19, and rewrites bot/pitchcast/models/form/tuned.json.
 
 Results are noisy, so most settings are tuned toward each match's closing odds instead: if those are
 calibrated, the squared distance to them is the expected RPS gap. Each stage goes on from the current values.
@@ -25,8 +25,8 @@ from benchmarks.real_leagues import (
 from benchmarks.tuning import changed, gauss_newton, rps_terms, save
 from pitchcast.domain.inputs import ALL_SIGNALS, Signal
 from pitchcast.domain.match import Match
-from pitchcast.ratings.form.settings import TUNED_FILE, FormSettings, tuned
-from pitchcast.ratings.posterior import Floats
+from pitchcast.models.form.settings import TUNED_FILE, FormSettings, tuned
+from pitchcast.models.posterior import Floats
 
 LEAGUES = (*BIG_FIVE, *SECOND_TIERS, *NORDIC, *OTHERS)
 PRICED: tuple[Signal, ...] = ("goals", "shots", "odds")

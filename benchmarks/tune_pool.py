@@ -16,10 +16,10 @@ from benchmarks.tuning import gauss_newton, rps_terms, save
 from pitchcast.api.files import results_from_files
 from pitchcast.domain.inputs import ALL_SIGNALS, Division
 from pitchcast.forecasting.pools import members_at
-from pitchcast.ratings.pool.design import Design
-from pitchcast.ratings.pool.filter import read, ties_of
-from pitchcast.ratings.pool.settings import TUNED_FILE, PoolSettings, tuned
-from pitchcast.ratings.posterior import Floats
+from pitchcast.models.pool.design import Design
+from pitchcast.models.pool.filter import read, ties_of
+from pitchcast.models.pool.settings import TUNED_FILE, PoolSettings, tuned
+from pitchcast.models.posterior import Floats
 
 _GOALS_WEIGHT = 0.1
 _ADDITIVE = {"*.rho": 0.1, "*.mean": 0.3, "*_carried": 1.0, "*.by_coefficient": 0.4}

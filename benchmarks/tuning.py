@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from pitchcast.domain.frozen import Frozen
-from pitchcast.ratings.posterior import Floats
+from pitchcast.models.posterior import Floats
 
 Settings = TypeVar("Settings", bound=Frozen)
 _NUDGE = 1e-4

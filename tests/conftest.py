@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from pitchcast.ratings.cmdstan import cache_dir
-from pitchcast.ratings.programs import executable, program_path
+from pitchcast.models.cmdstan import cache_dir
+from pitchcast.models.programs import executable, program_path
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")

@@ -17,7 +17,7 @@ from benchmarks.speed.installation import FRIDAY, WEEK, premier_league, premier_
 from benchmarks.speed.release import released_command
 from benchmarks.speed.store_growth import season_growth
 from pitchcast.domain.invented_league import simulate_league
-from pitchcast.ratings.programs import compile_all
+from pitchcast.models.programs import compile_all
 from tests.support.fake_telegram import FakeTelegram
 from tests.support.feed_files import own_csv
 

@@ -8,7 +8,7 @@ from unittest.mock import patch
 import pytest
 
 from pitchcast.domain.match import Score, Status
-from pitchcast.telegram.approval import open_posts
+from pitchcast.publish.telegram.approval import open_posts
 from tests.support.fake_telegram import ADMIN, CHANNEL
 from tests.support.operator import MATCHES, at
 
@@ -73,7 +73,7 @@ def test_after_a_restore_a_review_is_edited_exactly_if_a_score_has_changed(opera
 
 
 def test_a_restore_after_a_kill_during_a_send_repeats_nothing(operator):
-    from pitchcast.telegram import api
+    from pitchcast.publish.telegram import api
 
     async def send_and_die(*arguments, send=api.send, **options):
         await send(*arguments, **options)

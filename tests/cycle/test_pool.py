@@ -13,7 +13,7 @@ from pitchcast.cycle.pool import for_ratings_only
 from pitchcast.domain.errors import GateRefused, InputError
 from pitchcast.domain.invented_league import simulate_league
 from pitchcast.domain.match import Match
-from pitchcast.ratings.pool import rate
+from pitchcast.models.pool import rate
 from pitchcast.report.addresses import club_page
 from pitchcast.store import forecasts, problems
 from pitchcast.store.ratings import load_pools, load_ratings

@@ -13,7 +13,7 @@ from pitchcast.domain.sampling import Sampling
 from pitchcast.forecasting.build import build_forecast
 from pitchcast.forecasting.soundness import check_chances
 from pitchcast.forecasting.teams import summarise, summarise_teams
-from pitchcast.ratings.posterior import Drift
+from pitchcast.models.posterior import Drift
 from tests.support.forecasts import MID_SEASON, cup_forecast, league_forecast, league_inputs
 from tests.support.leagues import inputs_of, made_up_posterior, written
 

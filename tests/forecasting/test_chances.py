@@ -8,8 +8,8 @@ from scipy.stats import poisson, skellam
 
 from pitchcast.domain.match import Match
 from pitchcast.forecasting.rounding import rounded_shares
-from pitchcast.ratings.chances import match_chances
-from pitchcast.ratings.posterior import Drift, Posterior
+from pitchcast.models.chances import match_chances
+from pitchcast.models.posterior import Drift, Posterior
 from tests.support.leagues import made_up_posterior
 
 POSTERIOR = replace(

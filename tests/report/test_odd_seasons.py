@@ -9,13 +9,13 @@ from pitchcast.domain.competition import Competition
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.results import Results
 from pitchcast.domain.rules import RuleBook
+from pitchcast.publish.telegram import posts
 from pitchcast.report import addresses
 from pitchcast.report.pictures.link_preview import preview_picture
 from pitchcast.store import forecasts
 from pitchcast.store.competition import load_competition
 from pitchcast.store.database import open_database
 from pitchcast.store.stories import load_round_story
-from pitchcast.telegram import posts
 from tests.support.reports import report_pages
 from tests.support.sites import forecast_at
 

@@ -6,11 +6,11 @@ import pytest
 
 from pitchcast.config.settings import Settings
 from pitchcast.domain.outlook import Movement
+from pitchcast.publish.telegram import posts
 from pitchcast.report.facts.races import Contender, races
 from pitchcast.report.text.wording import wording_in
 from pitchcast.store.competition import load_competition
 from pitchcast.store.stories import load_round_story
-from pitchcast.telegram import posts
 from tests.support.forecasts import league_forecast
 from tests.support.reports import LEAGUE
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pitchcast.domain.match import Score
-from pitchcast.ratings.posterior import Drift
+from pitchcast.models.posterior import Drift
 from pitchcast.simulate.goals import Pick
 from pitchcast.simulate.picks import what_if as module
 from pitchcast.simulate.picks.evidence import informed

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pitchcast.domain.rules import Deduction
-from pitchcast.ratings.posterior import Drift
+from pitchcast.models.posterior import Drift
 from pitchcast.simulate.endings import simulate
 from pitchcast.simulate.goals import Pick
 from pitchcast.simulate.outlook import whole

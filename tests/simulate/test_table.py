@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from pitchcast.domain.format import TieBreak
 from pitchcast.domain.rules import Rules
-from pitchcast.ratings.tally import sides
+from pitchcast.models.tally import sides
 from pitchcast.simulate.table.ranking import Table
 from pitchcast.simulate.table.scores import Scores
 from tests.support.leagues import written

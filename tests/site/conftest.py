@@ -8,7 +8,7 @@ from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import Odds
 from pitchcast.domain.results import Results
 from pitchcast.forecasting.pools import members_at
-from pitchcast.ratings.pool.rate import rate_pool
+from pitchcast.models.pool.rate import rate_pool
 from pitchcast.store.database import open_database
 from pitchcast.store.ratings import Seen, save_ratings
 from tests.support.browser import CHROMIUM, chromium

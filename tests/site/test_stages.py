@@ -9,14 +9,14 @@ from pitchcast.config.settings import Settings, SiteSettings
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.results import Results
 from pitchcast.domain.rules import RuleBook
+from pitchcast.publish.telegram.bot.answers import answer_question
+from pitchcast.publish.telegram.bot.directory import Directory
+from pitchcast.publish.telegram.bot.replies import Replies
 from pitchcast.report import addresses
 from pitchcast.report.tables.bracket import bracket
 from pitchcast.report.text.wording import wording_in
 from pitchcast.store.competition import load_competition
 from pitchcast.store.database import open_database
-from pitchcast.telegram.bot.answers import answer_question
-from pitchcast.telegram.bot.directory import Directory
-from pitchcast.telegram.bot.replies import Replies
 from tests.support.browser import PHONE, flaws, served, watched_page
 from tests.support.formats import TOURNAMENT, Edition
 from tests.support.sites import HOSTILE_CLUBS, forecast_at, write_site

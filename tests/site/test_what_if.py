@@ -4,7 +4,7 @@ from hashlib import blake2s
 import pytest
 
 from pitchcast.domain.match import Score
-from pitchcast.ratings.fit import fit
+from pitchcast.models.fit import fit
 from pitchcast.report import addresses
 from pitchcast.simulate.goals import Pick
 from pitchcast.simulate.picks import what_if as reference

@@ -15,7 +15,7 @@ from pitchcast.config.settings import Settings
 from pitchcast.domain.format import TieBreak
 from pitchcast.domain.match import Score, visible_at
 from pitchcast.domain.rules import RuleBook
-from pitchcast.ratings.posterior import Drift
+from pitchcast.models.posterior import Drift
 from pitchcast.simulate.known import as_known
 from pitchcast.simulate.picks import what_if as reference
 from pitchcast.simulate.picks.playable import playable

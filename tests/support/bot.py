@@ -8,9 +8,9 @@ from datetime import datetime
 from pathlib import Path
 
 from pitchcast.config.settings import Settings
+from pitchcast.publish.telegram.bot import application, broadcast
+from pitchcast.publish.telegram.messages import plain_text
 from pitchcast.store.followers import open_followers
-from pitchcast.telegram.bot import application, broadcast
-from pitchcast.telegram.messages import plain_text
 
 KEYS = ("demo", "demo-cup")
 

@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 
 from pitchcast.config.settings import Settings, SiteSettings, TelegramSettings
 from pitchcast.domain.post import Draft, State
+from pitchcast.publish.telegram.delivery import deliver
 from pitchcast.store import outbox
 from pitchcast.store.database import Database, open_database
-from pitchcast.telegram.delivery import deliver
 from tests.support.fake_telegram import ADMIN, CHANNEL, FakeTelegram
 
 NOON = datetime(2025, 7, 10, 10, tzinfo=UTC)  # in Oslo

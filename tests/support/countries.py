@@ -10,7 +10,7 @@ from pitchcast.domain.competition import Competition
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import Match, Status, clubs_of
 from pitchcast.domain.results import Results
-from pitchcast.ratings.posterior import Posterior
+from pitchcast.models.posterior import Posterior
 
 TOP, SECOND, AMATEURS = INVENTED_CLUBS[:12], INVENTED_CLUBS[12:24], INVENTED_CLUBS[24:48]
 ABROAD = tuple(f"Sporting {letter}" for letter in "ABCDEFGHIJKL")

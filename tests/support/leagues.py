@@ -8,7 +8,7 @@ from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import Match, Score, Status
 from pitchcast.domain.rules import Rules
-from pitchcast.ratings.posterior import Posterior
+from pitchcast.models.posterior import Posterior
 
 OPENING_DAY = date(2024, 8, 3)
 SEASON = "2024-25"

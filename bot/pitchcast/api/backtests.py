@@ -14,16 +14,16 @@ from pitchcast.domain.errors import GateRefused, InputError
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.inputs import ALL_SIGNALS, DEFAULT_SEED
 from pitchcast.domain.results import Results as Record
-from pitchcast.evaluate.refits import Trial
-from pitchcast.evaluate.summary import (
+from pitchcast.forecasting.backtest.refits import Trial
+from pitchcast.forecasting.backtest.summary import (
     calibration_table,
     on_the_same_matches,
     outcome_forecasts,
     summary_table,
 )
-from pitchcast.evaluate.walk import Walk, walk_forward
+from pitchcast.forecasting.backtest.walk import Walk, walk_forward
 from pitchcast.forecasting.pools import bearing_on
-from pitchcast.merge.clubs import with_countries
+from pitchcast.record.clubs import with_countries
 from pitchcast.report.terminal.backtest import backtest_text
 
 if TYPE_CHECKING:

@@ -25,7 +25,7 @@ from pitchcast.domain.results import Results as Record
 from pitchcast.forecasting.build import forecast_and_posterior
 from pitchcast.forecasting.fixtures import forecast_fixtures
 from pitchcast.forecasting.inputs import inputs_at
-from pitchcast.ratings.posterior import Posterior
+from pitchcast.models.posterior import Posterior
 from pitchcast.simulate.outlook.whole import Ahead
 from pitchcast.simulate.picks.what_if import what_if
 

@@ -10,7 +10,7 @@ from pitchcast.domain.frozen import Frozen
 from pitchcast.domain.market import MARKET_COLUMNS, market_chances
 from pitchcast.domain.match import Odds
 from pitchcast.domain.outlook import CupRow, SeasonRow
-from pitchcast.ratings.posterior import Posterior
+from pitchcast.models.posterior import Posterior
 
 if TYPE_CHECKING:
     import xarray

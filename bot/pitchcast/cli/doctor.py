@@ -24,14 +24,14 @@ from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.invented_league import simulated_results
 from pitchcast.domain.source import Source
 from pitchcast.forecasting.inputs import inputs_at
-from pitchcast.ratings.cmdstan import cmdstan_version
-from pitchcast.ratings.fit import fit
-from pitchcast.ratings.programs import compile_all
+from pitchcast.models.cmdstan import cmdstan_version
+from pitchcast.models.fit import fit
+from pitchcast.models.programs import compile_all
+from pitchcast.publish.telegram.checks import Finding, check_telegram
 from pitchcast.sources.http.fetcher import Fetcher
 from pitchcast.sources.registry import PROVIDERS, credits_for, marks_extra_time, reach_of
 from pitchcast.store.database import Database
 from pitchcast.store.state import load_state
-from pitchcast.telegram.checks import Finding, check_telegram
 
 
 @click.command()

@@ -10,9 +10,9 @@ from pitchcast.config.load import Config
 from pitchcast.config.settings import Settings
 from pitchcast.cycle.site import site_folder
 from pitchcast.domain.errors import InputError
+from pitchcast.publish.telegram.token import bot_token
 from pitchcast.store.database import Database, copy_database, open_database
 from pitchcast.store.state import changing_state, load_state
-from pitchcast.telegram.token import bot_token
 
 
 def sends_posts(settings: Settings, pretend: datetime | None) -> bool:

@@ -13,9 +13,9 @@ from pitchcast.domain.errors import InputError, PitchcastError, SourceUnavailabl
 from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.results import Results
 from pitchcast.domain.source import Source
-from pitchcast.merge.merge import merge_feeds
-from pitchcast.merge.register import rank_of
-from pitchcast.merge.revisions import lost_results, revisions
+from pitchcast.record.merge import merge_feeds
+from pitchcast.record.register import rank_of
+from pitchcast.record.revisions import lost_results, revisions
 from pitchcast.sources.agenda import Agenda
 from pitchcast.sources.collect import collect
 from pitchcast.sources.competitions import adopt

@@ -11,10 +11,10 @@ from pitchcast.domain.feed import Feed
 from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.results import Results
 from pitchcast.domain.source import Source
-from pitchcast.merge.clubs import with_countries
-from pitchcast.merge.holds import state_of, why_held
-from pitchcast.merge.rows import Row
-from pitchcast.merge.words import Reader, Revised
+from pitchcast.record.clubs import with_countries
+from pitchcast.record.holds import state_of, why_held
+from pitchcast.record.rows import Row
+from pitchcast.record.words import Reader, Revised
 from pitchcast.sources.competitions import adopt, feeds_for, is_foreign, learn_from
 from pitchcast.sources.document import Document
 from pitchcast.store.results import Reading, Word

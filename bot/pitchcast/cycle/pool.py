@@ -104,7 +104,7 @@ def _refit(cycle: Context, pool: Sequence[CompetitionRun], scope: str) -> Fits:
     can_wait = all(each.kind == "league" for each in news) and 2 * len(news) < leagues
     if stored and before and (not news or (can_wait and now - stored.made_at < _LEAGUES_WAIT)):
         return
-    from pitchcast.ratings.pool.rate import rate_pool  # numpy and cmdstanpy: only for a fit
+    from pitchcast.models.pool.rate import rate_pool  # numpy and cmdstanpy: only for a fit
 
     if members := members_at([run.results for run in pool], now):
         yield (job := cycle.fits.start(partial(rate_pool, members)))

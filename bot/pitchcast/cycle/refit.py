@@ -20,10 +20,10 @@ from pitchcast.domain.inputs import Baseline, Inputs
 from pitchcast.domain.moment import Entry
 from pitchcast.domain.results import Results
 from pitchcast.forecasting.inputs import inputs_at
+from pitchcast.publish.telegram.notices import tell_operator
 from pitchcast.store import archive, forecasts
 from pitchcast.store.ratings import StoredPool, load_ratings
 from pitchcast.store.state import changing_state, load_state
-from pitchcast.telegram.notices import tell_operator
 
 log = logging.getLogger(__name__)
 

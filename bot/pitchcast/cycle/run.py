@@ -25,8 +25,8 @@ from pitchcast.cycle.publisher import Publisher
 from pitchcast.cycle.refit import Fits
 from pitchcast.cycle.sending import send_posts
 from pitchcast.domain.errors import PitchcastError, Trouble
-from pitchcast.merge.register import rank_of
-from pitchcast.ratings.cores import usable_cores
+from pitchcast.models.cores import usable_cores
+from pitchcast.record.register import rank_of
 from pitchcast.sources.http.fetcher import Fetcher
 from pitchcast.store.database import STORE_FAILURES, Database, keep_only_results, open_database
 from pitchcast.store.locks import cycle_lock
@@ -79,7 +79,7 @@ def report_crashes(config: Config, message: str, unheard: bool) -> list[Pitchcas
     except STORE_FAILURES:
         if not (unheard and telegram and telegram.admin_chat_id):
             raise
-    from pitchcast.telegram.delivery import alert_without_the_store
+    from pitchcast.publish.telegram.delivery import alert_without_the_store
 
     alert_without_the_store(telegram, telegram.admin_chat_id, f"Problem: {message}")
     return []

@@ -6,10 +6,10 @@ from pitchcast.cycle.alerts import report_troubles
 from pitchcast.cycle.context import Context
 from pitchcast.domain.errors import PitchcastError, Trouble
 from pitchcast.domain.post import State
+from pitchcast.publish.telegram.approval import open_posts, troubles
 from pitchcast.store import outbox
 from pitchcast.store.receipts import Receipts
 from pitchcast.store.state import changing_state, load_state
-from pitchcast.telegram.approval import open_posts, troubles
 
 
 def send_posts(cycle: Context, held_back: timedelta | None = None) -> list[PitchcastError]:
@@ -41,7 +41,7 @@ def _stop_repeats(cycle: Context) -> Receipts:
 
 def _deliver(cycle: Context, held_back: timedelta | None) -> None:
     if cycle.settings.telegram and outbox.due_messages(cycle.db, cycle.settings, cycle.clock(), held_back):
-        from pitchcast.telegram.delivery import deliver  # python-telegram-bot is slow to import
+        from pitchcast.publish.telegram.delivery import deliver  # python-telegram-bot is slow to import
 
         deliver(cycle.db, cycle.settings, cycle.clock, paced=cycle.live, held_back=held_back)
 
@@ -53,7 +53,7 @@ def _lift_pauses(cycle: Context) -> None:
     busy = {outbox.lane_of(message, cycle.settings) for message in due if message.expires_at > now}
     for lane, pause in load_state(cycle.db).pauses.items():
         if lane not in busy and pause.retry_at <= now:
-            from pitchcast.telegram.checks import may_post
+            from pitchcast.publish.telegram.checks import may_post
 
             if may_post(cycle.db, cycle.settings, lane):
                 with changing_state(cycle.db) as state:
@@ -63,6 +63,6 @@ def _lift_pauses(cycle: Context) -> None:
 def print_posts(cycle: Context, *, waiting_too: bool) -> None:
     _stop_repeats(cycle)
     if outbox.unfinished(cycle.db):
-        from pitchcast.telegram import printing
+        from pitchcast.publish.telegram import printing
 
         printing.print_posts(cycle.db, cycle.settings, cycle.now, waiting_too=waiting_too)

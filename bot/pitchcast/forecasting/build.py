@@ -16,12 +16,12 @@ from pitchcast.forecasting.checks import model_checks
 from pitchcast.forecasting.fixtures import forecast_fixtures, head_to_head
 from pitchcast.forecasting.soundness import check_chances
 from pitchcast.forecasting.teams import summarise_shared, summarise_teams
-from pitchcast.ratings.attempts import Attempts
-from pitchcast.ratings.cmdstan import cmdstan_version
-from pitchcast.ratings.fit import Fit, fit
-from pitchcast.ratings.joint import ratings_for
-from pitchcast.ratings.posterior import Posterior
-from pitchcast.ratings.programs import program_path, source_hash
+from pitchcast.models.attempts import Attempts
+from pitchcast.models.cmdstan import cmdstan_version
+from pitchcast.models.fit import Fit, fit
+from pitchcast.models.joint import ratings_for
+from pitchcast.models.posterior import Posterior
+from pitchcast.models.programs import program_path, source_hash
 from pitchcast.simulate.outlook.movement import before_last_round, chances_then, inputs_then
 from pitchcast.simulate.outlook.whole import outlook_of
 

@@ -8,9 +8,9 @@ from pitchcast.domain.forecast import Checks, PredictiveCheck
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match
 from pitchcast.forecasting.rounding import rounded
-from pitchcast.ratings.fit import Fit
-from pitchcast.ratings.posterior import Floats, Indices, Posterior
-from pitchcast.ratings.tally import sides
+from pitchcast.models.fit import Fit
+from pitchcast.models.posterior import Floats, Indices, Posterior
+from pitchcast.models.tally import sides
 from pitchcast.simulate.goals import play
 
 _REPLICATIONS = 400

@@ -9,8 +9,8 @@ from pitchcast.domain.forecast import Fixture, HeadToHead, LikelyScore
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, clubs_of
 from pitchcast.forecasting.rounding import rounded, rounded_chance, rounded_shares
-from pitchcast.ratings.chances import NO_WEEK, match_chances
-from pitchcast.ratings.posterior import Floats, Posterior
+from pitchcast.models.chances import NO_WEEK, match_chances
+from pitchcast.models.posterior import Floats, Posterior
 from pitchcast.simulate.outlook.whole import Ahead
 from pitchcast.simulate.scenarios import scenarios_of, weeks_ahead
 

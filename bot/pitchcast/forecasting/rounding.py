@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pitchcast.ratings.posterior import Floats
+from pitchcast.models.posterior import Floats
 
 _CHANCE_DIGITS = 6
 _SMALLEST_CHANCE = 10.0**-_CHANCE_DIGITS

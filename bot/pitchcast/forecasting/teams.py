@@ -10,8 +10,8 @@ from pitchcast.domain.forecast import Effect, Team
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, club_ids
 from pitchcast.forecasting.rounding import rounded, rounded_shares
-from pitchcast.ratings.chances import match_chances
-from pitchcast.ratings.posterior import Floats, Posterior
+from pitchcast.models.chances import match_chances
+from pitchcast.models.posterior import Floats, Posterior
 
 _QUANTILES = {"q05": 0.05, "q25": 0.25, "q50": 0.5, "q75": 0.75, "q95": 0.95}
 _TYPICAL = ""  # a name that no real club can have

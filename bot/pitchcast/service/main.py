@@ -57,7 +57,7 @@ async def _run_bot(config: Config) -> None:
     """A service that only posts neither polls Telegram nor loads its client."""
     telegram = config.settings.telegram
     if config.settings.answers_readers or (telegram and telegram.approval and telegram.admin_chat_id):
-        from pitchcast.telegram.bot.application import run_bot
+        from pitchcast.publish.telegram.bot.application import run_bot
 
         keys = [competition.key for competition in config.competitions]
         await run_bot(config.database, config.settings, keys, partial(status_text, config))

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
 from pitchcast.config.load import Config
+from pitchcast.publish.telegram.approval import open_posts
 from pitchcast.store import archive, forecasts, problems
 from pitchcast.store.database import Database, open_database
 from pitchcast.store.followers import FILE_NAME, open_followers
 from pitchcast.store.results import load_revisions
 from pitchcast.store.state import load_state
-from pitchcast.telegram.approval import open_posts
 
 OVERDUE = timedelta(hours=2)
 _REVISIONS_LISTED = timedelta(days=14)

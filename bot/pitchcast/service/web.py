@@ -19,13 +19,13 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from pitchcast.config.load import Config
+from pitchcast.publish.telegram.approval import OPEN_STATES, open_posts
 from pitchcast.report.addresses import NOT_FOUND
 from pitchcast.service.status import OVERDUE
 from pitchcast.service.waking import Schedule
 from pitchcast.store import forecasts, problems
 from pitchcast.store.database import STORE_FAILURES, Database, open_database
 from pitchcast.store.state import load_state
-from pitchcast.telegram.approval import OPEN_STATES, open_posts
 
 
 def web_app(config: Config, schedule: Schedule) -> Starlette:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pitchcast.domain.draws import Seat
-from pitchcast.ratings.posterior import Posterior
+from pitchcast.models.posterior import Posterior
 from pitchcast.simulate.goals import Counts, Picks
 from pitchcast.simulate.knockout.entrants import Entrants
 from pitchcast.simulate.knockout.play import Run

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pitchcast.domain.match import Score
-from pitchcast.ratings.chances import safe_rho
-from pitchcast.ratings.posterior import Floats
+from pitchcast.models.chances import safe_rho
+from pitchcast.models.posterior import Floats
 
 Counts = NDArray[np.integer[Any]]
 Goals = NDArray[np.uint8]

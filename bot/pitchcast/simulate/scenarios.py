@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from pitchcast.domain.match import Match, Status
-from pitchcast.ratings.posterior import Floats, Indices, Posterior
+from pitchcast.models.posterior import Floats, Indices, Posterior
 from pitchcast.simulate.goals import Counts, compact
 
 SCENARIOS = 4_000

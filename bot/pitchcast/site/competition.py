@@ -8,8 +8,8 @@ from typing import Any
 from pitchcast.config.settings import Settings
 from pitchcast.domain.call import Call
 from pitchcast.domain.fingerprint import fingerprint
-from pitchcast.ratings import gate
-from pitchcast.ratings.programs import program_path, program_source, source_hash
+from pitchcast.models import gate
+from pitchcast.models.programs import program_path, program_source, source_hash
 from pitchcast.report import addresses
 from pitchcast.report.charts import checks, effects, ranking, timelines
 from pitchcast.report.documents.current import current_document, current_figures

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from pitchcast.domain.call import Call
-from pitchcast.evaluate import scoring
+from pitchcast.forecasting.backtest import scoring
 from pitchcast.report.facts.tally import Tally, record_of
 
 Chances = Sequence[float]

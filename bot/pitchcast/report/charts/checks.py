@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from statistics import NormalDist, fmean
 
 from pitchcast.domain.forecast import Checks, Forecast, PredictiveCheck, Trace
-from pitchcast.evaluate.scoring import calibration_bands
+from pitchcast.forecasting.backtest.scoring import calibration_bands
 from pitchcast.report.charts.chart import SERIES, Chart, Key
 from pitchcast.report.charts.labels import Box, shorten
 from pitchcast.report.charts.panel import WIDTH, Plot

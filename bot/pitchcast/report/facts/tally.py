@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pitchcast.domain.call import Call
-from pitchcast.evaluate.scoring import rps
+from pitchcast.forecasting.backtest.scoring import rps
 
 
 class Tally(NamedTuple):

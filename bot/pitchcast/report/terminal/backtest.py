@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from pitchcast.evaluate.walk import Walk
+from pitchcast.forecasting.backtest.walk import Walk
 from pitchcast.report.terminal.columns import aligned
 
 _SCORES = {

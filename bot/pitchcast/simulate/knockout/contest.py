@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pitchcast.domain.format import RoundRules
-from pitchcast.ratings.posterior import Indices, Posterior
+from pitchcast.models.posterior import Indices, Posterior
 from pitchcast.simulate.goals import Counts, Picks, play_pick
 from pitchcast.simulate.knockout.ties import Pairing
 from pitchcast.simulate.scenarios import rates

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pitchcast.domain.draws import Draw, Seat
 from pitchcast.domain.format import RoundRules
-from pitchcast.ratings.posterior import Posterior
+from pitchcast.models.posterior import Posterior
 from pitchcast.simulate.goals import Counts, Picks
 from pitchcast.simulate.knockout.bracket import Knockout
 from pitchcast.simulate.knockout.contest import Contest, Flags

@@ -6,7 +6,7 @@ import numpy as np
 
 from pitchcast.domain.draws import Seat
 from pitchcast.domain.outlook import CupMatch, CupRound, CupRow, Disagreement, Side, Tie
-from pitchcast.ratings.posterior import Posterior
+from pitchcast.models.posterior import Posterior
 from pitchcast.simulate.certainty import unproved
 from pitchcast.simulate.endings import Endings
 from pitchcast.simulate.knockout.bracket import Round

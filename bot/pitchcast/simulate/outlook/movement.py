@@ -15,7 +15,7 @@ from pitchcast.domain.inputs import Baseline, Inputs
 from pitchcast.domain.match import Match
 from pitchcast.domain.outlook import Movement
 from pitchcast.domain.rounds import cluster_rounds
-from pitchcast.ratings.posterior import Floats, Posterior
+from pitchcast.models.posterior import Floats, Posterior
 from pitchcast.simulate.certainty import NoOutlook
 from pitchcast.simulate.endings import Endings, finish, simulate
 from pitchcast.simulate.goals import Pick

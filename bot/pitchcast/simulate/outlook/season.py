@@ -6,7 +6,7 @@ import numpy as np
 
 from pitchcast.domain.outlook import CUP_WIN, QUALIFIES, Movement, SeasonRow, Standing
 from pitchcast.domain.rules import Zone, ZoneKind
-from pitchcast.ratings.posterior import Floats, Posterior
+from pitchcast.models.posterior import Floats, Posterior
 from pitchcast.simulate.endings import Endings
 from pitchcast.simulate.goals import Counts
 from pitchcast.simulate.plan import Aim, Plan

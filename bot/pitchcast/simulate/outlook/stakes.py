@@ -7,7 +7,7 @@ import numpy as np
 
 from pitchcast.domain.outlook import PointsNeeded, Stakes, Swing
 from pitchcast.domain.rounds import cluster_rounds
-from pitchcast.ratings.posterior import Floats
+from pitchcast.models.posterior import Floats
 from pitchcast.simulate.certainty import unproved
 from pitchcast.simulate.endings import Endings
 from pitchcast.simulate.goals import Goals, outcomes

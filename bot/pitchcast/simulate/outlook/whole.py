@@ -12,7 +12,7 @@ from pitchcast.domain.outlook import Assumption, PlayOff, Stakes, Standing
 from pitchcast.domain.rules import Zone
 from pitchcast.domain.stages import divide
 from pitchcast.domain.verdicts import Decider
-from pitchcast.ratings.posterior import Posterior
+from pitchcast.models.posterior import Posterior
 from pitchcast.simulate.certainty import Misfit, NoOutlook, unproved
 from pitchcast.simulate.endings import Endings, simulate
 from pitchcast.simulate.known import as_known

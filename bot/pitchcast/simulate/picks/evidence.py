@@ -9,8 +9,8 @@ from dataclasses import replace
 import numpy as np
 
 from pitchcast.domain.match import Match
-from pitchcast.ratings.chances import MatchChances, mean_scores
-from pitchcast.ratings.posterior import Floats, Posterior
+from pitchcast.models.chances import MatchChances, mean_scores
+from pitchcast.models.posterior import Floats, Posterior
 from pitchcast.simulate.goals import Pick, Picks
 from pitchcast.simulate.plan import Plan
 from pitchcast.simulate.scenarios import weeks_ahead

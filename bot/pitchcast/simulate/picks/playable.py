@@ -12,7 +12,7 @@ import numpy as np
 from pitchcast.domain.draws import Draw, Seat
 from pitchcast.domain.format import RoundRules, TieBreak
 from pitchcast.domain.outlook import CUP_WIN, Assumption
-from pitchcast.ratings.posterior import Floats, Posterior
+from pitchcast.models.posterior import Floats, Posterior
 from pitchcast.simulate.knockout.bracket import Knockout
 from pitchcast.simulate.knockout.contest import Game, heats_of
 from pitchcast.simulate.knockout.entrants import slots_of

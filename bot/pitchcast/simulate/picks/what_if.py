@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from pitchcast.domain.inputs import Inputs
-from pitchcast.ratings.posterior import Posterior
+from pitchcast.models.posterior import Posterior
 from pitchcast.simulate.endings import simulate
 from pitchcast.simulate.goals import Picks
 from pitchcast.simulate.known import as_known

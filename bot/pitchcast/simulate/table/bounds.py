@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pitchcast.domain.rules import Points
-from pitchcast.ratings.posterior import Indices
+from pitchcast.models.posterior import Indices
 from pitchcast.simulate.goals import Counts
 from pitchcast.simulate.table.ranking import Table
 from pitchcast.simulate.table.split import Split

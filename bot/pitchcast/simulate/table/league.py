@@ -10,8 +10,8 @@ from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match
 from pitchcast.domain.outlook import Assumption
 from pitchcast.domain.rules import Deduction, Rules, Zone
-from pitchcast.ratings.posterior import Indices
-from pitchcast.ratings.tally import sides
+from pitchcast.models.posterior import Indices
+from pitchcast.models.tally import sides
 from pitchcast.simulate.goals import Counts
 from pitchcast.simulate.table.bounds import Bounds, Given, across_split, bounds_of
 from pitchcast.simulate.table.ranking import Places, Table

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pitchcast.ratings.posterior import Posterior
-from pitchcast.ratings.tally import sides
+from pitchcast.models.posterior import Posterior
+from pitchcast.models.tally import sides
 from pitchcast.simulate.goals import Picks, play, play_pick
 from pitchcast.simulate.scenarios import SCENARIOS, lined_up, rates, weeks_ahead
 from pitchcast.simulate.table.league import League

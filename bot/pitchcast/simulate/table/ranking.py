@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pitchcast.domain.rules import Rules
-from pitchcast.ratings.posterior import Indices
+from pitchcast.models.posterior import Indices
 from pitchcast.simulate.goals import Counts
 from pitchcast.simulate.table.scores import Scores
 

@@ -12,7 +12,7 @@ from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, clubs_of
 from pitchcast.domain.outlook import Assumption
 from pitchcast.domain.stages import MOST_MISSING, Stages, linked_clubs
-from pitchcast.ratings.tally import sides
+from pitchcast.models.tally import sides
 from pitchcast.simulate.certainty import Misfit, NoOutlook
 from pitchcast.simulate.table.bounds import bounds_of
 from pitchcast.simulate.table.groups import groups_of

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pitchcast.domain.match import Match
-from pitchcast.ratings.posterior import Indices
-from pitchcast.ratings.tally import sides
+from pitchcast.models.posterior import Indices
+from pitchcast.models.tally import sides
 from pitchcast.simulate.goals import Counts
 
 

@@ -1,0 +1,93 @@
+"""From inputs to a posterior that has passed the gate."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, replace
+from importlib import import_module
+
+import numpy as np
+
+from pitchcast.domain.errors import InputError
+from pitchcast.domain.forecast import Diagnostics, Trace
+from pitchcast.domain.format import MOST_CUP_CLUBS
+from pitchcast.domain.inputs import Inputs
+from pitchcast.domain.match import clubs_of
+from pitchcast.domain.sense import SenseCheck
+from pitchcast.models import joint, sense
+from pitchcast.models.attempts import Attempts
+from pitchcast.models.gate import traces_of
+from pitchcast.models.posterior import Posterior
+from pitchcast.models.problem import Problem
+
+_MOST_CLUBS = {"league": 100, "cup": MOST_CUP_CLUBS}
+
+
+@dataclass(frozen=True)
+class Fit:
+    posterior: Posterior  # its draws are one chain after another
+    prior: Callable[[np.random.Generator, int], Posterior]  # that many draws, of the same clubs
+    matches_fitted: int
+    diagnostics: Diagnostics
+    traces: tuple[Trace, ...]
+    sense: tuple[SenseCheck, ...]
+    settings: dict[str, float | int | str]
+    timings: dict[str, float]
+
+
+def prepare(inputs: Inputs) -> Problem:
+    problem: Problem = import_module(f"pitchcast.models.{inputs.model}").prepare(inputs.without_guests())
+    return problem
+
+
+def fit(inputs: Inputs, *, cores: int | None = None) -> Fit:
+    """Raises GateRefused. The numbers do not depend on `cores`."""
+    clubs, most = len(inputs.season_clubs), _MOST_CLUBS["cup" if inputs.model == "joint" else inputs.kind]
+    if clubs > most:
+        hint = " If it is a cup, choose the cup model." if inputs.kind == "league" else ""
+        raise InputError(
+            f"{inputs.name} has {clubs:,} clubs in one season, and a {inputs.kind} may have {most:,}.{hint}"
+        )
+    attempts = Attempts(inputs.name, inputs.model, inputs.sampling, inputs.seed, cores)
+    fitted = _from_pool(inputs, attempts) if inputs.model == "joint" else _sampled(inputs, attempts)
+    sense.insist(inputs.name, fitted.sense)
+    return fitted
+
+
+def _sampled(inputs: Inputs, attempts: Attempts) -> Fit:
+    with attempts.timed("prepare_seconds"):
+        problem = prepare(inputs)
+    posterior, diagnostics, effort = attempts.sample(problem.data, problem.effort, problem.read)
+    # After a season, even of a club that is new to the league it is known how such clubs fare.
+    if all(match.season == inputs.season for match in problem.matches):
+        unknown = set(posterior.clubs) - clubs_of(problem.matches)
+        posterior = replace(posterior, unknown=dict.fromkeys(unknown, ""))
+    best = int((posterior.attack + posterior.defence).mean(axis=0).argmax())
+    of_best = {name: draws[:, best] for name, draws in posterior.club_effects.items()}
+    return Fit(
+        posterior,
+        problem.prior,
+        len(problem.matches),
+        diagnostics,
+        traces_of(posterior.shared) + traces_of(of_best, posterior.clubs[best]),
+        (*problem.checks(posterior), sense.against_table(posterior, inputs.season_matches)),
+        {**problem.settings, **asdict(effort)},
+        attempts.timings,
+    )
+
+
+def _from_pool(inputs: Inputs, attempts: Attempts) -> Fit:
+    ratings = joint.ratings_for(inputs, attempts)
+    posterior = joint.posterior(inputs, ratings)
+    return Fit(
+        posterior,
+        lambda rng, count: joint.prior(posterior.clubs, ratings.national, rng, count),
+        ratings.matches_fitted,
+        ratings.diagnostics,
+        ratings.traces,
+        (
+            *ratings.cups[inputs.competition].sense,
+            *ratings.sense,
+            sense.against_table(posterior, inputs.season_matches),
+        ),
+        ratings.settings,
+        attempts.timings,
+    )

@@ -1,0 +1,102 @@
+"""What the leagues have shown of their clubs, day by day, as the form model's filter saw it."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from pitchcast.domain.inputs import Division, Signal
+from pitchcast.models.form.belief import State
+from pitchcast.models.form.evidence import gather
+from pitchcast.models.form.walk import Walked, walk
+
+_HEAD_START = 60  # days by which a cup's first round may come before a league's
+_STEPS_TO_SETTLE = 16  # after which a newcomer's standing is its own, rather than the usual newcomer's
+_SUMMER, _YEAR = 100, 365
+
+
+class Standing(NamedTuple):
+    """A club against the average of its league."""
+
+    league: Division
+    day: int
+    strength: float
+    variance: float
+    style: float
+    level: float  # the league's
+
+
+class _Season(NamedTuple):
+    """On its eve, and after each step."""
+
+    league: Division
+    clubs: Sequence[str]
+    days: Sequence[int]
+    states: Sequence[State]
+
+    def standing(self, place: int, step: int) -> Standing:
+        state = self.states[step]
+        mean, variance = state.strength[:, place]
+        return Standing(self.league, self.days[step], mean, variance, state.style[place], state.level)
+
+
+class Leagues:
+    def __init__(self, leagues: Sequence[Division], signals: tuple[Signal, ...]) -> None:
+        self.left_out: list[str] = []
+        self._seasons = sorted(
+            (season for league in leagues for season in self._read(league, signals)), key=lambda s: s.days[0]
+        )
+        self._spells: dict[str, list[tuple[_Season, int]]] = {}
+        for season in self._seasons:
+            for place, name in enumerate(season.clubs):
+                self._spells.setdefault(season.league.club(name).id, []).append((season, place))
+
+    def standing(self, club: str, day: int) -> Standing | None:
+        """The latest before that day."""
+        for season, place in reversed(self._spells.get(club, ())):
+            if season.days[0] < day:
+                return season.standing(place, bisect_left(season.days, day) - 1)
+        return None
+
+    def has_played(self, club: str) -> bool:
+        return any(season.days[1:] for season, _ in self._spells.get(club, ()))
+
+    def tiers(self, country: str, day: int) -> set[int]:
+        """Those of a country that are known at that time."""
+        seasons = (each for each in self._seasons if day - _YEAR < each.days[0] < day)
+        return {each.league.tier for each in seasons if each.league.country == country}
+
+    def home(self, day: int) -> float | None:
+        """The mean home edge of the leagues that are playing."""
+        playing = (each for each in self._seasons if each.days[0] < day < each.days[-1] + _SUMMER)
+        edges = [each.states[bisect_left(each.days, day) - 1].home for each in playing]
+        return sum(edges) / len(edges) if edges else None
+
+    def moves(self) -> Iterator[tuple[Standing, Standing]]:
+        """A club that has changed division was measured against both, which shows how far apart they are."""
+        for spells in self._spells.values():
+            for (old, was), (new, now) in pairwise(spells):
+                moved = (
+                    old.league is not new.league
+                    and old.days[-1] < new.days[0] + _SUMMER < old.days[-1] + _YEAR
+                )
+                if moved and min(len(old.days), len(new.days)) > _STEPS_TO_SETTLE:
+                    yield old.standing(was, -1), new.standing(now, _STEPS_TO_SETTLE)
+
+    def _read(self, league: Division, signals: tuple[Signal, ...]) -> Iterator[_Season]:
+        openings = {match.season: match.day.toordinal() for match in reversed(league.matches) if match.day}
+        for walked in walk(gather(league.matches, signals, league.arrivals)):
+            if self._makes_sense(league, walked):
+                days = [step.last_day.toordinal() for step in walked.season.steps]
+                eve = min([openings[walked.season.name], *days]) - _HEAD_START
+                yield _Season(league, walked.season.clubs, [eve, *days], walked.states)
+
+    def _makes_sense(self, league: Division, walked: Walked) -> bool:
+        """A season that does not is left out, so that it stops no other competition."""
+        # Only a league's own fit knows whether it is odd enough to jump; one with prices is not.
+        jumps = [walked.jumps] if walked.prices else []
+        failed = [check for check in (*walked.prices, *walked.score_checks, *jumps) if not check.passed]
+        for check in failed:
+            what = f"{walked.season.name} is" if check.refuses else "prices are"
+            self.left_out.append(f"{league.name}: {what} left out of the ratings, since {check.fault}.")
+        return not any(check.refuses for check in failed)

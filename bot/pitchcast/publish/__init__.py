@@ -1,0 +1,1 @@
+"""Posts, their outbox, and the chats that they go to."""

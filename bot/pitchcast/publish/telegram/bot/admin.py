@@ -1,0 +1,42 @@
+"""The operator's commands, /status and /approve."""
+
+from pitchcast.config.secrets import redact
+from pitchcast.domain.post import State
+from pitchcast.publish.telegram import api
+from pitchcast.publish.telegram.approval import decide_in_words, open_posts
+from pitchcast.publish.telegram.bot.commands import Answer, Button, Question
+from pitchcast.publish.telegram.bot.context import BotContext
+from pitchcast.publish.telegram.messages import split_text
+from pitchcast.store.database import open_database
+
+_POSTS_WITH_BUTTONS = 10
+_CHOICES = {
+    State.HELD: ("release", "drop"),
+    State.UNKNOWN: ("sent", "resend"),
+    State.FAILED: ("resend", "drop"),
+}
+
+
+def is_admin(context: BotContext, question: Question) -> bool:
+    admin = context.settings.telegram and context.settings.telegram.admin_chat_id
+    names = [str(question.chat)]
+    if question.in_group:  # a person can take any free name, so only a group is known by its name
+        names.append(f"@{question.chat_name}".lower())
+    with open_database(context.database) as db:
+        return bool(admin and api.current_chat(db, admin).lower() in names)
+
+
+def answer_admin(context: BotContext, question: Question) -> Answer:
+    if question.command == "status":
+        return Answer(split_text(redact(context.status())))
+    with open_database(context.database) as db:
+        if question.argument.strip():
+            return Answer(split_text(redact(decide_in_words(db, question.argument, context.clock()))))
+        posts = open_posts(db, context.clock())
+    buttons = [
+        Button(f"{post.id}: {choice}", "approve", f"{post.id} {choice}")
+        for post in posts[-_POSTS_WITH_BUTTONS:]
+        for choice in _CHOICES.get(post.state, ())
+    ]
+    text = "\n\n".join(post.description for post in posts) or "No post is open."
+    return Answer(split_text(redact(text)), buttons)

@@ -1,0 +1,41 @@
+"""What every part of the bot works with. Its methods use the disk, so they are called in a thread."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from pitchcast.config.settings import Settings
+from pitchcast.publish.telegram.bot.directory import DirectoryCache
+from pitchcast.store.database import open_database
+from pitchcast.store.followers import FILE_NAME, open_followers
+from pitchcast.store.state import changing_state
+
+
+@dataclass(frozen=True)
+class BotContext:
+    database: Path
+    settings: Settings
+    directories: DirectoryCache
+    status: Callable[[], str]
+    clock: Callable[[], datetime]
+
+    def chosen_language(self, chat: int) -> str | None:
+        if not self._has_followers:
+            return None
+        with open_followers(self.settings.data_dir) as followers:
+            return followers.language_of(chat)
+
+    def forget(self, chat: int) -> None:
+        if self._has_followers:
+            with open_followers(self.settings.data_dir) as followers:
+                followers.forget(chat)
+
+    def keep_name(self, bot_name: str) -> None:
+        with open_database(self.database) as db, changing_state(db) as state:
+            if state.bot_name != bot_name:
+                state.bot_name, state.next_cycle = bot_name, self.clock()  # to redraw the club pages
+
+    @property
+    def _has_followers(self) -> bool:
+        return (self.settings.data_dir / FILE_NAME).exists()

@@ -1,0 +1,142 @@
+"""The competitions and clubs that readers can ask about, by what they type or press."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from pitchcast.config.presets.catalog import load_preset, name_in, nicknames, preset_keys
+from pitchcast.domain.club import current_names
+from pitchcast.domain.forecast import Forecast
+from pitchcast.domain.moment import Entry
+from pitchcast.publish.telegram.bot.commands import LANGUAGES, handle
+from pitchcast.publish.telegram.bot.guessing import best_matches
+from pitchcast.report.facts.clubs import club_spellings
+from pitchcast.store.competition import StoredCompetition, load_competition
+from pitchcast.store.database import Database
+from pitchcast.store.followers import FollowedClub, Followers
+from pitchcast.store.results import load_clubs
+
+_PRESETS = frozenset(preset_keys())
+
+
+class DirectoryCache:
+    """Spares each question the unpacking of every Forecast."""
+
+    def __init__(self, keys: Sequence[str]) -> None:
+        self._keys = keys
+        self._kept: dict[str, tuple[Entry, dict[str, object]]] = {}
+
+    def open(self, db: Database) -> "Directory":
+        competitions = [stored for key in self._keys if (stored := load_competition(db, key))]
+        for stored in competitions:
+            entry, parts = self._kept.get(stored.key, (None, {}))
+            if entry != stored.entry:
+                matches = [match.without_statistics() for match in stored.matches]
+                parts = {"forecast": _light(stored.forecast), "matches": matches}
+                self._kept[stored.key] = stored.entry, parts
+            vars(stored).update(parts)  # its cached properties
+        return Directory(competitions)
+
+
+def _light(forecast: Forecast) -> Forecast:
+    """Without what only charts show, since the service keeps it in memory."""
+    parts = {
+        "checks": forecast.checks.model_copy(update={"traces": ()}),
+        "teams": tuple(team.model_copy(update={"history": ()}) for team in forecast.teams),
+        "fixtures": tuple(
+            fixture.model_copy(update={"scores": (), "likeliest_scores": fixture.likeliest_scores[:3]})
+            for fixture in forecast.fixtures
+        ),
+    }
+    return forecast.model_copy(update=parts)
+
+
+class Entrant(NamedTuple):
+    """A club in one competition."""
+
+    stored: StoredCompetition
+    name: str  # in its Forecast
+    spellings: tuple[str, ...]
+
+
+class Found(NamedTuple):
+    fit: float  # from 0 to 1
+    keys: list[str]  # all that fit so well
+
+
+class Directory:
+    """Clubs go by their ids."""
+
+    def __init__(self, competitions: Sequence[StoredCompetition]) -> None:
+        self.competitions = competitions
+        self._found: dict[str, Found] = {}
+        self.entrants: dict[str, list[Entrant]] = {}  # a league first, since it says most about a club
+        self.ids: dict[str, dict[str, str]] = {}  # by competition, and any name that a club has had in it
+        for stored in sorted(competitions, key=lambda stored: stored.forecast.kind != "league"):
+            record = load_clubs(stored.db, stored.key)
+            clubs = {old: record[name] for old, name in current_names(record).items()}
+            ids = {team.name: team.id or team.name for team in stored.forecast.teams}
+            self.ids[stored.key] = ids = ids | {name: club.id for name, club in clubs.items() if club.id}
+            for name, spellings in club_spellings(stored.forecast).items():
+                others = (*clubs[name].names, *clubs[name].former_names) if name in clubs else ()
+                self.entrants.setdefault(ids[name], []).append(Entrant(stored, name, (*spellings, *others)))
+
+    def id_of(self, stored: StoredCompetition, name: str) -> str:
+        return self.ids[stored.key].get(name, name)
+
+    def at_home(self, club: str) -> Entrant:
+        """In its league, if that is configured."""
+        return self.entrants[club][0]
+
+    def as_followed(self, club: str) -> FollowedClub:
+        stored, name, _ = self.at_home(club)
+        return FollowedClub(club, stored.key, name)
+
+    def carry_over(self, followers: Followers) -> None:
+        """Follows go with a club that is renamed, or that takes the id of one that it is joined with."""
+        for old in followers.clubs():
+            ids = self.ids.get(old.competition, {})
+            club = old.id if old.id in ids.values() else ids.get(old.name, old.id)
+            if club in self.entrants and self.as_followed(club) != old:
+                followers.move(old.id, self.as_followed(club))
+
+    def find_clubs(self, typed: str) -> Found:
+        if typed not in self._found:
+            self._found[typed] = find(typed, self.spellings)
+        return self._found[typed]
+
+    def find_subject(self, typed: str) -> tuple[str | None, StoredCompetition | None]:
+        """One club, or a competition, or neither."""
+        spellings = {
+            stored.key: (stored.key, *(forecast_in(language, stored).name for language in LANGUAGES))
+            for stored in self.competitions
+        }
+        fit, keys = find(typed, spellings)
+        club_fit, clubs = self.find_clubs(typed)
+        if keys and (fit > club_fit or (fit == club_fit and len(clubs) != 1)):
+            return None, next(stored for stored in self.competitions if stored.key in keys)
+        return clubs[0] if len(clubs) == 1 else None, None
+
+    @cached_property
+    def spellings(self) -> dict[str, tuple[str, ...]]:
+        written = {
+            club: {name for entrant in entrants for name in entrant.spellings}
+            for club, entrants in self.entrants.items()
+        }
+        return {club: tuple(names.union(*map(nicknames, names))) for club, names in written.items()}
+
+
+def find(typed: str, spellings: Mapping[str, tuple[str, ...]]) -> Found:
+    """As `best_matches`, but a button's handle or a link's id is taken at its word."""
+    if typed.startswith("#"):
+        return Found(1, [key for key in spellings if handle(key) == typed])
+    fit, found = best_matches(typed, spellings)
+    return Found(1, [typed]) if fit < 1 and typed in spellings else Found(fit, found)
+
+
+def forecast_in(language: str, stored: StoredCompetition) -> Forecast:
+    """Under its preset's name in the reader's language, unless the operator has named it."""
+    names = {each: name_in(each, load_preset(stored.key)) for each in LANGUAGES if stored.key in _PRESETS}
+    if stored.forecast.name not in names.values():
+        return stored.forecast
+    return stored.forecast.model_copy(update={"name": names[language]})

@@ -1,0 +1,146 @@
+"""The private messages before and after a match: which are due, and what they say."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from typing import Literal, NamedTuple
+
+from pitchcast.config.quiet_hours import after_quiet_hours
+from pitchcast.config.settings import Settings
+from pitchcast.domain.forecast import Forecast
+from pitchcast.domain.match import Match
+from pitchcast.domain.moment import Moment
+from pitchcast.publish.telegram.bot.club_answers import deciders_of
+from pitchcast.publish.telegram.bot.commands import LANGUAGES, in_language
+from pitchcast.publish.telegram.bot.directory import Directory
+from pitchcast.publish.telegram.bot.replies import Replies
+from pitchcast.report import addresses
+from pitchcast.report.facts.lines import MatchLine, ties_settled
+from pitchcast.report.facts.races import Contender
+from pitchcast.report.facts.settled import newly_settled
+from pitchcast.store import forecasts, results
+from pitchcast.store.competition import StoredCompetition
+from pitchcast.store.followers import Followers
+
+_NOTICE = timedelta(hours=3)
+_LONGEST_NOTICE = timedelta(days=2)
+_ROOM_TO_SEND = timedelta(minutes=30)
+_RESULT_KEEPS = timedelta(days=6)  # some feeds are read twice a week
+
+
+class Dispatch(NamedTuple):
+    key: str
+    title: str
+    clubs: tuple[str, str]  # ids
+    expires_at: datetime
+    texts: dict[tuple[str, frozenset[str]], str]  # by language, and by the clubs that are followed
+
+
+class _Due(NamedTuple):
+    when: Literal["before", "after"]
+    stored: StoredCompetition
+    match: Match
+    earliest: datetime  # that it can have gone out
+    expires_at: datetime
+
+    @property
+    def key(self) -> str:
+        """A match that is put off to another day is announced again."""
+        day = self.match.day if self.when == "before" else ""
+        return f"{self.when}|{self.stored.key}|{self.match.key}|{day}"
+
+
+def next_dispatch(
+    directory: Directory, followers: Followers, settings: Settings, now: datetime
+) -> Dispatch | None:
+    """Of those that someone has yet to get, the one that expires first."""
+    directory.carry_over(followers)
+    every: list[_Due] = []
+    for stored in directory.competitions:
+        every += (of_competition := list(_due(stored, settings, now)))
+        followers.begin(stored.key, {due.key: due.earliest for due in of_competition})
+    for due in sorted(every, key=lambda due: due.expires_at):
+        home, away = (directory.id_of(due.stored, name) for name in due.match.pairing)
+        if followers.next_recipient(due.key, (home, away)) and _still_stands(due):
+            title = f"{due.when} {due.match.home} v {due.match.away}"
+            return Dispatch(
+                due.key, title, (home, away), due.expires_at, _texts(due, directory, settings, now)
+            )
+    return None
+
+
+def _due(stored: StoredCompetition, settings: Settings, now: datetime) -> Iterator[_Due]:
+    fixtures = stored.forecast.listed_fixtures
+    for match in stored.matches:
+        if not (match.starts and match.ends):
+            continue
+        if match.decided and now < match.ends + _RESULT_KEEPS:
+            yield _Due("after", stored, match, match.starts, match.ends + _RESULT_KEEPS)
+        elif match.awaited and match.key in fixtures and now < match.starts < now + _LONGEST_NOTICE:
+            announced = _announced_at(match.starts, settings)
+            if announced <= now:
+                yield _Due("before", stored, match, announced, match.starts)
+
+
+def _announced_at(kickoff: datetime, settings: Settings) -> datetime:
+    """Early enough to be out before any quiet hours that are in the way."""
+    moments = [kickoff - _NOTICE - step * _ROOM_TO_SEND for step in range(48)]
+    clear = (m for m in moments if all(after_quiet_hours(t, settings) == t for t in (m, m + _ROOM_TO_SEND)))
+    return next(clear, moments[0])
+
+
+def _still_stands(due: _Due) -> bool:
+    """While a refit is under way or refused, the record may know better than the Forecast."""
+    record = results.load_matches(due.stored.db, due.stored.key, latest=2)
+    today = next((match for match in record if match.key == due.match.key), None)
+    if today is None:
+        return not record
+    if due.when == "after":
+        return today.result == due.match.result
+    return today.starts == due.match.starts and (today.awaited or today.decided)
+
+
+def _texts(
+    due: _Due, directory: Directory, settings: Settings, now: datetime
+) -> dict[tuple[str, frozenset[str]], str]:
+    stored, match, texts = due.stored, due.match, {}
+    values = _after(stored, match) if due.when == "after" else _before(stored, match)
+    for language in LANGUAGES:
+        replies = Replies(directory, in_language(settings, language), now)
+        for clubs in ([match.home], [match.away], [match.home, match.away]):
+            page = addresses.club_page(stored.key, clubs[0])
+            ids = frozenset(directory.id_of(stored, name) for name in clubs)
+            texts[language, ids] = replies.about(due.when, stored, (), page, clubs=clubs, **values).parts[0]
+    return texts
+
+
+def _before(stored: StoredCompetition, match: Match) -> dict[str, object]:
+    line = MatchLine.of(stored.forecast.listed_fixtures[match.key])
+    return {"line": line, "deciders": deciders_of(line, stored.forecast)}
+
+
+def _after(stored: StoredCompetition, match: Match) -> dict[str, object]:
+    entry = forecasts.latest_entry(stored.db, stored.key, before=match.starts)
+    earlier = forecasts.load_forecast(stored.db, entry.id) if entry and not entry.reconstructed else None
+    said = earlier.listed_fixtures.get(match.key) if earlier else None
+    said = said if said and said.home != match.away and said.away != match.home else None  # the other ground
+    through = ties_settled(stored.forecast).get(match.key)
+    # When results come in a lump, where a club stands is told with its latest.
+    later = [m for m in stored.matches if m.decided and m.starts and match.starts and m.starts > match.starts]
+    latest_of = set(match.pairing).difference(*(each.pairing for each in later))
+    news = newly_settled(stored.forecast, Moment.of(earlier)) if earlier else []
+    return {
+        "settled": {c: [each._replace(clubs=[c]) for each in news if c in each.clubs] for c in latest_of},
+        "line": MatchLine(match, said.chances if said else None, said, through),
+        "moves": {club: _moves(club, stored.forecast, earlier) for club in latest_of},
+    }
+
+
+def _moves(club: str, forecast: Forecast, earlier: Forecast | None) -> list[Contender]:
+    """A table's Forecast knows what moved and why. A cup's is compared with the one before the match."""
+    for row in forecast.season:
+        if row.team == club:
+            moved = ((zone, row.movements.get(zone.key)) for zone in forecast.followed)
+            moves = [Contender(club, z, row.chances[z.key], m.before if m else None, m) for z, m in moved]
+            return sorted(moves, key=lambda move: -abs(move.change))
+    before = {row.team: row.win for row in earlier.cup} if earlier else {}
+    return [Contender(club, None, row.win, before.get(club)) for row in forecast.cup if row.team == club]

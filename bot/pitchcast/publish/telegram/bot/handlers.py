@@ -1,0 +1,119 @@
+"""Commands, plain text and buttons, from Telegram to their answers and back."""
+
+import asyncio
+from contextlib import suppress
+from datetime import timedelta
+from functools import lru_cache, partial
+from typing import Any
+
+from aiolimiter import AsyncLimiter
+from telegram import ChatMember, InlineKeyboardButton, InlineKeyboardMarkup, Message, Update
+from telegram.error import TelegramError
+from telegram.ext import (
+    BaseHandler,
+    CallbackQueryHandler,
+    ChatMemberHandler,
+    CommandHandler,
+    ContextTypes,
+    MessageHandler,
+    filters,
+)
+
+from pitchcast.domain.spelling import fold
+from pitchcast.publish.telegram.bot.admin import answer_admin, is_admin
+from pitchcast.publish.telegram.bot.commands import ADMIN, FOLLOWING, Answer, Question, commands_by_name
+from pitchcast.publish.telegram.bot.context import BotContext
+from pitchcast.publish.telegram.bot.routing import answer_reader
+
+UPDATES = (Update.MESSAGE, Update.CALLBACK_QUERY, Update.MY_CHAT_MEMBER)
+ANSWERS_A_MINUTE = 15  # to one person, which leaves others some of a group's twenty
+
+_STALE = timedelta(minutes=5)
+_LONGEST_WAIT = 60  # seconds in the rate limiter's queue
+_WIDEST_IN_A_PAIR = 22  # characters on a button
+
+Context = ContextTypes.DEFAULT_TYPE
+
+
+class Handlers:
+    """Updates are handled in order, so that /stop undoes the /follow before it. Only the sending overlaps."""
+
+    def __init__(self, bot: BotContext) -> None:
+        self._bot = bot
+        self._commands = commands_by_name(bot.settings)
+        self._allowance = lru_cache(1024)(lambda person: AsyncLimiter(ANSWERS_A_MINUTE, 60))
+
+    def all(self) -> list[BaseHandler[Any, Context, None]]:
+        return [
+            *(
+                CommandHandler(name, partial(self._command, command))
+                for name, command in self._commands.items()
+            ),
+            MessageHandler(filters.TEXT & filters.ChatType.PRIVATE, self._text),
+            CallbackQueryHandler(self._button),
+            ChatMemberHandler(self._blocked),
+        ]
+
+    async def _command(self, command: str, update: Update, context: Context) -> None:
+        await self._ask(command, " ".join(context.args or ()), update, context)
+
+    async def _text(self, update: Update, context: Context) -> None:
+        text = (update.message and update.message.text) or ""
+        word, _, rest = text.partition(" ")
+        # Telegram takes no /følg for a command.
+        command, argument = (self._commands.get(fold(word), "help"), rest) if word[:1] == "/" else ("", text)
+        await self._ask(command, argument, update, context)
+
+    async def _button(self, update: Update, context: Context) -> None:
+        assert update.callback_query
+        context.application.create_task(_stop_spinner(update))
+        command, _, argument = (update.callback_query.data or "").partition(" ")
+        await self._ask(self._commands.get(command, "help"), argument, update, context)
+
+    async def _blocked(self, update: Update, context: Context) -> None:
+        if (change := update.my_chat_member) and change.new_chat_member.status == ChatMember.BANNED:
+            await asyncio.to_thread(self._bot.forget, change.chat.id)
+
+    async def _ask(self, command: str, argument: str, update: Update, context: Context) -> None:
+        chat, person = update.effective_chat, update.effective_user
+        stale = update.message and self._bot.clock() - update.message.date > _STALE
+        # A wish to follow or to stop still holds after downtime.
+        if not (chat and person) or (stale and command not in (*FOLLOWING, "start")):
+            return
+        question = Question(command, argument, chat.id, chat.username or "", person.language_code or "")
+        if command in ADMIN and await asyncio.to_thread(is_admin, self._bot, question):
+            answer = await asyncio.to_thread(answer_admin, self._bot, question)
+        elif (allowance := self._allowance(person.id)).has_capacity():
+            await allowance.acquire()
+            answer = await asyncio.to_thread(answer_reader, self._bot, question)
+        else:
+            if command == "stop":
+                await asyncio.to_thread(self._bot.forget, chat.id)
+            return
+        context.application.create_task(_send(answer, update))
+
+
+async def _stop_spinner(update: Update) -> None:
+    assert update.callback_query
+    with suppress(TelegramError):
+        await update.callback_query.answer()
+
+
+async def _send(answer: Answer, update: Update) -> None:
+    assert update.effective_chat
+    asked = update.effective_message
+    send = asked.reply_text if isinstance(asked, Message) else update.effective_chat.send_message
+    with suppress(TelegramError, TimeoutError):  # whoever gets no answer asks again
+        async with asyncio.timeout(_LONGEST_WAIT):
+            for number, part in enumerate(answer.parts, 1):
+                await send(part, reply_markup=_keyboard(answer) if number == len(answer.parts) else None)
+
+
+def _keyboard(answer: Answer) -> InlineKeyboardMarkup | None:
+    keys = [
+        InlineKeyboardButton(label, callback_data=f"{command} {argument}")
+        for label, command, argument in answer.buttons
+    ]
+    abreast = 1 if any(len(key.text) > _WIDEST_IN_A_PAIR for key in keys) else 2
+    rows = [keys[start : start + abreast] for start in range(0, len(keys), abreast)]
+    return InlineKeyboardMarkup(rows) if rows else None

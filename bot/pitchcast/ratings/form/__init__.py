@@ -1,5 +1,0 @@
-"""The form model: strengths that move, learnt from goals, shots, xG and past odds."""
-
-from pitchcast.ratings.form.problem import prepare
-
-__all__ = ["prepare"]

@@ -1,0 +1,189 @@
+"""Which of a competition's spellings are one club, and the name it is shown under."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from pitchcast.config.presets.catalog import club_names, listed_countries
+from pitchcast.config.presets.countries import country_code, country_name
+from pitchcast.domain.club import Club, untagged
+from pitchcast.domain.competition import Competition
+from pitchcast.domain.errors import InputError
+from pitchcast.domain.feed import Feed
+from pitchcast.domain.match import Match
+from pitchcast.domain.spelling import fold
+from pitchcast.record.register import Directory, Likeness
+
+_PLAYS_IN = {"MCO": "FRA"}
+
+
+def with_countries(feed: Feed) -> Feed:
+    """A club's country goes with its name, as PSV (NED), so that namesakes stay apart."""
+
+    def tagged(name: str, country: str) -> str:
+        return f"{untagged(name)} ({country})" if country else name
+
+    if not any(match.home_country or match.away_country for match in feed.matches):
+        return feed
+    matches = (
+        m._replace(home=tagged(m.home, m.home_country), away=tagged(m.away, m.away_country))
+        for m in feed.matches
+    )
+    return replace(feed, matches=tuple(matches))
+
+
+class Clubs:
+    """Spellings, grouped first by the lists and then by likeness. A group goes by one of them, its head."""
+
+    def __init__(self, feeds: Sequence[Feed], competition: Competition) -> None:
+        self._competition = competition
+        self._rows: dict[str, list[tuple[Feed, Match]]] = defaultdict(list)
+        for feed in feeds:
+            for match in feed.matches:
+                self._rows[match.home].append((feed, match))
+                self._rows[match.away].append((feed, match))
+        self.head = {spelling: spelling for spelling in sorted(self._rows)}
+        self.unconfirmed: set[str] = set()  # spellings that a club is not to be shown under
+        self.slips: set[str] = set()  # and those that nobody need see at all
+        nations = () if competition.country else self.head.keys() & club_names("nations").keys()
+        self.national = 2 * len(nations) > len(self.head)
+        self.groups = {spelling: self._spelt(spelling) for spelling in self.head}
+        self._join_listed()
+        self._join_alike()
+
+    def providers(self, head: str) -> set[str]:
+        return {feed.provider for feed, _ in self._matches_of(head)}
+
+    def set_apart(self, first: str, second: str) -> bool:
+        """Whether the lists or their countries say that these are two clubs, or they meet."""
+        one, other = self.groups[first], self.groups[second]
+        listed = one.aliases and other.aliases and set(one.aliases).isdisjoint(other.aliases)
+        countries = one.country and other.country and one.country != other.country
+        return bool(listed or countries) or second in self._rivals(first).values()
+
+    def could_be_one(self, first: str, second: str) -> bool:
+        """Not if they are set apart, or one source has them playing different clubs on one day."""
+        if first == second or self.set_apart(first, second):
+            return False
+        ones, others = (
+            {(origin, m.day): rival for (origin, m), rival in self._rivals(head).items() if m.day and m.score}
+            for head in (first, second)
+        )
+        return all(fold(ones[when]) == fold(others[when]) for when in ones.keys() & others.keys())
+
+    def join(self, first: str, second: str) -> None:
+        one, other = self.groups[first], self.groups.pop(second)
+        own_entry = one.aliases and (one.name in self._competition.aliases or not other.aliases)
+        self.groups[first] = one._replace(
+            name=one.name if own_entry else other.name,
+            country=one.country or other.country,
+            spellings=tuple(sorted(one.spellings + other.spellings)),
+            aliases=tuple(dict.fromkeys(one.aliases + other.aliases)),
+            abroad=one.abroad or other.abroad,
+        )
+        self.head |= dict.fromkeys(other.spellings, first)
+
+    def shown(self, established: Sequence[str] = ()) -> dict[str, str]:
+        """The name for each head. `established` are those shown so far, oldest first."""
+        age = {name: place for place, name in enumerate(reversed(established), 1)}
+        names = {head: self._best_name(club, age) for head, club in self.groups.items()}
+        namesakes = Counter(map(fold, names.values()))
+        return {
+            head: name if namesakes[fold(name)] == 1 or name in self._competition.aliases else head
+            for head, name in names.items()
+        }
+
+    def named(self, names: dict[str, str]) -> dict[str, Club]:
+        """The clubs by name, given the name for each head."""
+        clubs = (
+            club._replace(name=names[head], spellings=tuple(s for s in club.spellings if s not in self.slips))
+            for head, club in self.groups.items()
+        )
+        return dict(sorted((club.name, club) for club in clubs))
+
+    def _best_name(self, club: Club, age: dict[str, int]) -> str:
+        if club.aliases and club.name in self._competition.aliases:
+            return club.name
+        uses: dict[str, list[tuple[Feed, Match]]] = {club.name: []} if club.aliases else {}
+        for spelling in set(club.spellings) - self.unconfirmed:
+            uses[untagged(spelling) if club.abroad else spelling] = self._rows[spelling]
+        return max(
+            uses,
+            key=lambda name: (
+                age.get(name, 0),
+                bool(club.aliases) and name == club.name,
+                any(feed.provider == "own" for feed, _ in uses[name]),
+                not (name.isupper() or name.islower()),
+                not name.isascii(),
+                len({match.pairing for _, match in uses[name]}),
+                -len(name),
+                name,
+            ),
+        )
+
+    def _matches_of(self, head: str) -> Iterator[tuple[Feed, Match]]:
+        return (row for spelling in self.groups[head].spellings for row in self._rows[spelling])
+
+    def _rivals(self, head: str) -> dict[tuple[str, Match], str]:
+        return {
+            (feed.origin, m): self.head[m.away if self.head[m.home] == head else m.home]
+            for feed, m in self._matches_of(head)
+        }
+
+    def _spelt(self, spelling: str) -> Club:
+        feed, match = self._rows[spelling][0]
+        tagged = match.home_country or match.away_country or feed.provider == "openfootball"
+        code = spelling.removeprefix(untagged(spelling)).strip(" ()") if tagged else ""
+        country = _PLAYS_IN.get(code, code) or self._competition.country
+        country = country_name(country_code(country)) or country
+        return Club(spelling, spelling, country, (spelling,), abroad=bool(code) or self.national)
+
+    def _entries(self) -> Iterator[Club]:
+        """The competition's own list, then those of its clubs' countries."""
+        competition, clubs = self._competition, self.groups.values()
+        lists = [("", competition.aliases)]
+        if self.national:
+            lists.append(("", club_names("nations")))
+        elif not competition.country:
+            unknown = competition.division and not all(club.abroad for club in clubs)
+            countries = listed_countries() if unknown else sorted({club.country for club in clubs} - {""})
+            lists += [(country, club_names(country)) for country in countries]
+        for country, names in lists:
+            for name, others in names.items():
+                yield Club(f"{country}/{name}", name, country, aliases=(name, *others))
+
+    def _join_listed(self) -> None:
+        entries = list(self._entries())
+        own = entries[: len(self._competition.aliases)]
+        exact = {name: entry for entry in own for name in entry.aliases}
+        directory = Directory(entries if self.groups.keys() - exact.keys() else ())
+        found = {
+            spelling: (Likeness.SAME + 1, [exact[spelling]]) if spelling in exact else directory.find(club)
+            for spelling, club in self.groups.items()
+        }
+        holders: dict[str, str] = {}
+        for spelling in sorted(found, key=lambda spelling: -found[spelling][0]):
+            for entry in found[spelling][1][:1]:
+                holder, club = holders.setdefault(entry.id, spelling), self.groups[spelling]
+                if holder == spelling:
+                    club = club._replace(country=club.country or entry.country)
+                    self.groups[spelling] = club._replace(name=entry.name, aliases=entry.aliases)
+                elif spelling in exact and self.set_apart(holder, spelling):
+                    raise InputError(
+                        f"{self._competition.name}: {holder} and {spelling} play each other, but `aliases` "
+                        f"has both as {entry.name}. Correct the alias, or the name in the file."
+                    )
+                elif spelling in exact or self.could_be_one(holder, spelling):
+                    self.join(holder, spelling)
+
+    def _join_alike(self) -> None:
+        """One provider's different names are different clubs, but abroad they change from year to year."""
+        directory = Directory()
+        for head, club in sorted(self.groups.items(), key=lambda group: not group[1].country):
+            level, alike = directory.find(club)
+            sure = level is Likeness.SAME or club.abroad
+            others = (o.id for o in alike if sure or self.providers(head).isdisjoint(self.providers(o.id)))
+            if same := next((other for other in others if self.could_be_one(other, head)), None):
+                self.join(same, head)
+            else:
+                directory.add(club)

@@ -1,0 +1,64 @@
+"""Holding back a reply that rewrites much of the past at once."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date
+
+from pitchcast.domain.fingerprint import fingerprint
+from pitchcast.record.rows import Row
+from pitchcast.record.words import Revised
+
+State = tuple[int, str]  # the day of a word's last result, and a digest of its results
+
+_FEW_RESULTS, _SHARE_OF_RESULTS = 4, 0.1
+
+
+def state_of(rows: Iterable[Row]) -> State:
+    results = sorted(_results(rows))
+    return max((row.day for row in results), default=0), fingerprint(repr(results), 8)
+
+
+def why_held(revised: Revised, states: Sequence[State], witnesses: Iterable[Sequence[Row]]) -> str | None:
+    """`states` are the document's earlier ones, and `witnesses` what the other sources say now."""
+    if revised.goes_back:
+        return "it is of an earlier season than the last one was"
+    rewritten = revised.rewritten
+    if not rewritten or state_of(revised.after) in states:
+        return None
+    for day, digest in states:
+        if state_of(row for row in revised.after if row.day <= day) == (day, digest):
+            rewritten = [row for row in rewritten if row.day > day]
+    seasons = {row.season for row in rewritten}
+    past = sum(row.season in seasons for row in revised.before if row.score)
+    listed_from = min((row.day for row in revised.after if row.season in seasons), default=0)
+    rolls = len(rewritten) > 1 and all(row.day < listed_from for row in rewritten)
+    if len(rewritten) <= max(_FEW_RESULTS, _SHARE_OF_RESULTS * past) and not rolls:
+        return None
+    if _withdraws_a_club(revised) or any(_agrees(revised, rows) for rows in witnesses):
+        return None
+    if rolls:
+        return (
+            f"it has lost its first {len(rewritten)} results (for a list of recent days, set `rolling: true`)"
+        )
+    example = f"{rewritten[-1].home} v {rewritten[-1].away} on {date.fromordinal(rewritten[-1].day)}"
+    return f"it changes or drops {len(rewritten)} of {past} results, such as {example}"
+
+
+def _results(rows: Iterable[Row]) -> set[Row]:
+    return {row._replace(season="") for row in rows if row.score}
+
+
+def _withdraws_a_club(revised: Revised) -> bool:
+    """The user has deleted all of one club's rows, and no others."""
+    season = revised.rewritten[0].season
+    named = {club for row in revised.after if row.season == season for club in row.pairing}
+    in_each = set.intersection(*(set(row.pairing) for row in revised.rewritten))
+    return revised.feed.provider == "own" and bool(in_each - named)
+
+
+def _agrees(revised: Revised, witness: Sequence[Row]) -> bool:
+    """Whether, on the days that it has results for, it is much nearer the reply than the old word."""
+    theirs, old, new = _results(witness), _results(revised.before), _results(revised.after)
+    first = min((row.day for row in theirs), default=0)
+    last = min(max((row.day for row in rows), default=0) for rows in (theirs, old))
+    against_old, against_new = (sum(first <= row.day <= last for row in theirs ^ rows) for rows in (old, new))
+    return 2 * (against_old - against_new) > len(revised.rewritten)

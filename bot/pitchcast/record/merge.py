@@ -1,0 +1,159 @@
+"""A competition's feeds in, one record per match out. The order of the feeds makes no difference."""
+
+from bisect import insort
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, date, datetime
+from functools import cache, partial
+from zoneinfo import ZoneInfo
+
+from pitchcast.domain.club import Club
+from pitchcast.domain.competition import Competition
+from pitchcast.domain.feed import Feed
+from pitchcast.domain.match import Match, clubs_of
+from pitchcast.domain.results import Results
+from pitchcast.domain.stages import host_first, neutral_table
+from pitchcast.record.clubs import Clubs, with_countries
+from pitchcast.record.corrections import apply_corrections, open_questions
+from pitchcast.record.doubts import without_unmarked_ties
+from pitchcast.record.evidence import settle_clubs
+from pitchcast.record.meetings import find_meetings, hosts_once
+from pitchcast.record.provider_tables import against_standings
+from pitchcast.record.reports import Pairings, Report, Voice
+from pitchcast.record.revisions import carry_over
+from pitchcast.record.seasons import with_seasons
+from pitchcast.record.verdict import combine, describe
+from pitchcast.sources.registry import marks_extra_time, results_rank
+
+_NO_DAY = date.max
+_NO_KICKOFF = datetime.max.replace(tzinfo=UTC)
+_MOST_NOTES = 10
+
+
+def merge_feeds(
+    competition: Competition,
+    feeds: Iterable[Feed],
+    *,
+    retired: Collection[str] = (),
+    earlier: Results | None = None,
+    above: Sequence[Club] = (),
+    below: Sequence[Club] = (),
+) -> Results:
+    """`retired` names the origins that are no longer sources. The rest is for `carry_over`."""
+    earlier = earlier or Results(competition, ())
+    ordered = [with_countries(f) for f in sorted(feeds, key=lambda f: (f.origin, f.code)) if f.matches]
+    clubs = Clubs(ordered, competition)
+    ordered = with_seasons(ordered, competition, clubs.head)
+    about_names = settle_clubs(clubs, ordered, competition)
+    names = clubs.shown([name for club in earlier.clubs.values() for name in (*club.former_names, club.name)])
+    shown = {spelling: names[head] for spelling, head in clubs.head.items()}
+    seasons = _gather(ordered, retired, shown, competition)
+    notes: dict[Match, list[str]] = {}
+    for season, pairings in seasons.items() if len(ordered) > 1 else ():
+        notes |= _settle_clashes(pairings, bool(neutral_table(competition.rules.for_season(season))))
+    matches = _one_record_each(seasons, competition, notes)
+    playing = clubs_of(matches)
+    named = {name: club for name, club in clubs.named(names).items() if name in playing}
+    providers = tuple(sorted({feed.provider for feed in ordered}))
+    results = carry_over(earlier, Results(competition, matches, named, (), providers), above, below)
+    results, corrected = apply_corrections(results)
+    warnings = (warning for feed in ordered for warning in feed.warnings)
+    told = (*about_names, *_newest_notes(notes, corrected), *warnings, *results.disagreements)
+    questions = (*open_questions(results), *against_standings(results, ordered, shown))
+    return replace(results, disagreements=(*told, *questions))
+
+
+def _newest_notes(notes: dict[Match, list[str]], corrected: Collection[Match]) -> list[str]:
+    """A feed that has gone wrong may disagree a hundred times, which a few examples show as well."""
+    settled = set(map(describe, corrected))
+    newest_first = sorted(notes, key=lambda match: (match.day or date.min, match.pairing), reverse=True)
+    told = [
+        f"{name}: {note}" for m in newest_first if (name := describe(m)) not in settled for note in notes[m]
+    ]
+    if len(told) > _MOST_NOTES:
+        told[_MOST_NOTES - 1 :] = ["The sources disagree on more matches than these, which are the newest."]
+    return told
+
+
+def _gather(
+    feeds: Sequence[Feed], retired: Collection[str], shown: Mapping[str, str], competition: Competition
+) -> dict[str, Pairings]:
+    """Every report, under its shown names and with its kick-off in UTC."""
+    seasons: dict[str, Pairings] = defaultdict(dict)
+    zone = ZoneInfo(competition.timezone)
+    table_of = cache(lambda season: neutral_table(competition.rules.for_season(season)))
+    for number, feed in enumerate(feeds):
+        voice = Voice(feed.origin in retired, results_rank(feed.provider), number, feed.provider, feed.origin)
+        for row, match in enumerate(feed.matches):
+            kickoff = match.kickoff
+            if kickoff and not kickoff.tzinfo:
+                kickoff = kickoff.replace(tzinfo=zone).astimezone(UTC)
+            match = match._replace(home=shown[match.home], away=shown[match.away], kickoff=kickoff)
+            match = host_first(match, table_of(match.season))
+            reports = seasons[match.season].setdefault(match.pairing, [])
+            insort(reports, Report(match.day or _NO_DAY, voice, row, match))
+    return dict(seasons)
+
+
+def _settle_clashes(pairings: Pairings, neutral: bool) -> Iterator[tuple[Match, list[str]]]:
+    """Where two sources put a club in different matches on one day, the less trusted row goes."""
+    claims: dict[tuple[str, int], Report] = {}
+    dated = [report for reports in pairings.values() for report in reports if report.match.day]
+    for report in sorted(dated, key=lambda report: (not report.match.decided, report.voice)):
+        match, day = report.match, report.day.toordinal()
+        places = [(match.home, day), (match.away, day), (match.home, day - 1), (match.home, day + 1)]
+        rivals = (claims[place] for place in places if place in claims and _clash(report, claims[place]))
+        voices = {other.voice for other in pairings[match.pairing] if other.day == report.day}
+        if claim := next((rival for rival in rivals if rival.voice not in voices), None):
+            pairings[match.pairing].remove(report)
+            if not pairings[match.pairing]:
+                del pairings[match.pairing]
+            note = f"{report.voice.origin} has {match.home} at home to {match.away}. That is left out."
+            other_order = neutral and match.pairing == claim.match.pairing[::-1]
+            yield claim.match, [] if report.voice.retired or other_order else [note]
+        else:
+            claims.setdefault(places[0], report)
+            claims.setdefault(places[1], report)
+
+
+def _clash(report: Report, claim: Report) -> bool:
+    """A fixture's date may be stale, so only the ground counts against one."""
+    if report.match.pairing == claim.match.pairing:
+        return False
+    both_played = report.match.decided and report.day == claim.day
+    two_sources = report.voice.provider != claim.voice.provider or report.voice.retired
+    return report.match.pairing == claim.match.pairing[::-1] or (both_played and two_sources)
+
+
+def _one_record_each(
+    seasons: dict[str, Pairings], competition: Competition, notes: dict[Match, list[str]]
+) -> tuple[Match, ...]:
+    last_result = cache(lambda season: _last_result(seasons[season]))
+    hosts_once_in = cache(partial(hosts_once, competition))
+    placed, unmarked = defaultdict(list), set()
+    for reports, number, playoff in find_meetings(seasons, competition):
+        day, voice, row, match = reports[0]
+        if len(reports) > 1:
+            match, disagreements = combine(reports, last_result(match.season))
+            if disagreements:
+                notes[match] = disagreements
+        if number > 1 or playoff:
+            match = match._replace(playoff=playoff or match.playoff, meeting=number)
+            if not match.playoff and hosts_once_in(match.season):
+                notes[match] = [
+                    f"{voice.origin} has this host and visitor twice in {match.season}. Both count."
+                ]
+        if match.score and not any(r.match.score and marks_extra_time(r.voice.provider) for r in reports):
+            unmarked.add(match)
+        # Matches that begin together fall in the order of their hosts' names.
+        placed[match.season].append(
+            (match.day or day, match.kickoff or _NO_KICKOFF, () if match.day else (voice, row), match)
+        )
+    matches = [entry[-1] for season in sorted(placed) for entry in sorted(placed[season])]
+    return without_unmarked_ties(competition, matches, unmarked, notes)
+
+
+def _last_result(pairings: Pairings) -> date:
+    days = (report.match.day for reports in pairings.values() for report in reports if report.match.score)
+    return max(filter(None, days), default=date.min)

@@ -1,0 +1,98 @@
+"""Laying two lists of matches side by side: which rows are the same match, and which names the same club."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from pitchcast.domain.match import Match, Score
+from pitchcast.record.likeness import resemble
+
+_SLACK_WHEN_PLAYED = 1  # days: providers count them in different time zones
+_SLACK_WHEN_UNPLAYED = 2  # a list of fixtures puts a whole weekend on its Saturday
+_MAJORITY = 0.75
+
+
+class Row(NamedTuple):
+    """As much of a match as tells it from others."""
+
+    home: str
+    away: str
+    season: str
+    day: int  # an ordinal; 0 without a date
+    score: Score | None
+
+    @property
+    def pairing(self) -> tuple[str, str]:
+        return self.home, self.away
+
+
+def rows_of(matches: Iterable[Match], club_of: Callable[[str], str] = str) -> list[Row]:
+    return [
+        Row(club_of(m.home), club_of(m.away), m.season, m.day.toordinal() if m.day else 0, m.score)
+        for m in matches
+    ]
+
+
+def renamed(rows: Iterable[Row], names: dict[str, str]) -> list[Row]:
+    return [Row(names.get(r.home, r.home), names.get(r.away, r.away), r.season, r.day, r.score) for r in rows]
+
+
+def pair_up(before: Sequence[Row], after: Sequence[Row]) -> dict[int, int]:
+    """The place that each row has in `after`: as it was, else at the other ground, else on another day."""
+    ways: tuple[Callable[[Row], Hashable], ...] = (
+        lambda row: (row.pairing, row.day or row.season),
+        lambda row: (frozenset(row.pairing), row.day or row.season),
+        lambda row: (row.pairing, row.season),
+    )
+    pairs: dict[int, int] = {}
+    for way in ways:
+        waiting: dict[Hashable, deque[int]] = defaultdict(deque)
+        for place in sorted(set(range(len(after))).difference(pairs.values())):
+            waiting[way(after[place])].append(place)
+        for place, row in enumerate(before):
+            if place not in pairs and (queue := waiting.get(way(row))):
+                pairs[place] = queue.popleft()
+    return pairs
+
+
+def twins(ones: Sequence[Row], others: Sequence[Row]) -> dict[tuple[str, str], int]:
+    """Names that stand in each other's place, with the number of fixtures that show it."""
+    by_day: dict[int, list[Row]] = defaultdict(list)
+    for row in _lacking_in(others, ones):
+        turned = Row(row.away, row.home, row.season, row.day, row.score and Score(*row.score[::-1]))
+        by_day[row.day] += row, turned
+    in_both = set(clubs_in(ones)) & set(clubs_in(others))
+    votes = Counter(
+        (name, twin)
+        for one in _lacking_in(ones, others)
+        for day in range(one.day - _SLACK_WHEN_UNPLAYED, one.day + _SLACK_WHEN_UNPLAYED + 1)
+        for other in by_day.get(day, ())
+        if _look_alike(one, other)
+        for name, twin in zip(one.pairing, other.pairing, strict=True)
+        if name != twin and not {(one.season, name), (one.season, twin)} <= in_both
+    )
+    totals = Counter(side for pair in votes.elements() for side in enumerate(pair))
+    return {
+        pair: number
+        for pair, number in sorted(votes.items())
+        if all(number >= _MAJORITY * totals[side] for side in enumerate(pair))
+    }
+
+
+def _lacking_in(rows: Sequence[Row], others: Sequence[Row]) -> set[Row]:
+    listed = {(row.season, row.home, row.away) for row in others}
+    return {row for row in rows if (row.season, row.home, row.away) not in listed}
+
+
+def clubs_in(rows: Iterable[Row]) -> Iterator[tuple[str, str]]:
+    """Each row's clubs, with its season."""
+    return ((row.season, name) for row in rows for name in (row.home, row.away))
+
+
+def _look_alike(one: Row, other: Row) -> bool:
+    played = one.score and other.score
+    if played and (one.score != other.score or abs(one.day - other.day) > _SLACK_WHEN_PLAYED):
+        return False
+    # Two promoted clubs may meet on the opening day, when neither has a known opponent.
+    known_opponent = one.home == other.home or one.away == other.away
+    return known_opponent or all(map(resemble, one.pairing, other.pairing))

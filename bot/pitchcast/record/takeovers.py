@@ -1,0 +1,109 @@
+"""Two names in one season that behave like one club: a rename in mid-season, or a slip of the keys."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+from statistics import median
+from typing import NamedTuple
+
+from pitchcast.domain.rules import Rules
+from pitchcast.domain.stages import early_pairings
+from pitchcast.record.clubs import Clubs
+from pitchcast.record.likeness import mistyped, resemble
+from pitchcast.record.rows import Row
+
+# In rounds. Real clubs often start a round or two late, or miss as many.
+_ODD, _SUSPECT, _PROOF = 1.5, 2.5, 4
+_UNDER_WAY, _LARGEST_LEAGUE = 3, 40
+_ANOTHER_LAP = 28  # days
+
+
+class Suspicion(NamedTuple):
+    club: str
+    name: str  # that may be another for it
+    proven: bool = False
+    slip: bool = False  # else a new name
+
+
+class _League:
+    """A season's matches, by club. Time is counted in rounds: matches for each club."""
+
+    def __init__(self, rows: Sequence[Row], rules: Rules) -> None:
+        self.days: dict[str, set[int]] = defaultdict(set)
+        self.slots: dict[str, set[tuple[str, bool]]] = defaultdict(set)  # each rival, at home or away
+        met: dict[tuple[str, str], set[int]] = defaultdict(set)
+        for place, row in enumerate(rows):
+            met[row.pairing].add(row.day or place)
+            for club, rival in permutations(row.pairing):
+                self.days[club].add(row.day or place)
+                self.slots[club].add((rival, club == row.home))
+        self.size, self.rules = len(self.days), rules
+        self.repeats = 2 * sum(max(days) - min(days) > _ANOTHER_LAP for days in met.values()) >= self.size
+        played = sorted(day for days in met.values() for day in (days if self.repeats else [min(days)]))
+        self.late = {club: 2 * bisect_left(played, min(days)) / self.size for club, days in self.days.items()}
+        rounds = 2 * len(played) / self.size
+        self.gone = {c: rounds - 2 * bisect_right(played, max(d)) / self.size for c, d in self.days.items()}
+        self.most = max(map(len, self.slots.values()))
+        counts = [len(self.slots[club]) for club in self.days if self.late[club] < _SUSPECT]
+        self.usual = median(counts)
+        # Without a likeness of names there is a case only in an even league that may have a club too many.
+        even = sum(count >= 0.75 * self.usual for count in counts) >= 0.7 * len(counts)
+        self.open = even and self.size != rules.clubs
+
+    def is_guest(self, club: str) -> bool:
+        """It turns up for a play-off, when most clubs have finished."""
+        active = sum(max(days) >= min(self.days[club]) for days in self.days.values())
+        members = min(self.rules.clubs or self.size, self.size - 1)
+        season = members * (members - 1) * min(self.rules.meetings or 2, 2) / self.size
+        return 2 * active <= self.size + 1 and self.late[club] >= 0.9 * season
+
+    def suspicion(self, club: str, name: str, clubs: Clubs) -> Suspicion | None:
+        own, other = self.slots[club], self.slots[name]
+        in_two_ties = {rival for rival, _ in own}.isdisjoint(rival for rival, _ in other)
+        if in_two_ties and self.is_guest(club) and self.is_guest(name) and not mistyped(club, name):
+            return None
+        twin, crowded = resemble(club, name), self.size > (self.rules.clubs or self.size)
+        fits = self.days[club].isdisjoint(self.days[name]) and (self.repeats or own.isdisjoint(other))
+        fills = fits and len(own) + len(other) <= self.most and self.usual >= _UNDER_WAY
+        completes = fills and len(own | other) == self.usual and self.usual % (self.size - 2) == 0
+        if fits and max(self.days[club]) < min(self.days[name]):
+            apart = max(self.late[name], self.gone[club])
+            proven = crowded or completes or (apart >= _SUSPECT if twin else self.gone[club] >= _PROOF)
+            suspect = apart >= _ODD or crowded if twin else self.open and (proven or apart >= _SUSPECT)
+            if suspect and clubs.could_be_one(club, name):
+                return Suspicion(club, name, proven, slip=len(other) == 1 and mistyped(club, name))
+        rare = _UNDER_WAY * len(other) <= min(self.usual, len(own) + 1)
+        suspect = completes or (twin and (fills or rare or crowded))
+        if suspect and len(other) <= len(own) and not clubs.set_apart(club, name):
+            return Suspicion(club, name, fills and clubs.could_be_one(club, name), slip=rare)
+        return None
+
+
+def league_suspicions(rows: Sequence[Row], rules: Rules, clubs: Clubs) -> Iterator[Suspicion]:
+    """Proven where the fixtures leave one club that a name can be."""
+    league = _League(rows, rules)
+    if league.size > _LARGEST_LEAGUE:
+        return
+    odd = [n for n in league.days if len(league.slots[n]) < league.most or league.late[n] >= _ODD]
+    # A slip in the first round looks like a club that is renamed after it, so the rarest name goes first.
+    for name in sorted(odd, key=lambda name: (len(league.slots[name]) > 1, -league.late[name], name)):
+        found = [
+            s for club in sorted(set(league.days) - {name}) if (s := league.suspicion(club, name, clubs))
+        ]
+        if found := [s for s in found if resemble(s.club, name)] or ([] if league.is_guest(name) else found):
+            likeliest = max(found, key=lambda suspicion: league.gone[suspicion.club])
+            yield likeliest._replace(proven=likeliest.proven and len(found) == 1)
+
+
+def cup_suspicions(rows: Sequence[Row], rules: Rules, clubs: Clubs) -> Iterator[Suspicion]:
+    """Its table has one name too many, or a winner in a user's file gives way to its near twin."""
+    early = set(list(dict.fromkeys(row.pairing for row in rows))[: early_pairings(rules)])
+    if len(set().union(*early)) - 1 == rules.clubs:
+        yield from league_suspicions([row for row in rows if row.pairing in early], rules, clubs)
+    first = {club: place for place, row in reversed(list(enumerate(rows))) for club in row.pairing}
+    for club, place in {club: place for place, row in enumerate(rows) for club in row.pairing}.items():
+        row = rows[place]
+        if row.score and row.score.outcome == 2 * (club == row.away) and "own" in clubs.providers(club):
+            twins = (name for name in first if first[name] > place and mistyped(club, name))
+            yield from (Suspicion(club, name) for name in twins if clubs.could_be_one(club, name))

@@ -1,0 +1,117 @@
+"""One record from all the reports of a match, and what the operator should hear about it."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
+from typing import Any
+
+from pitchcast.domain.match import Match, Status
+from pitchcast.record.reports import Report
+from pitchcast.sources.registry import fixtures_rank, marks_extra_time
+
+_TIME_ZONES = timedelta(days=1)
+
+
+def combine(reports: Sequence[Report], last_result: date) -> tuple[Match, list[str]]:
+    """`last_result` is the day of the competition's newest result: a fixture before it is out of date."""
+    ranked = sorted(reports, key=lambda report: (report.voice, -report.row))
+    decided = [report for report in ranked if report.match.score]
+    if longer := next((r.match for r in decided if r.match.extra_time or r.match.shootout), None):
+        decided = [report for report in decided if not _counts_extra_time(report, longer)] or decided
+    results = [report for report in decided if not report.voice.retired] or decided
+    if results:
+        winner, reason = _settle_score(results)
+        near = [report for report in ranked if abs(report.day - winner.day) <= _TIME_ZONES]
+        agreeing = [r.match for r in (winner, *results) if r.match.score == winner.match.score]
+        status = Status.AWARDED if any(m.status is Status.AWARDED for m in agreeing) else Status.FINISHED
+        notes = list(_disagreements(winner, results, reason))
+    else:
+        winner = _latest_word(ranked, last_result)
+        near = [report for report in ranked if report.day == winner.day]
+        agreeing, status, notes = [winner.match], _unplayed_status(winner, near), []
+
+    when = min(
+        near, key=lambda report: (not report.match.kickoff, not report.match.score, _fixture_rank(report))
+    )
+    matches = [report.match for report in decided + [report for report in ranked if not report.match.score]]
+    prices = [match.odds for match in matches if match.odds]
+    best_for_fixtures = [report.match for report in sorted(ranked, key=_fixture_rank)]
+    combined = winner.match._replace(
+        day=when.match.day or reports[0].match.day,
+        kickoff=when.match.kickoff,
+        status=status,
+        odds=max(prices, key=lambda odds: (odds.closing, odds.market_average, bool(odds.over)), default=None),
+        **_first_given(agreeing, "extra_time", "shootout", "winner"),
+        **_first_given(best_for_fixtures, "round", "stage", "group"),
+        **_first_given(matches, "neutral", "playoff", "shots", "shots_on_target", "xg", "tournament"),
+        **_first_given([report.match for report in ranked], "source_id"),
+    )
+    return combined, notes
+
+
+def _counts_extra_time(report: Report, longer: Match) -> bool:
+    """Whether it gives as the score what another source has as the score after extra time."""
+    unmarked = not report.match.extra_time and report.match.score == longer.extra_time != longer.score
+    return unmarked or not marks_extra_time(report.voice.provider)
+
+
+def _first_given(matches: Sequence[Match], *fields: str) -> dict[str, Any]:
+    return {name: value for match in reversed(matches) for name in fields if (value := getattr(match, name))}
+
+
+def describe(match: Match) -> str:
+    return f"{match.home} v {match.away}" + (f" on {match.day}" if match.day else "")
+
+
+def _settle_score(results: list[Report]) -> tuple[Report, str]:
+    if all(report.match.score == results[0].match.score for report in results):
+        return results[0], "it is the more trusted"
+    if len({report.voice for report in results}) == 1:
+        return results[0], "it is the later word"
+    if results[0].voice.provider == "own":
+        return results[0], "your own file comes first"
+    if awarded := [report for report in results if report.match.status is Status.AWARDED]:
+        return awarded[0], "it was awarded"
+
+    def backers(report: Report) -> int:
+        return len({other.voice.provider for other in results if other.match.score == report.match.score})
+
+    winner = max(results, key=backers)
+    outvoted = all(backers(r) < backers(winner) for r in results if r.match.score != winner.match.score)
+    return winner, "most providers give it" if outvoted else f"{winner.voice.provider} is the more trusted"
+
+
+def _disagreements(winner: Report, results: list[Report], reason: str) -> Iterator[str]:
+    if all(report.match.score == winner.match.score for report in results):
+        if other := next((r for r in results if r.match.day and abs(r.day - winner.day) > _TIME_ZONES), None):
+            yield f"{other.voice.origin} dates it {other.day}. Using {winner.day}."
+        return
+    claims = dict.fromkeys(f"{report.voice.origin} says {_score(report.match)}" for report in results)
+    yield (
+        f"{', '.join(claims)}. Using {_score(winner.match)}, because {reason}. "
+        "If that is wrong, add it to `corrections`."
+    )
+
+
+def _score(match: Match) -> str:
+    return "-".join(map(str, match.score or ()))
+
+
+def _latest_word(ranked: list[Report], last_result: date) -> Report:
+    """A date that has been called off or overtaken gives way to one that still stands."""
+    called_off = {report.day for report in ranked if not report.match.awaited}
+    standing = [report for report in ranked if report.day not in called_off and report.day >= last_result]
+    if standing:
+        return min(
+            standing, key=lambda report: (not report.match.day, _fixture_rank(report), date.max - report.day)
+        )
+    return max(ranked, key=lambda report: report.match.day or date.min)
+
+
+def _unplayed_status(winner: Report, same_day: list[Report]) -> Status:
+    """Many feeds can say no more than "scheduled", so any other status is news."""
+    statuses = (report.match.status for report in same_day if report.match.status is not Status.SCHEDULED)
+    return next(statuses, winner.match.status)
+
+
+def _fixture_rank(report: Report) -> tuple[bool, int]:
+    return report.voice.retired, fixtures_rank(report.voice.provider)

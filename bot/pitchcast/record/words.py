@@ -1,0 +1,165 @@
+"""A document's word: its latest reply, and the earlier rows that this reply is silent about."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from functools import cache
+from typing import NamedTuple
+
+from pitchcast.domain.club import current_names
+from pitchcast.domain.feed import Feed
+from pitchcast.domain.match import Match
+from pitchcast.domain.results import Results
+from pitchcast.domain.spelling import fold
+from pitchcast.record.doubts import called_off
+from pitchcast.record.rows import Row, clubs_in, pair_up, renamed, rows_of, twins
+from pitchcast.sources.details import detailed
+
+_SMALL_MOVE, _NEARLY_A_YEAR = 14, 300  # days
+
+Rows = Sequence[Row]
+
+
+class Revised(NamedTuple):
+    feed: Feed  # the new word
+    before: list[Row]  # the old word and the new, under the record's names and seasons
+    after: list[Row]
+    rewritten: list[Row]  # results of the old word that the new one changes or takes back
+    cut: int  # rows that are kept because the reply ends early
+    goes_back: bool  # the reply is new, and of earlier seasons alone
+
+
+class Reader:
+    """Reads replies in the light of the record so far, which knows the clubs and the seasons."""
+
+    def __init__(self, record: Results, today: date) -> None:
+        self.today, self._league = today.toordinal(), record.competition.kind == "league"
+        lists = record.competition.aliases
+        listed = {name: club for club, others in lists.items() for name in (club, *others)}
+        names = {old: listed.get(name, name) for old, name in current_names(record.clubs).items()} | listed
+        loose = {fold(spelling): name for spelling, name in names.items()}
+        self._club_of = cache(lambda name: names.get(name) or loose.get(fold(name)) or name)
+        self._listed, self._fixtures = set(lists), record.matches if self._league else ()
+        rows = rows_of(record.matches, self._club_of)
+        self._played = {(row.pairing, row.day) for row in rows if row.score}
+        self._meetings = Counter((row.season, row.pairing) for row in rows)
+        self._season_on: dict[int, str] = {}
+        for season in {row.season for row in rows if row.day}:
+            days = [row.day for row in rows if row.day and row.season == season]
+            self._season_on |= dict.fromkeys(range(min(days), max(days) + 1), season)
+
+    def rows(self, matches: Sequence[Match]) -> list[Row]:
+        rows = rows_of(matches, self._club_of)
+        return [row if row.season else row._replace(season=self._season_on.get(row.day, "")) for row in rows]
+
+    def repeats(self, reply: Feed, word: Feed) -> bool:
+        """Whether a reply has most of the rows of another document's word, in the seasons that it covers."""
+        if reply.provider != word.provider:
+            return False
+        rows = {row._replace(score=None) for row in self.rows(reply.matches)}
+        seasons = {row.season for row in rows}
+        there = [row._replace(score=None) in rows for row in self.rows(word.matches) if row.season in seasons]
+        return 2 * sum(there) > len(there)
+
+    def revise(self, word: Feed | None, reply: Feed, *, whole: bool = False) -> Revised:
+        """`whole` says that the reply is not to be taken as cut short."""
+        old, new = word.matches if word else (), list(dict.fromkeys(reply.matches))
+        if new and not whole and _is_part_of_a_row(new[-1], old):
+            new.pop()
+        new += called_off(
+            reply, {(self._club_of(m.home), self._club_of(m.away)) for m in new}, self._fixtures
+        )
+        before, after = self.rows(old), self.rows(new)
+        before = renamed(before, dict(pair for pair in twins(before, after) if not self._listed >= set(pair)))
+        pairs = pair_up(before, after)
+        if reply.rolling:
+            pairs = {was: now for was, now in pairs.items() if self._is_same(old[was], new[now], before[was])}
+        for was, now in pairs.items() if reply.rolling or reply.details_roll else ():
+            new[now] = detailed(new[now]._replace(round=new[now].round or old[was].round), old[was])
+        missing = _unreplaced(before, after, pairs)
+        silent, later = _other_seasons(before, after, pairs)
+        cut: set[int] = set()
+        once = {(row.season, row.pairing) for row in after if self._meetings[row.season, row.pairing] < 2}
+        repeats = {place for place in missing if (before[place].season, before[place].pairing) in once}
+        if reply.rolling:
+            # Of a reply that is whole for a time, what is missing then has been called off.
+            days = sorted(row.day for row in after if not reply.whole_between) or [0]
+            silent = {place for place in missing if self._is_outside(before[place], days[0], days[-1])}
+            silent -= {place for place in repeats if before[place].day > self.today}
+        elif pairs:  # so a later season has been cut off, like any last rows
+            if not whole:
+                cut = (later & missing) | self._cut_off(before, after, missing - silent, pairs) - repeats
+            silent -= later
+        head, tail = sorted(silent & missing), sorted(cut)
+        same = {was for was, now in pairs.items() if _facts(before[was]) == _facts(after[now])}
+        changed = (before[place] for place in sorted(set(range(len(before))).difference(same, head, tail)))
+        return Revised(
+            replace(reply, matches=(*(old[place] for place in head), *new, *(old[place] for place in tail))),
+            before,
+            [*(before[place] for place in head + tail), *after],
+            [row for row in changed if row.score and 0 < row.day <= self.today],
+            len(tail),
+            bool(later) and not (pairs or reply.rolling),
+        )
+
+    def _is_same(self, old: Match, new: Match, row: Row) -> bool:
+        """In a list of a few days, a pairing that was played and comes round again is another match."""
+        gap = abs((new.day or date.min) - (old.day or date.min)).days
+        if not gap or not (row.score or (row.pairing, row.day) in self._played):
+            return True
+        return gap <= _SMALL_MOVE and old.source_id == new.source_id and old.score == new.score
+
+    def _is_outside(self, row: Row, first_day: int, last_day: int) -> bool:
+        """Its first and last days may be listed in part, and a fixture drops out once its day has come."""
+        return not first_day < row.day < last_day or (not row.score and row.day <= self.today)
+
+    def _cut_off(self, before: Rows, after: Rows, missing: set[int], pairs: dict[int, int]) -> set[int]:
+        """The rows after the last that is still there, but for those of a club that has left."""
+        if len(after) - 1 not in pairs.values():
+            return set()
+        last, rows = max(pairs), Counter(clubs_in(before))
+        deleted = set(clubs_in(before[place] for place in missing if place < last))
+        if self._league and len(after) >= len(rows):  # a name in one fixture alone was a slip
+            deleted |= {club for club in clubs_in(row for row in before if not row.score) if rows[club] == 1}
+        left = deleted.difference(clubs_in(after))
+        return {place for place in missing if place > last and left.isdisjoint(clubs_in([before[place]]))}
+
+
+def _other_seasons(before: Rows, after: Rows, pairs: dict[int, int]) -> tuple[set[int], set[int]]:
+    """The rows of seasons that the reply does not cover, and those among them that come after it."""
+    covered = (
+        {"", *(row.season for row in after), *(before[place].season for place in pairs)} if after else ()
+    )
+    others = {place for place, row in enumerate(before) if row.season not in covered}
+    last_day = max((row.day for row in after), default=0)
+    return others, {place for place in others if before[place].day > last_day > 0}
+
+
+def _unreplaced(before: Rows, after: Rows, pairs: dict[int, int]) -> set[int]:
+    """Missing rows, unless a new one has one of their clubs that day, or is them in the right year."""
+    arrivals = [after[place] for place in set(range(len(after))).difference(pairs.values())]
+    busy = {(club, row.day) for row in arrivals if row.day for club in row.pairing}
+    days = {(row.pairing, row.score): row.day for row in arrivals}
+    sizes = Counter(row.season for row in before)
+
+    def misdated(row: Row) -> bool:
+        day = days.get((row.pairing, row.score))
+        return day is not None and (sizes[row.season] == 1 or row.day - day > _NEARLY_A_YEAR)
+
+    unpaired = ((place, row) for place, row in enumerate(before) if place not in pairs and not misdated(row))
+    return {place for place, row in unpaired if busy.isdisjoint((club, row.day) for club in row.pairing)}
+
+
+def _facts(row: Row) -> tuple[object, ...]:
+    return row.pairing, row.day, row.score
+
+
+def _is_part_of_a_row(last: Match, stored: Sequence[Match]) -> bool:
+    """Whether a file's last row is the beginning of a stored one, as 2-1 is of 2-12."""
+
+    def text(match: Match) -> str:
+        return f"{match.away} {match.score.home}-{match.score.away}" if match.score else match.away
+
+    same_host = [text(match) for match in stored[:-1] if (match.home, match.day) == (last.home, last.day)]
+    return text(last) not in same_host and any(whole.startswith(text(last)) for whole in same_host)

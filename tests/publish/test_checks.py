@@ -1,0 +1,39 @@
+from pitchcast.publish.telegram.checks import check_telegram
+from tests.support.fake_telegram import ADMIN, CHANNEL
+
+GROUP = "-500"
+
+
+def test_the_check_names_what_is_wrong_and_posts_nothing(station):
+    def verdicts():
+        return [finding.ok for finding in check_telegram(station.db, station.settings)]
+
+    assert verdicts() == [True, True, True]
+    station.telegram.may_post = False
+    assert verdicts() == [True, False, True]
+    station.telegram.kicked.add(ADMIN)
+    assert verdicts() == [True, False, False]
+    station.telegram.token = "another"
+    (finding,) = check_telegram(station.db, station.settings)
+    assert not finding.ok and "TELEGRAM_BOT_TOKEN" in finding.detail
+    assert station.telegram.texts(CHANNEL) == []
+
+
+def test_the_check_tells_of_a_bot_that_is_no_administrator_and_of_a_group_that_has_moved(station):
+    station.configure(admin_chat_id=GROUP)
+    station.telegram.fail("400 members", method="getChatMember")
+    station.telegram.migrated[GROUP] = "-100500"
+
+    _, channel, admin = check_telegram(station.db, station.settings)
+
+    assert not channel.ok and "make it an administrator" in channel.detail
+    assert not admin.ok and "has become -100500" in admin.detail
+
+
+def test_the_check_follows_a_group_to_the_id_that_posts_now_go_to(station):
+    station.configure(chat_id="-5")
+    station.telegram.migrated["-5"] = "-1001234567890123"
+    station.queue("first")
+    station.deliver()
+
+    assert all(finding.ok for finding in check_telegram(station.db, station.settings))
