@@ -17,7 +17,7 @@ import psutil
 
 from pitchcast.config.load import load_config
 from pitchcast.domain.post import Draft, State
-from pitchcast.publish.telegram.delivery import deliver
+from pitchcast.publish.delivery import deliver
 from pitchcast.store import outbox
 from pitchcast.store.database import transaction
 from pitchcast.store.followers import FollowedClub, open_followers

@@ -7,7 +7,7 @@ import pytest
 
 from pitchcast.domain.errors import ClubDoubt, InputError
 from pitchcast.domain.match import Status
-from pitchcast.publish.telegram.approval import decide, open_posts
+from pitchcast.publish.approval import decide, open_posts
 from pitchcast.store import archive, problems
 from tests.support.fake_telegram import CHANNEL
 from tests.support.operator import MATCHES, at

@@ -8,7 +8,7 @@ from unittest.mock import patch
 import pytest
 
 from pitchcast.domain.match import Score, Status
-from pitchcast.publish.telegram.approval import open_posts
+from pitchcast.publish.approval import open_posts
 from tests.support.fake_telegram import ADMIN, CHANNEL
 from tests.support.operator import MATCHES, at
 

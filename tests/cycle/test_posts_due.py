@@ -183,7 +183,7 @@ def test_a_fit_that_runs_across_a_posting_time_makes_the_preview_late_or_stops_i
 
         with (
             patch("pitchcast.cycle.competition.Refit", long_fit),
-            patch("pitchcast.publish.telegram.delivery.sleep", AsyncMock()),
+            patch("pitchcast.publish.delivery.sleep", AsyncMock()),
         ):
             for _ in range(3):
                 operator.cycle()

@@ -6,7 +6,7 @@ import pytest
 
 from pitchcast.config.load import load_config
 from pitchcast.domain.match import Score
-from pitchcast.publish.telegram.approval import decide, open_posts
+from pitchcast.publish.approval import decide, open_posts
 from tests.support.feed_files import own_csv
 from tests.support.feed_server import FeedServer
 from tests.support.operator import MATCHES, Operator, at

@@ -5,11 +5,11 @@ import pytest
 from pitchcast.config.presets import catalog
 from pitchcast.config.presets.catalog import club_names, listed_countries
 from pitchcast.domain.verdicts import Decider, Need, Verdict
+from pitchcast.publish.messages import plain_text
 from pitchcast.publish.telegram.bot.answers import answer_question
 from pitchcast.publish.telegram.bot.directory import Directory
 from pitchcast.publish.telegram.bot.guessing import best_matches
 from pitchcast.publish.telegram.bot.replies import Replies
-from pitchcast.publish.telegram.messages import plain_text
 from pitchcast.report.facts.clubs import focus_club
 from pitchcast.simulate.outlook.whole import table_so_far
 from pitchcast.store import archive, forecasts

@@ -6,10 +6,10 @@ import pytest
 
 from pitchcast.config.load import load_config
 from pitchcast.domain.errors import InputError
-from pitchcast.publish.telegram.approval import troubles
-from pitchcast.publish.telegram.channel import queue_preview, queue_week
+from pitchcast.publish.approval import troubles
+from pitchcast.publish.channel import queue_preview, queue_week
+from pitchcast.publish.messages import plain_text
 from pitchcast.publish.telegram.checks import check_telegram
-from pitchcast.publish.telegram.messages import plain_text
 from pitchcast.store import archive, outbox
 from pitchcast.store.state import changing_state
 from tests.support.fake_telegram import CHANNEL

@@ -13,10 +13,10 @@ import pytest
 from pitchcast.cli.logs import start_logging
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.post import State
+from pitchcast.publish.approval import decide, open_posts, troubles
+from pitchcast.publish.delivery import deliver
+from pitchcast.publish.notices import queue_alert
 from pitchcast.publish.telegram import api as telegram_api
-from pitchcast.publish.telegram.approval import decide, open_posts, troubles
-from pitchcast.publish.telegram.delivery import deliver
-from pitchcast.publish.telegram.notices import queue_alert
 from pitchcast.store import outbox
 from pitchcast.store.database import transaction
 from tests.support.channel import PICTURE
@@ -86,7 +86,7 @@ def test_a_process_killed_once_telegram_has_the_post_leaves_one_copy(station):
     program = """if True:
         import sys, datetime, pathlib
         from pitchcast.config.settings import Settings
-        from pitchcast.publish.telegram.delivery import deliver
+        from pitchcast.publish.delivery import deliver
         from pitchcast.store.database import open_database
         now = datetime.datetime.fromisoformat(sys.argv[3])
         with open_database(pathlib.Path(sys.argv[1])) as db:
@@ -166,7 +166,7 @@ def test_pacing_stays_within_the_rate_limits(station, monkeypatch):
     async def pass_time(seconds):
         station.now += timedelta(seconds=max(seconds, 0))
 
-    monkeypatch.setattr("pitchcast.publish.telegram.delivery.sleep", pass_time)
+    monkeypatch.setattr("pitchcast.publish.delivery.sleep", pass_time)
     station.telegram.rate_limited, station.telegram.clock = True, lambda: station.now.timestamp()
     for number in range(25):
         station.queue(f"post {number}")
@@ -457,9 +457,9 @@ def test_held_posts_are_released_when_approval_is_turned_off(station):
 
 
 def test_asking_what_is_due_loads_nothing_heavy():
-    light = ("store.outbox", "telegram.approval", "telegram.notices", "telegram.printing")
+    light = ("store.outbox", "publish.approval", "publish.notices", "publish.printing")
     modules = ", ".join(f"pitchcast.{name}" for name in light)
-    listener = "import pitchcast.publish.telegram.bot.application, pitchcast.publish.telegram.delivery"
+    listener = "import pitchcast.publish.telegram.bot.application, pitchcast.publish.delivery"
     program = (
         f"import sys, {modules}; print(*{{'jinja2', 'telegram', 'httpx', 'babel'}} & sys.modules.keys());"
         f"{listener}; print(*{{'numpy', 'pandas', 'scipy'}} & sys.modules.keys())"

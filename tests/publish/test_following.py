@@ -12,13 +12,13 @@ from telegram.error import NetworkError
 from pitchcast.config.load import load_config
 from pitchcast.domain.club import Club
 from pitchcast.domain.results import Results
+from pitchcast.publish.messages import plain_text
 from pitchcast.publish.telegram import api
 from pitchcast.publish.telegram.bot.broadcast import send_what_is_due
 from pitchcast.publish.telegram.bot.commands import Question
 from pitchcast.publish.telegram.bot.context import BotContext
 from pitchcast.publish.telegram.bot.directory import DirectoryCache
 from pitchcast.publish.telegram.bot.routing import answer_reader
-from pitchcast.publish.telegram.messages import plain_text
 from pitchcast.service.status import status_text
 from pitchcast.store.database import transaction
 from pitchcast.store.followers import FILE_NAME, FollowedClub, copy_followers, open_followers

@@ -3,7 +3,7 @@ import html
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pitchcast.publish.telegram.messages import INDENT, plain_text, split_post, split_text
+from pitchcast.publish.messages import INDENT, plain_text, split_post, split_text
 from tests.support.channel import PICTURE
 
 

@@ -8,11 +8,11 @@ from pitchcast.cli.approve import approve
 from pitchcast.config.settings import Settings
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.match import Score, Status
-from pitchcast.publish.telegram import posts
-from pitchcast.publish.telegram.approval import open_posts
-from pitchcast.publish.telegram.channel import queue_preview, queue_review, queue_week
-from pitchcast.publish.telegram.messages import plain_text
-from pitchcast.publish.telegram.printing import print_posts
+from pitchcast.publish import posts
+from pitchcast.publish.approval import open_posts
+from pitchcast.publish.channel import queue_preview, queue_review, queue_week
+from pitchcast.publish.messages import plain_text
+from pitchcast.publish.printing import print_posts
 from pitchcast.store import archive, forecasts
 from pitchcast.store.stories import load_round_story
 from tests.support.fake_telegram import ADMIN, CHANNEL

@@ -11,8 +11,8 @@ from pitchcast.domain.match import Score
 from pitchcast.domain.moment import Moment
 from pitchcast.domain.verdicts import Decider, Need, Verdict
 from pitchcast.domain.weeks import Week, WeekPart
-from pitchcast.publish.telegram import posts
-from pitchcast.publish.telegram.messages import plain_text
+from pitchcast.publish import posts
+from pitchcast.publish.messages import plain_text
 from pitchcast.report.documents.matches import surprise_sentence
 from pitchcast.report.facts.lines import best_few, biggest_surprise, match_that_matters
 from pitchcast.report.facts.settled import newly_settled, round_deciders

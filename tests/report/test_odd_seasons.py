@@ -9,7 +9,7 @@ from pitchcast.domain.competition import Competition
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.results import Results
 from pitchcast.domain.rules import RuleBook
-from pitchcast.publish.telegram import posts
+from pitchcast.publish import posts
 from pitchcast.report import addresses
 from pitchcast.report.pictures.link_preview import preview_picture
 from pitchcast.store import forecasts

@@ -6,7 +6,7 @@ import pytest
 
 from pitchcast.config.settings import Settings
 from pitchcast.domain.outlook import Movement
-from pitchcast.publish.telegram import posts
+from pitchcast.publish import posts
 from pitchcast.report.facts.races import Contender, races
 from pitchcast.report.text.wording import wording_in
 from pitchcast.store.competition import load_competition

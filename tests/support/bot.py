@@ -8,8 +8,8 @@ from datetime import datetime
 from pathlib import Path
 
 from pitchcast.config.settings import Settings
+from pitchcast.publish.messages import plain_text
 from pitchcast.publish.telegram.bot import application, broadcast
-from pitchcast.publish.telegram.messages import plain_text
 from pitchcast.store.followers import open_followers
 
 KEYS = ("demo", "demo-cup")

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from pitchcast.config.settings import Settings, SiteSettings, TelegramSettings
 from pitchcast.domain.post import Draft, State
-from pitchcast.publish.telegram.delivery import deliver
+from pitchcast.publish.delivery import deliver
 from pitchcast.store import outbox
 from pitchcast.store.database import Database, open_database
 from tests.support.fake_telegram import ADMIN, CHANNEL, FakeTelegram

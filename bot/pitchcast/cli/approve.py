@@ -8,8 +8,8 @@ import click
 from pitchcast.cli.options import config_option, now_option
 from pitchcast.config.load import load_config
 from pitchcast.domain.errors import InputError
-from pitchcast.publish.telegram.approval import Decision, decide, open_posts
-from pitchcast.publish.telegram.printing import as_printed
+from pitchcast.publish.approval import Decision, decide, open_posts
+from pitchcast.publish.printing import as_printed
 from pitchcast.store import outbox
 from pitchcast.store.database import open_database
 

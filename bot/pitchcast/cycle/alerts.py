@@ -85,7 +85,7 @@ def _first_sentence(message: str) -> str:
 
 def _alert(cycle: Context, heading: str, about: Sequence[problems.Problem]) -> None:
     if about:
-        from pitchcast.publish.telegram.notices import queue_alert
+        from pitchcast.publish.notices import queue_alert
 
         first = about[0]
         key = f"{heading}/{first.scope}/{first.key}/{first.since.isoformat()}"

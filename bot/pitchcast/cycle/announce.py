@@ -50,7 +50,7 @@ def announce_season(cycle: Context, inputs: Inputs) -> None:
         return
     forecast = forecasts.load_forecast(db, entry.id)
     if forecast.season and tells_clubs_apart(forecast):
-        from pitchcast.publish.telegram.channel import queue_opening
+        from pitchcast.publish.channel import queue_opening
 
         queue_opening(db, forecast, key, starts, cycle.settings, cycle.now)
 
@@ -84,7 +84,7 @@ def report_weeks(cycle: Context, due: Collection[weeks.DuePart]) -> None:
         with transaction(db):
             archive.save_week(db, week)
             if is_news and telegram and telegram.weekly:
-                from pitchcast.publish.telegram.channel import queue_week
+                from pitchcast.publish.channel import queue_week
 
                 queue_week(db, week, cycle.settings, cycle.now)
 
@@ -93,7 +93,7 @@ def _carry_out(cycle: Context, step: rounds.Step) -> None:
     with transaction(cycle.db):
         archive.save_round(cycle.db, step.round)
         if step.post and _is_posted(cycle, step.round.competition):
-            from pitchcast.publish.telegram import channel
+            from pitchcast.publish import channel
 
             queue = channel.queue_preview if step.post == "preview" else channel.queue_review
             queue(cycle.db, step.round, cycle.settings, cycle.now)

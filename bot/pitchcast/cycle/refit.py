@@ -20,7 +20,7 @@ from pitchcast.domain.inputs import Baseline, Inputs
 from pitchcast.domain.moment import Entry
 from pitchcast.domain.results import Results
 from pitchcast.forecasting.inputs import inputs_at
-from pitchcast.publish.telegram.notices import tell_operator
+from pitchcast.publish.notices import tell_operator
 from pitchcast.store import archive, forecasts
 from pitchcast.store.ratings import StoredPool, load_ratings
 from pitchcast.store.state import changing_state, load_state

@@ -79,7 +79,7 @@ def report_crashes(config: Config, message: str, unheard: bool) -> list[Pitchcas
     except STORE_FAILURES:
         if not (unheard and telegram and telegram.admin_chat_id):
             raise
-    from pitchcast.publish.telegram.delivery import alert_without_the_store
+    from pitchcast.publish.delivery import alert_without_the_store
 
     alert_without_the_store(telegram, telegram.admin_chat_id, f"Problem: {message}")
     return []

@@ -6,7 +6,7 @@ from pitchcast.cycle.alerts import report_troubles
 from pitchcast.cycle.context import Context
 from pitchcast.domain.errors import PitchcastError, Trouble
 from pitchcast.domain.post import State
-from pitchcast.publish.telegram.approval import open_posts, troubles
+from pitchcast.publish.approval import open_posts, troubles
 from pitchcast.store import outbox
 from pitchcast.store.receipts import Receipts
 from pitchcast.store.state import changing_state, load_state
@@ -41,7 +41,7 @@ def _stop_repeats(cycle: Context) -> Receipts:
 
 def _deliver(cycle: Context, held_back: timedelta | None) -> None:
     if cycle.settings.telegram and outbox.due_messages(cycle.db, cycle.settings, cycle.clock(), held_back):
-        from pitchcast.publish.telegram.delivery import deliver  # python-telegram-bot is slow to import
+        from pitchcast.publish.delivery import deliver  # python-telegram-bot is slow to import
 
         deliver(cycle.db, cycle.settings, cycle.clock, paced=cycle.live, held_back=held_back)
 
@@ -63,6 +63,6 @@ def _lift_pauses(cycle: Context) -> None:
 def print_posts(cycle: Context, *, waiting_too: bool) -> None:
     _stop_repeats(cycle)
     if outbox.unfinished(cycle.db):
-        from pitchcast.publish.telegram import printing
+        from pitchcast.publish import printing
 
         printing.print_posts(cycle.db, cycle.settings, cycle.now, waiting_too=waiting_too)

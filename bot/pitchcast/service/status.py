@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
 from pitchcast.config.load import Config
-from pitchcast.publish.telegram.approval import open_posts
+from pitchcast.publish.approval import open_posts
 from pitchcast.store import archive, forecasts, problems
 from pitchcast.store.database import Database, open_database
 from pitchcast.store.followers import FILE_NAME, open_followers

@@ -19,7 +19,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from pitchcast.config.load import Config
-from pitchcast.publish.telegram.approval import OPEN_STATES, open_posts
+from pitchcast.publish.approval import OPEN_STATES, open_posts
 from pitchcast.report.addresses import NOT_FOUND
 from pitchcast.service.status import OVERDUE
 from pitchcast.service.waking import Schedule

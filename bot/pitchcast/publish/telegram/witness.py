@@ -16,8 +16,8 @@ from telegram.error import BadRequest, TelegramError
 
 from pitchcast.config.secrets import redact
 from pitchcast.domain.post import ASKED_FOR, Message, State
+from pitchcast.publish.messages import plain_text
 from pitchcast.publish.telegram import api
-from pitchcast.publish.telegram.messages import plain_text
 from pitchcast.store import outbox
 from pitchcast.store.database import Database
 from pitchcast.store.receipts import RESTORED

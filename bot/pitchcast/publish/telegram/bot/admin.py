@@ -2,11 +2,11 @@
 
 from pitchcast.config.secrets import redact
 from pitchcast.domain.post import State
+from pitchcast.publish.approval import decide_in_words, open_posts
+from pitchcast.publish.messages import split_text
 from pitchcast.publish.telegram import api
-from pitchcast.publish.telegram.approval import decide_in_words, open_posts
 from pitchcast.publish.telegram.bot.commands import Answer, Button, Question
 from pitchcast.publish.telegram.bot.context import BotContext
-from pitchcast.publish.telegram.messages import split_text
 from pitchcast.store.database import open_database
 
 _POSTS_WITH_BUTTONS = 10

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, get_args
 
 from pitchcast.config.settings import Language, Settings
 from pitchcast.domain.fingerprint import fingerprint
-from pitchcast.publish.telegram.rendering import render_post
+from pitchcast.publish.rendering import render_post
 from pitchcast.report import addresses
 from pitchcast.report.text.language import N_
 from pitchcast.report.text.wording import wording

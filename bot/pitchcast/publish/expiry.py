@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from pitchcast.config.settings import Settings
 from pitchcast.domain.post import Message, State
-from pitchcast.publish.telegram.notices import tell_operator
+from pitchcast.publish.notices import tell_operator
 from pitchcast.store import outbox
 from pitchcast.store.database import Database, transaction
 

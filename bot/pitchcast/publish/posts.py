@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pitchcast.config.settings import Settings
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.post import Scores
-from pitchcast.publish.telegram.rendering import render_post
+from pitchcast.publish.rendering import render_post
 from pitchcast.report import addresses
 from pitchcast.report.facts.clubs import focus_club
 from pitchcast.report.facts.lines import MatchLine

@@ -19,10 +19,10 @@ from pitchcast.domain.back_off import back_off
 from pitchcast.domain.errors import PitchcastError
 from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.post import Message, Pause, State
+from pitchcast.publish.expiry import mark_unknown, ready_messages
+from pitchcast.publish.messages import plain_text, split_text
+from pitchcast.publish.notices import tell_operator
 from pitchcast.publish.telegram import api, witness
-from pitchcast.publish.telegram.expiry import mark_unknown, ready_messages
-from pitchcast.publish.telegram.messages import plain_text, split_text
-from pitchcast.publish.telegram.notices import tell_operator
 from pitchcast.store import outbox
 from pitchcast.store.database import Database, transaction
 from pitchcast.store.receipts import Receipts

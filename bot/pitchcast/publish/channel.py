@@ -8,8 +8,8 @@ from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.post import Draft, State
 from pitchcast.domain.rounds import Round
 from pitchcast.domain.weeks import Week, weekly_report_time
-from pitchcast.publish.telegram import posts
-from pitchcast.publish.telegram.notices import queue_for_admin, tell_operator
+from pitchcast.publish import posts
+from pitchcast.publish.notices import queue_for_admin, tell_operator
 from pitchcast.report.documents.sentences import season_title
 from pitchcast.report.facts.settled import newly_settled
 from pitchcast.report.facts.stories import RoundStory

@@ -4,7 +4,7 @@ import jinja2
 
 from pitchcast.config.settings import Settings
 from pitchcast.domain.errors import InputError
-from pitchcast.publish.telegram.messages import INDENT, fits_a_caption, split_post
+from pitchcast.publish.messages import INDENT, fits_a_caption, split_post
 from pitchcast.report import addresses
 from pitchcast.report.documents import sentences
 from pitchcast.report.templating import environment

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from pitchcast.config.secrets import redact
 from pitchcast.config.settings import Settings
 from pitchcast.domain.post import Draft, State
-from pitchcast.publish.telegram.messages import split_text
+from pitchcast.publish.messages import split_text
 from pitchcast.store import outbox
 from pitchcast.store.database import Database
 

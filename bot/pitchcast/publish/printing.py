@@ -7,8 +7,8 @@ import click
 
 from pitchcast.config.settings import Settings
 from pitchcast.domain.post import Message, State
-from pitchcast.publish.telegram.expiry import ready_messages
-from pitchcast.publish.telegram.messages import plain_text
+from pitchcast.publish.expiry import ready_messages
+from pitchcast.publish.messages import plain_text
 from pitchcast.store import outbox
 from pitchcast.store.database import Database
 
