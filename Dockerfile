@@ -2,8 +2,9 @@
 ARG BASE=debian:bookworm-slim
 
 FROM ${BASE} AS python
+# git, rsync and ssh are there for `site.upload`.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends ca-certificates python3 tini \
+    && apt-get install --yes --no-install-recommends ca-certificates git openssh-client python3 rsync tini \
     && rm -rf /var/lib/apt/lists/*
 # The compiled models find their libraries by absolute path, so both stages use the same cache folder.
 ENV PATH=/opt/pitchcast/venv/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin \

@@ -11,6 +11,12 @@ settings.register_profile("quick", derandomize=True, max_examples=40, deadline=N
 settings.load_profile("quick")
 
 
+@pytest.fixture(autouse=True)
+def _no_secrets_from_other_tests(monkeypatch):
+    """A process remembers each secret that it has read, and hides that word in every later message."""
+    monkeypatch.setattr("pitchcast.config.secrets._seen", set())
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of real provider files, which may not be redistributed."""

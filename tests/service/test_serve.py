@@ -1,39 +1,19 @@
 """The real `pitchcast serve`, as a process."""
 
 import os
-import re
 import shutil
 import signal
 import subprocess
 import sys
-from contextlib import contextmanager
 
 import httpx
 import psutil
 import pytest
 
 from tests.support.operator import Operator, eventually
+from tests.support.service import serving
 
 ENDLESS_FIT = "sampling: {warmup: 100000, draws: 10000}"
-
-
-@contextmanager
-def serving(operator):
-    log = operator.folder / "service.log"
-    (operator.folder / "tmp").mkdir(exist_ok=True)
-    with (
-        log.open("w") as stderr,
-        subprocess.Popen(
-            [sys.executable, "-m", "pitchcast", "serve", "--port", "0"],
-            cwd=operator.folder,
-            env=os.environ | {"TMPDIR": str(operator.folder / "tmp")},
-            stderr=stderr,
-        ) as service,
-    ):
-        try:
-            yield service, eventually(lambda: re.search(r"Serving on (\S+)", log.read_text()))[1]
-        finally:
-            service.kill()
 
 
 def samplers(operator):

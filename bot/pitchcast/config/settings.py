@@ -1,5 +1,6 @@
 """The operator's settings, apart from the competitions."""
 
+import os
 import re
 from datetime import time
 from pathlib import Path
@@ -46,7 +47,10 @@ Language = Annotated[Literal["en", "nb"], BeforeValidator(_language)]
 
 class SiteSettings(Frozen):
     dir: Path = Path("site")
-    base_url: WebAddress | None = None  # without a closing slash
+    # It has no closing slash. Compose and the Pages workflow know the address, and set the variable.
+    base_url: WebAddress | None = Field(
+        default_factory=lambda: os.environ.get("PITCHCAST_SITE_URL") or None, validate_default=True
+    )
     title: str = "pitchcast"
     logo: Path | None = None
     colour: str | None = Field(default=None, pattern=r"^#([0-9a-fA-F]{3}){1,2}$")
@@ -95,7 +99,7 @@ class Settings(Frozen):
     preview_hours: float = Field(default=48, ge=1, le=168)
     history: bool = True  # a first start reconstructs the season so far
     quiet_hours: QuietHours = QuietHours()
-    site: SiteSettings = SiteSettings()
+    site: SiteSettings = Field(default_factory=SiteSettings)
     telegram: TelegramSettings | None = None
     server: ServerSettings = ServerSettings()
 
