@@ -79,7 +79,10 @@ def load(tmp_path):
         ("competitions:\n  - name: Ours\n", "line 2: Ours needs `sources`"),
         ("language: en\n", "`competitions` is missing"),
         ("", "holds no settings"),
-        ("a: &a [*a]\n", "line 1: unknown key `a`"),
+        ("a: &a [*a]\n", "not a YAML file"),
+        pytest.param("a: " + "[" * 100_000, "not valid YAML", id="nested"),
+        pytest.param("- " * 100_000, "not valid YAML", id="indented"),
+        (f'data_dir: "D:\\data"\n{ELITESERIEN}', "line 1: a backslash has a meaning between double quotes"),
         (f"{STAGES}slpit: {{Top: 1-6}}\n", "line 5: unknown key `slpit`. Did you mean `split`?"),
         (f"{STAGES}groups: many\n", "line 5: `groups`: needs a number up to 26, or who is in each"),
         (f"{STAGES}split: {{Top: six}}\n", "line 5: `Top`: needs a place or a run of places"),
@@ -182,3 +185,8 @@ def test_a_merge_key_shares_settings_and_gives_way_to_those_beside_it(load):
     assert (second.key, second.model, second.tier) == ("allsvenskan", "classic", 3)
     with pytest.raises(InputError, match="not a YAML file"):
         load("competitions:\n  - &self {<<: *self}\n")
+
+
+def test_an_address_with_a_query_needs_no_quotes(load):
+    config = load("competitions: [{name: Ours, sources: [{type: url, url: http://127.0.0.1/a?b=1#c}]}]")
+    assert config.competitions[0].sources[0].url == "http://127.0.0.1/a?b=1#c"

@@ -44,7 +44,7 @@ class Feed:
         with open_database(self.folder / "store") as db:
             ingested = ingest(db, competition, fetcher, now)
             self.matches = {match.pairing: match for match in ingested.results.matches}
-        self.warning, self.notices = fetcher.warnings[self.type], ingested.notices
+        self.warning, self.notices = fetcher.warnings.get(self.type, ""), ingested.notices
         self.errors = " ".join(map(str, ingested.failures.values()))
         return ingested
 
@@ -139,11 +139,11 @@ def test_a_spent_quota_is_told_from_a_bad_key_and_neither_is_hammered(request, w
     assert "quota is spent" in feed.errors and "key" not in feed.errors
     assert sum(not path.endswith("/events") for _, path in feed.server.calls[calls:]) <= 1
 
-    feed.server.key, calls = "another", len(feed.server.calls)
+    feed.server.key, calls = "other-key-4567", len(feed.server.calls)
     feed.look("2025-04-01T12:00")
     assert feed.errors.count("_KEY is not accepted") == 1 and "quota" not in feed.errors
     assert len(feed.server.calls) == calls + 1
-    monkeypatch.setenv("THE_ODDS_API_KEY" if which == "odds" else "API_FOOTBALL_KEY", "another")
+    monkeypatch.setenv("THE_ODDS_API_KEY" if which == "odds" else "API_FOOTBALL_KEY", "other-key-4567")
     feed.look("2025-04-01T12:01")
     assert feed.errors == ""
 
@@ -157,7 +157,7 @@ def test_the_key_in_the_address_is_kept_nowhere(odds, tmp_path, caplog, monkeypa
     odds.look("2025-03-01T18:00")
     assert odds.matches
     with FeedServer() as other:
-        odds.server.key = "another"  # and its refusal quotes ours
+        odds.server.key = "other-key-4567"  # and its refusal quotes ours
         if fault != "wrong key":
             odds.server.fail("/v4/", fault, {"Location": f"{other.url}/moved"})
         odds.look("2025-03-05T18:00")
@@ -181,9 +181,9 @@ def test_api_football_adds_prices_and_statistics_that_stay(api):
 
 @pytest.mark.parametrize(
     ("left", "routes"),
-    [(100, "/fixtures /odds /standings /fixtures/statistics"), (31, "/fixtures /odds"), (20, "/fixtures")],
+    [(100, "/fixtures /odds /standings /fixtures/statistics"), (25, "/fixtures")],
 )
-def test_results_come_before_prices_and_prices_before_statistics(api, left, routes):
+def test_a_low_quota_is_spent_on_results_alone(api, left, routes):
     api.server.quota, api.server.spent[date(2025, 3, 1)] = 100, 100 - left
     api.look("2025-03-01T17:30")
     assert list(dict.fromkeys(path for _, path in api.server.calls)) == routes.split()

@@ -4,13 +4,11 @@ import difflib
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar, cast, get_args
+from typing import Any, TypeVar, get_args
 
+import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
-from ruamel.yaml import YAML
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
-from ruamel.yaml.resolver import VersionedResolver
 
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.text import decode
@@ -35,33 +33,26 @@ _EXAMPLES = {
     "quiet_hours": "{start: 23:00, end: 07:00}",
     "points": "{win: 3, draw: 1}",
 }
-_SYNTAX_CAUSES = {
-    "'\\t'": "YAML does not allow tabs; use spaces",
-    "escape": "a backslash has a meaning between double quotes; use single quotes or /",
-    "'@'": 'a value that starts with @ needs quotes, as in "@my_channel"',
+_SYNTAX_CAUSES = {  # by the character at fault
+    "\t": "YAML does not allow tabs; use spaces",
+    "\\": "a backslash has a meaning between double quotes; use single quotes or /",
+    "@": 'a value that starts with @ needs quotes, as in "@my_channel"',
 }
 
 
-class _TextResolver(VersionedResolver):
+class ConfigText:
     """Scalars stay text until a type asks for them, so that `no`, `1.10` and `2-1` mean what they say."""
 
-    def add_version_implicit_resolver(self, version: Any, tag: Any, regexp: Any, first: Any) -> None:
-        if tag.endswith((":null", ":merge")):
-            super().add_version_implicit_resolver(version, tag, regexp, first)
-
-
-class ConfigText:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._lines: dict[Location, int] = {}
         self._text = self._read()
-        yaml = YAML()
-        yaml.Resolver = _TextResolver
+        self._count = 0
         try:
-            self.values: Any = self._plain(yaml.load("\n".join(self._text)), ())
-        except MarkedYAMLError as error:
-            raise InputError(f"{path}, line {error.problem_mark.line + 1}: {_syntax_cause(error)}.") from None
-        except (YAMLError, RecursionError, ValueError, TypeError, AttributeError):
+            self.values: Any = self._plain(yaml.compose("\n".join(self._text), yaml.CSafeLoader), ())
+        except yaml.MarkedYAMLError as error:
+            raise InputError(f"{path}, {_syntax_fault(error, self._text)}.") from None
+        except (yaml.YAMLError, RecursionError, TypeError):
             raise InputError(f"{path} is not a YAML file.") from None
         if not isinstance(self.values, dict):
             raise InputError(f"{path} holds no settings. `pitchcast init` writes a file to start from.")
@@ -95,31 +86,38 @@ class ConfigText:
         # Text pasted from a web page brings no-break spaces, and editors leave tabs at the ends of lines.
         return [line.rstrip().replace("\xa0", " ") for line in decode(content, str(self._path)).splitlines()]
 
-    def _plain(self, value: Any, at: Location) -> object:
-        """Plain lists and dicts, without the keys that are left empty. Notes the line of each."""
-        if not isinstance(value, dict | list):
-            if value is None and at in self._lines and _BARE_COLOUR.search(self._text[self._lines[at] - 1]):
+    def _plain(self, node: yaml.Node | None, at: Location) -> Any:
+        """Turns a node into lists, dicts and text, without the keys left empty. Notes each one's line."""
+        self._count += 1
+        if self._count > _MAX_VALUES:
+            raise InputError(f"{self._path} holds over {_MAX_VALUES:,} values, the limit for a config.")
+        if node is None or node.tag.endswith(":null"):
+            if at in self._lines and _BARE_COLOUR.search(self._text[self._lines[at] - 1]):
                 raise self.error(at, "YAML reads a value that starts with # as a comment. Put it in quotes.")
-            return value
-        positions = cast(Any, value).lc.data or {}
-        items = {}
-        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            # What `<<` brings in has no line of its own.
-            self._lines[*at, key] = positions[key][0] + 1 if key in positions else self._lines.get(at, 1)
-            if len(self._lines) > _MAX_VALUES:
-                raise InputError(f"{self._path} holds over {_MAX_VALUES:,} values, the limit for a config.")
-            items[key] = self._plain(item, (*at, key))
-        if isinstance(value, list):
-            return list(items.values())
+            return None
+        if isinstance(node, yaml.SequenceNode):
+            self._lines |= {(*at, place): item.start_mark.line + 1 for place, item in enumerate(node.value)}
+            return [self._plain(item, (*at, place)) for place, item in enumerate(node.value)]
+        if not isinstance(node, yaml.MappingNode):
+            return node.value
+        items: dict[str, Any] = {}
+        for key, item in node.value:
+            self._lines[*at, key.value] = key.start_mark.line + 1
+            if key.value in items:
+                raise self.error((*at, key.value), f"`{key.value}` is already set above.")
+            items[key.value] = self._plain(item, (*at, key.value))
+        shared = items.pop("<<", [])
+        for defaults in shared if isinstance(shared, list) else [shared]:
+            items = defaults | items
         return {key: item for key, item in items.items() if item is not None or at == _NULL_MEANS_NONE}
 
 
-def _syntax_cause(error: MarkedYAMLError) -> str:
-    problem = error.problem or ""
-    if repeated := re.match(r'found duplicate key "(.*?)"', problem):
-        return f"`{repeated[1]}` is already set above"
-    general = f"this is not valid YAML ({problem}); check the indentation, colons and quotes"
-    return next((cause for sign, cause in _SYNTAX_CAUSES.items() if sign in problem), general)
+def _syntax_fault(error: Any, lines: list[str]) -> str:
+    mark = error.problem_mark
+    line = min(mark.line, len(lines) - 1)
+    general = f"this is not valid YAML ({error.problem}); check the indentation, colons and quotes"
+    character = "\\" if "hexdecimal" in error.problem else lines[line][mark.column : mark.column + 1]
+    return f"line {line + 1}: {_SYNTAX_CAUSES.get(character, general)}"
 
 
 def _explain(model: type[BaseModel], fault: ErrorDetails) -> str:

@@ -11,8 +11,7 @@ from pitchcast.domain.match import Match, Status
 from pitchcast.domain.rounds import Round
 from pitchcast.domain.seasons import season_name
 from pitchcast.domain.source import SEASONS_SEEN
-from pitchcast.sources.http.address import USUAL_FIRST_MONTH
-from pitchcast.sources.http.schedule import TWICE_A_DAY, Schedule
+from pitchcast.sources.http.address import TWICE_A_DAY, USUAL_FIRST_MONTH, Schedule
 
 _FIXTURES_APPEAR = timedelta(days=60)  # before a season's first month
 _UNDER_WAY = timedelta(days=120)  # after its start, every league has played

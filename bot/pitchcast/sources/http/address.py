@@ -1,8 +1,8 @@
 """One file on the network, and the terms on which it is fetched."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -13,10 +13,23 @@ from pitchcast.domain.match import Match
 from pitchcast.domain.seasons import calendar_season, crosses_new_year
 from pitchcast.domain.source import Layout, Source
 from pitchcast.sources.document import digest_of
-from pitchcast.sources.http.quota import Meter, Need
-from pitchcast.sources.http.schedule import Schedule
+from pitchcast.sources.http.quota import Meter
 
 USUAL_FIRST_MONTH = 7
+TWICE_A_DAY = timedelta(hours=12)
+
+
+class Schedule(NamedTuple):
+    """When a copy of a file is too old."""
+
+    every: timedelta = TWICE_A_DAY  # if a cycle comes by
+    at: Collection[datetime] = ()  # and after each of these times, for which a cycle is woken
+
+    def stale_before(self, now: datetime) -> datetime:
+        return max([now - self.every + timedelta(seconds=1), *(due for due in self.at if due <= now)])
+
+    def next_after(self, now: datetime) -> datetime | None:
+        return min((due for due in self.at if due > now), default=None)
 
 
 class Key(NamedTuple):
@@ -38,8 +51,7 @@ class Address:
     absent_statuses: tuple[int, ...] = (404, 410)
     per_week: int | None = None  # downloads of this file
     cost: int = 0  # from the quota
-    need: Need = Need.PROMPT_RESULTS
-    thrifty: Schedule | None = None  # while the quota cannot spare it; None: not at all
+    sparingly: Schedule | None = None  # for results while the quota is low, when nothing else is bought
     # The rest is the same for all of a source's addresses, and `collect` fills it in.
     provider: str = "url"
     official: bool = False  # the provider's own server, not a stand-in
@@ -51,7 +63,7 @@ class Address:
 
     @cached_property
     def name(self) -> str:
-        """Safe to show and store: a password or a query may be what keeps a spreadsheet private."""
+        """The address without its password or query, either of which may keep a spreadsheet private."""
         parts = urlsplit(self.url)
         query = parts.query
         if query and not (self.key or query.removeprefix("season=").isdigit()):
@@ -67,7 +79,7 @@ class Address:
 
     @property
     def site(self) -> str:
-        """What shares a rate limit and a quota, and is down or up as one. A new key starts afresh."""
+        """Names the host and account, whose addresses share a rate limit, a quota and any outage."""
         account = f" {digest_of(self.secret.encode())[:4]}" if self.secret else ""
         return f"{self.provider} {urlsplit(self.name).netloc}{account}"
 

@@ -51,10 +51,9 @@ class Fetcher:
         except (sqlite3.Error, OSError) as cause:
             error = f"{address.name}: the download cache in {self.cache_dir} cannot be used: {cause}"
             return replace(document, error=error)
-        if address.meter:
-            counted = history.quota, address.meter, history.now
-            self.warnings[address.provider] = quota.warning(address.provider, *counted)
-            self.balances[address.provider] = quota.balance(*counted)
+        if address.meter and history.quota:
+            self.warnings[address.provider] = history.quota.warning(address.provider, address.meter)
+            self.balances[address.provider] = history.quota.balance(address.meter)
         return replace(
             document,
             digest=fresh.digest,
@@ -73,11 +72,14 @@ class Fetcher:
         with open_cache(self.cache_dir) as cache:
             cache.forget_after(site, now + _CLOCKS_DIFFER, by_real_clock=real)
             attempts, left = cache.attempts(site, address.name, by_real_clock=real), cache.quota(site)
+            limit = (left and left.per_minute) or address.per_minute
+            if left and address.meter and address.meter.period_at(left.at) != address.meter.period_at(now):
+                left = None  # it has been renewed
             history = History(address, now, attempts, left)
-            step, limit = history.next_step(), (left and left.per_minute) or address.per_minute
+            step = history.next_step()
             wait = cache.seconds_to_wait(site, limit, now, by_real_clock=real) if step and limit else 0
             # Results are waited for, since a single `run` has no later chance.
-            if not step or (wait and address.need is not quota.Need.PROMPT_RESULTS):
+            if not step or (wait and address.cost and not address.sparingly):
                 return history, copy
             # Logged before it is made: a request that cannot be counted is not sent. If killed now it
             # counts as a download, unless that could leave us with no copy at all.

@@ -1,4 +1,4 @@
-"""What follows from the requests already made. Nothing here reads a clock or touches the network."""
+"""Whether an address is due and allowed, given the requests already made. Nothing here reads a clock."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -7,9 +7,8 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from pitchcast.domain.back_off import back_off
-from pitchcast.sources.http.address import Address
-from pitchcast.sources.http.quota import Quota, can_pay, can_spare
-from pitchcast.sources.http.schedule import Schedule
+from pitchcast.sources.http.address import Address, Schedule
+from pitchcast.sources.http.quota import Quota
 
 SPENT = "the quota is spent, so there are no new results until it is renewed"
 
@@ -19,10 +18,11 @@ _RECHECK_ABSENT = timedelta(days=30)
 # A cycle wakes a little earlier or later each week, which must not push a weekly download ever later.
 _JITTER = timedelta(minutes=2)
 _WORTH_WAITING = timedelta(hours=12)
+_QUOTA_DOUBTED = timedelta(hours=1)  # after this it may have been renewed late, or topped up
 
 
 class Outcome(StrEnum):
-    STARTED = "started"  # and, if it stays so, killed
+    STARTED = "started"  # it stays so if the process was killed
     FETCHED = "fetched"
     ABSENT = "absent"
     FAILED = "failed"
@@ -46,7 +46,7 @@ class History:
     quota: Quota | None
 
     def next_step(self) -> Outcome | None:
-        """STARTED when a request is due and allowed."""
+        """STARTED if a request is due and allowed, FORGONE if this update must pass, and else None."""
         if not self._is_stale() or self._resumes() > self.now or not self._can_pay():
             return None
         wait = self._until_allowed()
@@ -56,7 +56,7 @@ class History:
         return Outcome.FORGONE if wait > _WORTH_WAITING else None
 
     def next_chance(self) -> datetime | None:
-        """When to wake for it. A weekly download taken late is allowed only as late the week after."""
+        """When a cycle should wake to fetch this address, if it has set times."""
         schedule = self._schedule()
         if not (schedule and schedule.at):
             return None
@@ -78,14 +78,13 @@ class History:
         return [a for a in self.attempts if a.name == self.address.name and a.outcome in outcomes]
 
     def _schedule(self) -> Schedule | None:
-        address = self.address
-        metered = address.meter if address.cost else None
-        short = metered and not can_spare(self.quota, metered, address.need, self.now)
-        return address.thrifty if short else address.schedule
+        address, quota = self.address, self.quota
+        low = quota and address.cost and address.meter and quota.is_low(address.meter, self.now)
+        return address.sparingly if low else address.schedule
 
     def _can_pay(self) -> bool:
-        meter = self.address.meter
-        return not meter or can_pay(self.quota, meter, self.address.cost, self.now)
+        quota = self.quota
+        return not quota or quota.left >= self.address.cost or self.now - quota.at >= _QUOTA_DOUBTED
 
     def _is_stale(self) -> bool:
         if not (schedule := self._schedule()):
@@ -105,7 +104,7 @@ class History:
         return list(takewhile(lambda attempt: attempt.outcome is Outcome.FAILED, answers))
 
     def _resumes(self) -> datetime:
-        """After the site's pause, and after backing off from this address."""
+        """When requests may resume, after the site's pause and the back-off from this address."""
         failures = self._failures()
         backed_off = [first.at + back_off(len(failures), *_BACK_OFF) for first in failures[:1]]
         return max([self.now, *backed_off, *(a.at + a.pause for a in self.attempts if a.pause)])

@@ -1,7 +1,7 @@
 """football-data.co.uk: a file a season for the main leagues, and one for all seasons of each other league."""
 
 from calendar import FRIDAY, TUESDAY
-from datetime import date, time
+from datetime import UTC, date, datetime, time, timedelta
 from functools import partial
 from zoneinfo import ZoneInfo
 
@@ -12,8 +12,7 @@ from pitchcast.domain.seasons import season_name
 from pitchcast.domain.source import Source
 from pitchcast.sources import values
 from pitchcast.sources.agenda import Agenda
-from pitchcast.sources.http.address import USUAL_FIRST_MONTH, Address, base_of, code_of, has_code
-from pitchcast.sources.http.schedule import weekly
+from pitchcast.sources.http.address import USUAL_FIRST_MONTH, Address, Schedule, base_of, code_of, has_code
 from pitchcast.sources.provider import Credit, Provider
 from pitchcast.sources.tables.match_table import read_matches
 from pitchcast.sources.tables.table import Table
@@ -39,9 +38,9 @@ _FIXTURES = (TUESDAY, time(14)), (FRIDAY, time(18))
 
 def addresses(source: Source, agenda: Agenda) -> list[Address]:
     base, code = base_of(source, _BASE_URL), code_of(source, "E0 or NOR").upper()
-    address = partial(Address, schedule=weekly(_RESULTS, UK, agenda.now), per_week=_DOWNLOADS_A_WEEK)
+    address = partial(Address, schedule=_weekly(_RESULTS, agenda.now), per_week=_DOWNLOADS_A_WEEK)
     fixtures = partial(
-        address, schedule=weekly(_FIXTURES, UK, agenda.now), optional=True, rolling=True, shared=True
+        address, schedule=_weekly(_FIXTURES, agenda.now), optional=True, rolling=True, shared=True
     )
     if code in COUNTRIES:
 
@@ -69,6 +68,18 @@ def addresses(source: Source, agenda: Agenda) -> list[Address]:
         ),
         fixtures(f"{base}/fixtures.csv", wants=has_code(code)),
     ]
+
+
+def _weekly(updates: tuple[tuple[int, time], ...], now: datetime) -> Schedule:
+    """`updates` are weekdays, each with the UK time by which the file is new."""
+    today = now.astimezone(UK).date()
+    monday = today - timedelta(days=today.weekday())
+    times = [
+        datetime.combine(monday + timedelta(days=weekday, weeks=weeks), at, UK).astimezone(UTC)
+        for weekday, at in updates
+        for weeks in (-1, 0, 1)
+    ]
+    return Schedule(timedelta(weeks=1), times)
 
 
 def _recognises(table: Table) -> bool:

@@ -12,8 +12,7 @@ from pitchcast.domain.seasons import season_name
 from pitchcast.domain.source import Source
 from pitchcast.sources import scores, values
 from pitchcast.sources.agenda import Agenda
-from pitchcast.sources.http.address import Address, Key, base_of, code_of, has_code
-from pitchcast.sources.http.schedule import Schedule
+from pitchcast.sources.http.address import Address, Key, Schedule, base_of, code_of, has_code
 from pitchcast.sources.provider import Credit, Provider
 from pitchcast.sources.providers.records import (
     Record,

@@ -13,8 +13,7 @@ from pitchcast.domain.source import Source
 from pitchcast.domain.text import decode
 from pitchcast.sources import values
 from pitchcast.sources.agenda import Agenda
-from pitchcast.sources.http.address import Address, given_url
-from pitchcast.sources.http.schedule import Schedule
+from pitchcast.sources.http.address import Address, Schedule, given_url
 from pitchcast.sources.provider import Credit, Provider
 from pitchcast.sources.providers.records import is_drawn, read_each
 from pitchcast.sources.reading import FileReading

@@ -10,8 +10,7 @@ from pitchcast.domain.match import Match, Score
 from pitchcast.domain.source import Source
 from pitchcast.sources import dates, scores, values
 from pitchcast.sources.agenda import Agenda
-from pitchcast.sources.http.address import Address, base_of, code_of
-from pitchcast.sources.http.schedule import Schedule
+from pitchcast.sources.http.address import Address, Schedule, base_of, code_of
 from pitchcast.sources.provider import Credit, Provider
 from pitchcast.sources.providers import football_txt
 from pitchcast.sources.providers.records import (

@@ -13,9 +13,8 @@ from pitchcast.domain.stages import knockout_matches
 from pitchcast.sources import scores
 from pitchcast.sources.agenda import Agenda, after
 from pitchcast.sources.document import Document
-from pitchcast.sources.http.address import Address, Key, base_of, code_of, has_code
-from pitchcast.sources.http.quota import Meter, Need
-from pitchcast.sources.http.schedule import Schedule
+from pitchcast.sources.http.address import Address, Key, Schedule, base_of, code_of, has_code
+from pitchcast.sources.http.quota import Meter
 from pitchcast.sources.provider import Companions, Credit, Fetch, Provider
 from pitchcast.sources.providers.records import (
     Record,
@@ -61,12 +60,12 @@ def _last_whistles(agenda: Agenda) -> tuple[set[datetime], set[datetime]]:
 def _paid_for(address: Address, events: Document, agenda: Agenda, fetch: Fetch) -> Iterator[Document]:
     sport, now = address.url.removesuffix("/events"), agenda.now
     rounds, days = _last_whistles(agenda)
-    thrifty = Schedule(_IN_ANY_CASE, after(rounds, _SPARINGLY))
+    sparingly = Schedule(_IN_ANY_CASE, after(rounds, _SPARINGLY))
     # A match leaves the free list once it is complete, which tells of a late result between paid looks.
     hint = [now] if events.changed and any(ends <= now for ends in rounds) else []
     prompt = Schedule(_IN_ANY_CASE, [*after(rounds, _PROMPTLY), *after(days - rounds, _SPARINGLY), *hint])
     results = fetch(
-        replace(address, url=f"{sport}/scores?daysFrom=3", schedule=prompt, thrifty=thrifty, cost=2)
+        replace(address, url=f"{sport}/scores?daysFrom=3", schedule=prompt, sparingly=sparingly, cost=2)
     )
     # The same reply, later, says more: that a match is still not in it.
     digest = results.digest and f"{results.digest}{results.fetched_at}"
@@ -78,7 +77,7 @@ def _paid_for(address: Address, events: Document, agenda: Agenda, fetch: Fetch) 
         every = timedelta(days=1 if min(starts) - now < timedelta(days=1) else 4)
         closing = Schedule(every, [kickoff - _BEFORE_KICKOFF for kickoff in starts])
         url = f"{sport}/odds?regions=eu&markets=h2h"
-        yield fetch(replace(address, url=url, schedule=closing, cost=1, need=Need.PRICES))
+        yield fetch(replace(address, url=url, schedule=closing, cost=1))
 
 
 def _with_their_span(results: Document, now: datetime) -> list[Feed]:

@@ -11,9 +11,8 @@ from pitchcast.domain.stages import QUALIFYING
 from pitchcast.sources.agenda import Agenda, after
 from pitchcast.sources.details import with_details
 from pitchcast.sources.document import Document
-from pitchcast.sources.http.address import Address, Key, base_of, code_of, has_code
-from pitchcast.sources.http.quota import Meter, Need
-from pitchcast.sources.http.schedule import Schedule
+from pitchcast.sources.http.address import Address, Key, Schedule, base_of, code_of, has_code
+from pitchcast.sources.http.quota import Meter
 from pitchcast.sources.provider import Companions, Credit, Fetch, Provider
 from pitchcast.sources.providers.api_football.replies import known_code, read
 
@@ -31,7 +30,7 @@ def addresses(source: Source, agenda: Agenda) -> list[Address]:
     code, dated = code_of(source, "39"), bool(agenda.competition.season_starts)
     awaited = {match: ends for match, ends in agenda.recent.items() if match.awaited}
     prompt = agenda.polling(timedelta(hours=1))._replace(at=after(set(awaited.values()), _PROMPTLY))
-    thrifty = Schedule(at=after(agenda.last_whistles(awaited)[0], _SPARINGLY))
+    sparingly = Schedule(at=after(agenda.last_whistles(awaited)[0], _SPARINGLY))
     found = []
     # With no calendar, a season that began last year may still be under way.
     for season in agenda.seasons(None if dated else 1):
@@ -46,7 +45,7 @@ def addresses(source: Source, agenda: Agenda) -> list[Address]:
                 final_after=ends,
                 optional=season.optional or not dated,
                 cost=1,
-                thrifty=thrifty if under_way else Schedule(),
+                sparingly=sparingly if under_way else Schedule(),
             )
         ]
     return found
@@ -58,25 +57,25 @@ def _details(address: Address, fixtures: Document, agenda: Agenda, fetch: Fetch)
         return
     base, _, query = address.url.rpartition("/fixtures?")
 
-    extra = replace(address, wants=has_code(None), optional=True, rolling=True, thrifty=None)
+    extra = replace(address, wants=has_code(None), optional=True, rolling=True, sparingly=None)
 
-    def ask(path: str, need: Need, schedule: Schedule = _DAILY, final: datetime | None = None) -> Document:
-        return fetch(replace(extra, url=f"{base}/{path}", schedule=schedule, need=need, final_after=final))
+    def ask(path: str, schedule: Schedule = _DAILY, final: datetime | None = None) -> Document:
+        return fetch(replace(extra, url=f"{base}/{path}", schedule=schedule, final_after=final))
 
     with_results = Schedule(_DAY, set(agenda.recent.values()))
-    yield (first := ask(f"odds?{query}&page=1", Need.PRICES, with_results))
+    yield (first := ask(f"odds?{query}&page=1", with_results))
     pages = _PAGES.search(first.body())
     for page in range(2, min(int(pages[1]) if pages else 0, _MOST_PAGES) + 1):
-        yield ask(f"odds?{query}&page={page}", Need.PRICES, with_results)
+        yield ask(f"odds?{query}&page={page}", with_results)
     if agenda.competition.kind == "league":
-        yield ask(f"standings?{query}", Need.STATISTICS)
+        yield ask(f"standings?{query}")
     if agenda.recent or fixtures.changed:
         played = (
             (m.ends, m.source_id) for feed in fixtures.feeds() for m in feed.matches if m.played and m.ends
         )
         for ends, fixture in sorted(played, reverse=True)[:_MOST_STATISTICS]:
             # Expected goals may be added later.
-            yield ask(f"fixtures/statistics?fixture={fixture}", Need.STATISTICS, final=ends + _DAY)
+            yield ask(f"fixtures/statistics?fixture={fixture}", final=ends + _DAY)
 
 
 def _joined(feeds: list[Feed]) -> list[Feed]:
