@@ -35,7 +35,7 @@ def typed(commands, folder):
 
 
 def test_a_league_is_forecast_from_a_spreadsheet(tmp_path):
-    install, make_folder, predict, run = blocks("guide-spreadsheet.md", "sh")
+    install, make_folder, predict, run, pages = blocks("guide-spreadsheet.md", "sh")
     assert install == INSTALL
     folder = Path(typed(make_folder + "pwd", tmp_path).strip())
     (folder / "results.csv").write_text(*blocks("guide-spreadsheet.md", "csv"))
@@ -49,6 +49,16 @@ def test_a_league_is_forecast_from_a_spreadsheet(tmp_path):
     front = (folder / "site/index.html").read_text("utf-8")
     assert all(words in front for words in ("Park League", "Relegation", "Dunmarrow"))
     assert broken_pages(folder / "site") == []
+
+    typed(pages, folder)
+    added = typed("git ls-files", folder).split()
+    assert added == [
+        ".github/workflows/pitchcast.yml",
+        ".gitignore",
+        "chances.png",
+        "config.yaml",
+        "results.csv",
+    ]
 
 
 def test_a_channel_goes_from_nothing_to_its_first_post(tmp_path):

@@ -7,6 +7,7 @@ import click
 from jinja2 import Environment, FileSystemLoader
 
 from pitchcast.cli.options import config_option
+from pitchcast.cli.pages import write_workflow
 from pitchcast.config.presets.catalog import keyed_sources, load_preset
 from pitchcast.config.secrets import has_key
 from pitchcast.domain.errors import InputError
@@ -21,15 +22,25 @@ from pitchcast.sources.registry import PROVIDERS, credits_for
     default=None,
     help="Use only sources whose terms allow publishing, or all. Without a terminal to ask on: private.",
 )
+@click.option("--pages", is_flag=True, help="Add a workflow that publishes the site on GitHub Pages.")
 @config_option
-def init(presets: tuple[str, ...], publish: bool | None, config_path: Path) -> None:
+def init(presets: tuple[str, ...], publish: bool | None, pages: bool, config_path: Path) -> None:
     """Write a config for the named competitions. The default is premier-league."""
+    if presets or not (pages and config_path.exists()):
+        _write_config(presets, pages or publish, pages, config_path)
+    if pages:
+        write_workflow(config_path)
+
+
+def _write_config(presets: tuple[str, ...], publish: bool | None, keyless: bool, config_path: Path) -> None:
     competitions = {preset.key: preset for preset in map(load_preset, presets or ["premier-league"])}
     if publish is None and sys.stdin.isatty() and not config_path.exists():
         publish = click.confirm("Will the forecasts be published? Answer no for private use", default=True)
     sources = {
         key: [
-            s for s in (*preset.sources, *keyed_sources(key)) if not publish or PROVIDERS[s.type].open_terms
+            source
+            for source in (*preset.sources, *(() if keyless else keyed_sources(key)))
+            if not publish or PROVIDERS[source.type].open_terms
         ]
         for key, preset in competitions.items()
     }

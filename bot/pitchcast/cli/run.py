@@ -9,6 +9,7 @@ import click
 from pitchcast.cli.options import config_option, now_option
 from pitchcast.config.load import load_config
 from pitchcast.cycle import run as cycle
+from pitchcast.cycle.public_store import for_public_store
 from pitchcast.domain.errors import raise_together
 
 
@@ -16,10 +17,13 @@ from pitchcast.domain.errors import raise_together
 @config_option
 @now_option
 @click.option("--dry-run", is_flag=True, help="Show the posts and pages, and change nothing.")
-def run(config_path: Path, now: datetime | None, dry_run: bool) -> None:
+@click.option("--public-store", is_flag=True, help="Keep prices, chats and keyed feeds out of the store.")
+def run(config_path: Path, now: datetime | None, dry_run: bool, public_store: bool) -> None:
     """Fetch results, refit if anything changed, check the fit, and publish what is due."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # as Ctrl-C, so that no upload is left running
     config = load_config(config_path)
+    if public_store:
+        config = for_public_store(config)
     if dry_run:
         site, errors = cycle.dry_run(config, now)
     else:

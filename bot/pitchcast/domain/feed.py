@@ -1,6 +1,6 @@
 """What one file or reply holds, in its provider's own spelling."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 
@@ -35,3 +35,9 @@ class Feed:
     details: tuple[Match, ...] = ()  # prices or statistics, for another reply's matches of these source ids
     details_roll: bool = False  # its prices and statistics are only ever given for some days
     standings: tuple[Tally, ...] = ()
+
+    def without_prices(self) -> "Feed":
+        matches, details = (
+            tuple(m._replace(odds=None) for m in each) for each in (self.matches, self.details)
+        )
+        return replace(self, matches=matches, details=details)

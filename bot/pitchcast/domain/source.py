@@ -41,6 +41,7 @@ class Source(Layout):
     url: str | None = None
     base_url: str | None = None
     rolling: bool = False  # it only ever lists some days, so a row that rolls out of it is not taken back
+    prices: bool = True  # False leaves out its bookmakers' odds
 
     @field_validator("url", "base_url")
     @classmethod

@@ -95,4 +95,5 @@ def _picked(feeds: list[Feed], source: Source) -> list[Feed]:
     has_all = source.type not in PROVIDERS or any(
         match.tournament for feed in feeds for match in feed.matches
     )
-    return picked([feeds], source.code)[0] if has_all else feeds
+    feeds = picked([feeds], source.code)[0] if has_all else feeds
+    return feeds if source.prices else [feed.without_prices() for feed in feeds]
