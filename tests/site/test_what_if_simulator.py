@@ -13,7 +13,7 @@ import pytest
 from pitchcast.config.presets.catalog import load_preset
 from pitchcast.config.settings import Settings
 from pitchcast.domain.format import TieBreak
-from pitchcast.domain.match import Score, visible_at
+from pitchcast.domain.match import Score, Status, visible_at
 from pitchcast.domain.rules import RuleBook
 from pitchcast.models.posterior import Drift
 from pitchcast.simulate.known import as_known
@@ -92,6 +92,19 @@ def in_a_league(rng, seed):
     return inputs_of(league_after((13, 0, 12, 8)[seed % 4], 8, seed), zones=zones)
 
 
+def with_other_points(rng, seed):
+    """The first draw is a double forfeit, the others have shoot-outs, and three matches are cancelled."""
+    matches = league_after(12, 8, seed)
+    draws = [at for at, match in enumerate(matches) if match.score and match.score.outcome == 1]
+    for at in draws:
+        matches[at] = matches[at]._replace(
+            winner="neither" if at == draws[0] else rng.choice(["home", "away"])
+        )
+    matches[:3] = [match.as_fixture()._replace(status=Status.CANCELLED) for match in matches[:3]]
+    points = {"shootout": seed % 3 != 1, "per_game": seed % 3 > 0}
+    return inputs_of(matches, points=points, tie_breaks=["head_to_head_points", "goal_difference"])
+
+
 def game_of(inputs):
     clubs = inputs.season_clubs
     tables = np.random.default_rng(1).normal(0, 0.1, (2, 1, 2, len(clubs)))
@@ -123,10 +136,19 @@ def compare(run, inputs, rng):
         (in_a_table(random_tournament), 4),
         (in_a_cup, 2),
         (in_a_league, 3),
+        (with_other_points, 6),
         (before_the_best_thirds, 2),
         (after_a_withdrawal, 2),
     ],
-    ids=["splits and play-offs", "tournaments", "cups", "leagues", "best thirds", "a withdrawal"],
+    ids=[
+        "splits and play-offs",
+        "tournaments",
+        "cups",
+        "leagues",
+        "other points",
+        "best thirds",
+        "a withdrawal",
+    ],
 )
 def test_it_agrees_with_python(run, make, seeds, monkeypatch):
     monkeypatch.setattr(reference, "SEASONS", SEASONS)

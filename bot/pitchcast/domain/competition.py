@@ -39,7 +39,9 @@ class Correction(Frozen):
     away: str
     date: date
     score: Annotated[Score, BeforeValidator(_score)] | None = None
-    status: Literal["finished", "awarded", "postponed", "abandoned", "cancelled"] | None = None
+    status: Literal["finished", "awarded", "double_forfeit", "postponed", "abandoned", "cancelled"] | None = (
+        None
+    )
 
     @model_validator(mode="after")
     def _says_one_thing(self) -> Self:

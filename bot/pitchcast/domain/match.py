@@ -73,8 +73,10 @@ class Match(NamedTuple):
     group: str = ""
     home_country: str = ""  # a FIFA code, where the feed gives one with the name
     away_country: str = ""
-    winner: Literal["", "home", "away"] = ""  # of a level match, when no shoot-out score says so
+    # Of a level match, when no shoot-out score says so. "neither" is a double forfeit, awarded as 0-0.
+    winner: Literal["", "home", "away", "neither"] = ""
     tournament: str = ""  # in a feed of all international matches
+    extra: tuple[tuple[str, float | str], ...] = ()  # the other columns of a user's table, by heading
 
     @property
     def key(self) -> str:
@@ -139,7 +141,7 @@ class Match(NamedTuple):
         for end in ("", "_id", "_country"):
             fields |= {f"home{end}": getattr(self, f"away{end}"), f"away{end}": getattr(self, f"home{end}")}
         odds = self.odds and self.odds._replace(home=self.odds.away, away=self.odds.home)
-        fields["winner"] = {"home": "away", "away": "home"}.get(self.winner, "")
+        fields["winner"] = {"home": "away", "away": "home"}.get(self.winner, self.winner)
         return self._replace(odds=odds, **fields)
 
     def forfeited(self, forfeits: Mapping[str, Score]) -> "Match | None":

@@ -75,6 +75,7 @@ class Standing(Frozen):
     goals_against: int
     deduction: int
     points: int
+    points_per_game: float | None = None  # where the table goes by it
 
 
 class SeasonRow(Standing):

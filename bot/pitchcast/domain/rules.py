@@ -96,11 +96,15 @@ class Deduction(Ruling):
 class Points(Frozen):
     win: int = Field(default=3, ge=1, le=10)
     draw: int = Field(default=1, ge=0)
+    shootout: int = Field(default=0, ge=0)  # on top of the draw's, for winning the shoot-out that follows it
+    per_game: bool = False  # the table goes by points divided by matches played
 
     @model_validator(mode="after")
     def _win_is_best(self) -> Self:
         if self.draw >= self.win:
             raise ValueError("a win must give more points than a draw")
+        if self.draw + self.shootout > self.win:
+            raise ValueError("a draw and its shoot-out cannot give more points than a win")
         return self
 
 
@@ -142,6 +146,8 @@ class Rules(Frozen):
         places = [last for stage in self.stages for _, last in stage.split.values()]
         if places and len(groups) > 1:
             raise ValueError("only a single table can split")
+        if places and self.points.per_game:
+            raise ValueError("a table that splits cannot go by points per game")
         for stage in self.stages:
             rounds = draws_of(stage, groups, self.draw)
             seats = (seat for draws in rounds for draw in draws for seat in draw.seats)

@@ -7,7 +7,7 @@ from datetime import timedelta
 from pitchcast.config.presets.catalog import load_division
 from pitchcast.domain.competition import Correction, Withdrawal
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.match import Match, Status, clubs_of
+from pitchcast.domain.match import Match, Score, Status, clubs_of
 from pitchcast.domain.results import Results
 from pitchcast.domain.spelling import look_up, nearest
 
@@ -48,6 +48,8 @@ def _find_match(correction: Correction, results: Results) -> int:
 
 
 def _corrected(match: Match, correction: Correction) -> Match:
+    if correction.status == "double_forfeit":
+        return match.as_fixture()._replace(status=Status.AWARDED, score=Score(0, 0), winner="neither")
     status = Status(correction.status or ("awarded" if match.status is Status.AWARDED else "finished"))
     if status not in (Status.FINISHED, Status.AWARDED):
         return match.as_fixture()._replace(status=status)
@@ -68,6 +70,14 @@ def open_questions(results: Results) -> Iterator[str]:
             "Write H-W or A-W as its score, or add a correction. Until then it gives no points."
         )
     competition, book = results.competition, results.competition.rules
+    latest = [match for match in results.matches if match.season == results.matches[-1].season]
+    if latest and book.for_season(latest[0].season).points.shootout:
+        level = (m for m in latest if m.played and m.score and m.score.outcome == 1 and not m.playoff)
+        for match in [m for m in level if not (m.shootout or m.winner)][-_MOST_QUESTIONS:]:
+            yield (
+                f"{match.home} v {match.away} was a draw ({match.day or 'no date'}). Who won the shoot-out? "
+                "Write its score like 1-1 (4-3 pens). Until then neither club has the extra point."
+            )
     of_preset = load_division(competition.division).rules.deductions if competition.division else ()
     every_season = (book, *book.until.values(), *book.seasons.values())
     deductions = (each for rules in every_season for each in rules.deductions if each not in of_preset)

@@ -163,7 +163,8 @@ def _effects_of_results(
 def _mixed(real: Scores, replayed: Scores, told: NDArray[np.bool_]) -> Scores:
     kept = (told[real.hosts] | told[real.visitors])[:, None]
     home, away = np.where(kept, real.home, replayed.home), np.where(kept, real.away, replayed.away)
-    return replace(real, home=home, away=away)
+    if_level = np.where(kept, real.if_level, replayed.if_level if replayed.if_level.size else 0)
+    return replace(real, home=home, away=away, if_level=if_level)
 
 
 def _as_pick(match: Match) -> Pick:

@@ -68,7 +68,8 @@ def standings(league: League, prospects: Floats | None = None) -> dict[int, Stan
             goals_for=scored[club],
             goals_against=scored[club] - difference[club],
             deduction=sum(int(lap.deducted[club, 0]) for lap in league.laps),
-            points=int(table.points[club, 0]),
+            points=(points := int(table.points[club, 0])),
+            points_per_game=points / max(played[club], 1) if league.rules.points.per_game else None,
         )
         for club in sorted(map(int, group), key=official)
     }

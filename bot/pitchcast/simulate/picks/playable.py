@@ -111,6 +111,8 @@ def _league(league: League) -> Json:
         "groups": list(league.groups.values()),
         "win": rules.points.win,
         "draw": rules.points.draw,
+        "shootout": rules.points.shootout,
+        "perGame": rules.points.per_game,
         "tieBreaks": [*map(_tie_break, rules.tie_breaks)],
         "merit": league.table.merit_steps,
         "regroup": rules.regroup,
@@ -120,7 +122,7 @@ def _league(league: League) -> Json:
         "opponentsKnown": Assumption.OPPONENTS not in league.assumed,
         "laps": [
             {
-                "results": np.column_stack([each.hosts, each.visitors, each.home, each.away]),
+                "results": np.column_stack([each.hosts, each.visitors, each.home, each.away, each.if_level]),
                 "deducted": lap.deducted[:, 0],
             }
             for lap in league.laps

@@ -17,7 +17,11 @@ def settled(plan: Plan, picks: Picks) -> Plan:
     """A pick without a score settles only what every margin would."""
     league = plan.league
     if league:
-        league = with_results(league, {key: pick for key, pick in picks.items() if pick.score})
+        shootouts = league.rules.points.shootout  # which leave a picked draw's points open
+        exact = {
+            key: pick for key, pick in picks.items() if pick.score and not (shootouts and pick.outcome == 1)
+        }
+        league = with_results(league, exact)
         counted = league.laps[-1].remaining  # the others may count for half
         league = replace(league, picked={m.key: picks[m.key].outcome for m in counted if m.key in picks})
     return replace(plan, league=league, knockouts=[_with_winners(each, picks) for each in plan.knockouts])

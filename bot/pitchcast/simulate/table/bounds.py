@@ -40,12 +40,14 @@ def bounds_of(
     """
     assert table.unplayed is not None
     # What each club has, and what each outcome adds: at the least and at the most, if those differ.
-    starts, gains = table.points.T.copy(), _shares(table.rules.points)[None]
+    gains = _shares(table.rules.points)
+    starts = np.repeat(table.points.T, len(gains), axis=0)
     if by_goals:
         margins = np.array([MARGINS, MARGINS[::-1]]).transpose(2, 0, 1)
-        starts = np.repeat(starts * np.int64(POINT) + table.total("goal_difference").T, 2, axis=0)
+        starts = np.repeat(starts[:1] * np.int64(POINT) + table.total("goal_difference").T, 2, axis=0)
         gains = gains * np.int64(POINT) + margins
     unplayed = np.array(table.unplayed)
+    games = table.total("played") + np.bincount(unplayed.ravel(), minlength=len(table.points))[:, None]
     if given:
         for start, gain in zip(starts, gains, strict=True):
             np.add.at(start, unplayed[:, list(given)], gain[:, list(given.values())])
@@ -62,7 +64,7 @@ def bounds_of(
         ends = [floor[clubs, None], ceiling[clubs, None]]
         if fixtures_known and theirs.shape[1] <= _MOST_MATCHES_TO_ENUMERATE:
             ends = [_every_ending(*each, theirs)[clubs] for each in zip(starts, gains, strict=True)]
-        fewest, most = ends[0], ends[-1]
+        fewest, most = (table.as_standing(end, games[clubs]) for end in (ends[0], ends[-1]))
         for row, club in enumerate(clubs):
             best[club] = first + (fewest > most[row]).sum(axis=0, dtype=np.uint8).min()
             worst[club] = first + (most >= fewest[row]).sum(axis=0, dtype=np.uint8).max() - 1
@@ -86,8 +88,9 @@ def across_split(before: Bounds, split: Split, worth: Points) -> Bounds:
 
 
 def _shares(worth: Points) -> Counts:
-    """The host's and the visitor's points for each outcome."""
-    return np.array([[worth.win, worth.draw, 0], [0, worth.draw, worth.win]], dtype=np.int16)
+    """The host's and the visitor's points for each outcome: the least, then the most if that differs."""
+    draws = sorted({worth.draw, worth.draw + worth.shootout})
+    return np.array([[[worth.win, draw, 0], [0, draw, worth.win]] for draw in draws], dtype=np.int16)
 
 
 def _every_ending(points: Counts, shares: Counts, unplayed: Indices) -> Counts:

@@ -91,7 +91,8 @@ class League:
             self.table.rules,
             self.laps[-1].remaining == self.remaining and not self.split_to_come,
         )
-        return last_lap and rules.tie_breaks[:1] == ("goal_difference",) and not rules.play_offs
+        by_goals = rules.tie_breaks[:1] == ("goal_difference",)
+        return last_lap and by_goals and not (rules.play_offs or rules.points.per_game)
 
     def opening_table(self, simulated: Sequence[Scores]) -> Table:
         sections = [(clubs, 0) for clubs in self.groups.values()]

@@ -33,7 +33,7 @@ def play_remaining(
                 picks.get(matches[row].key), rate[0], rate[1], scenarios.rho, repeats, rng
             )
     scores = Scores(len(league.clubs), hosts, visitors, home.reshape(-1, seasons), away.reshape(-1, seasons))
-    opening = len(league.laps[0].remaining)
+    scores, opening = scores.with_shootouts(league.rules.points, rng), len(league.laps[0].remaining)
     return [scores.only(slice(opening)), scores.only(slice(opening, None))][: len(league.laps)], scenarios
 
 
@@ -47,7 +47,8 @@ def final_table(
     if split := league.split_to_come:
         places = table.places(at_split, seasons)
         scenarios = scenarios.later(split.weeks, after_split)
-        table = league.split_table(table, places, [_play_split(split, places, scenarios, after_split)])
+        scores = _play_split(split, places, scenarios, after_split)
+        table = league.split_table(table, places, [scores.with_shootouts(league.rules.points, after_split)])
     elif rest:
         table = league.split_table(table, table.places(), rest[0])
     return table, table.places(at_end, seasons), scenarios

@@ -10,7 +10,13 @@ from numpy.typing import NDArray
 from pitchcast.domain.rules import Rules
 from pitchcast.models.posterior import Indices
 from pitchcast.simulate.goals import Counts
-from pitchcast.simulate.table.scores import Scores
+from pitchcast.simulate.table.scores import (
+    BOTH_FORFEIT,
+    DRAWN,
+    HOST_ON_PENALTIES,
+    VISITOR_ON_PENALTIES,
+    Scores,
+)
 
 Places = NDArray[np.uint8]  # (clubs, seasons), 0 for first
 Section = tuple[Indices, int]  # clubs that are ranked together, and the first of their places
@@ -19,6 +25,7 @@ _HEAD_TO_HEAD, _OPPONENTS = "head_to_head_", "opponents_"
 _MATCHES_AT_ONCE = 32
 _SEASONS_AT_ONCE = 8192
 _MERIT_BITS, _MERIT_STEPS = 10, 4
+_PER_GAME = 4096  # whole units of a point per game, which are fine enough to part any two clubs
 
 
 @dataclass(frozen=True)
@@ -45,7 +52,15 @@ class Table:
     def points(self) -> Counts:
         worth = self.rules.points
         points: Counts = worth.win * self.total("wins") + worth.draw * self.total("draws") - self.taken
-        return points
+        return points + worth.shootout * self.total("shootout_wins") if worth.shootout else points
+
+    @cached_property
+    def standing(self) -> Counts:
+        """What the table goes by: points, or points per game."""
+        return self.as_standing(self.points, self.total("played"))
+
+    def as_standing(self, points: Counts, games: Counts) -> Counts:
+        return points * np.int32(_PER_GAME) // np.maximum(games, 1) if self.rules.points.per_game else points
 
     @cached_property
     def shared(self) -> Indices:
@@ -58,7 +73,7 @@ class Table:
         for clubs, first in self.sections:
             ranked = self._ranked(clubs)
             for place in self.rules.play_offs:
-                _share_play_off(ranked, self.points[clubs], place - first)
+                _share_play_off(ranked, self.standing[clubs], place - first)
             if self.told:
                 ranked = self._as_told(ranked, clubs, first)
             if lots:
@@ -81,14 +96,14 @@ class Table:
 
     def merit(self) -> NDArray[np.int64]:
         """Points and the first tie-breaks as one number, to compare clubs of different groups."""
-        merit = self.points.astype(np.int64)
+        merit = self.standing.astype(np.int64)
         for name in self.merit_steps:
             merit <<= _MERIT_BITS
             merit += self._own(name)
         return merit
 
     def _ranked(self, clubs: Indices) -> Places:
-        places = _places(self.points[clubs]) if self.floor is None else _refine(self.floor, self.points)
+        places = _places(self.standing[clubs]) if self.floor is None else _refine(self.floor, self.points)
         tied = np.arange(places.shape[1])
         level, run = places, list[str]()
         for tie_break in self.rules.tie_breaks:
@@ -124,9 +139,12 @@ class Table:
         groups = np.zeros((len(self.points), seasons.size), np.uint8)
         groups[clubs] = level.take(seasons, axis=1)
         merit = np.zeros(groups.size, np.int16)
-        for hosts, visitors, column, home, away in self._meetings(clubs, groups, seasons):
-            np.add.at(merit, hosts * seasons.size + column, self._earned(measure, home, away, False))
-            np.add.at(merit, visitors * seasons.size + column, self._earned(measure, away, home, True))
+        for hosts, visitors, column, home, away, if_level in self._meetings(clubs, groups, seasons):
+            for side, earned in (
+                (hosts, self._earned(measure, home, away, if_level, away=False)),
+                (visitors, self._earned(measure, away, home, if_level, away=True)),
+            ):
+                np.add.at(merit, side * seasons.size + column, earned)
         table = merit.reshape(groups.shape)
         if self.unplayed is not None:
             # A mini-table counts only once all of its matches are played.
@@ -149,17 +167,15 @@ class Table:
                     side[match] if lineup is None else lineup[side[match], column]
                     for side in (part.hosts, part.visitors)
                 )
-                yield (
-                    *sides,
-                    column,
-                    *(goals[match, season].astype(np.int16) for goals in (part.home, part.away)),
-                )
+                goals = (goals[match, season].astype(np.int16) for goals in (part.home, part.away))
+                if_level = part.if_level[match, season] if part.if_level.size else np.array(DRAWN)
+                yield *sides, column, *goals, if_level
 
-    def _earned(self, measure: str, scored: Counts, conceded: Counts, away: bool) -> Counts:
+    def _earned(self, measure: str, scored: Counts, conceded: Counts, if_level: Counts, away: bool) -> Counts:
         if measure == "points":
-            win, draw = np.int16(self.rules.points.win), np.int16(self.rules.points.draw)
-            points: Counts = win * (scored > conceded) + draw * (scored == conceded)
-            return points
+            worth, own = self.rules.points, VISITOR_ON_PENALTIES if away else HOST_ON_PENALTIES
+            level = worth.draw * (if_level != BOTH_FORFEIT) + worth.shootout * (if_level == own)
+            return np.where(scored == conceded, level, worth.win * (scored > conceded)).astype(np.int16)
         if measure == "goal_difference":
             return scored - conceded
         return scored if away or measure == "goals" else np.zeros_like(scored)

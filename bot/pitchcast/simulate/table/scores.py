@@ -1,16 +1,21 @@
 """The scores of some matches in many seasons at once, and what they add up to for each club."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from pitchcast.domain.match import Match
+from pitchcast.domain.rules import Points
 from pitchcast.models.posterior import Indices
 from pitchcast.models.tally import sides
 from pitchcast.simulate.goals import Counts
+
+# What follows a level score: nothing, a shoot-out that the host or the visitor wins, or a loss for both.
+DRAWN, HOST_ON_PENALTIES, VISITOR_ON_PENALTIES, BOTH_FORFEIT = range(4)
+_BY_WINNER = {"": DRAWN, "home": HOST_ON_PENALTIES, "away": VISITOR_ON_PENALTIES, "neither": BOTH_FORFEIT}
 
 
 class Totals(NamedTuple):
@@ -23,6 +28,7 @@ class Totals(NamedTuple):
     goals: Counts
     away_goals: Counts
     goal_difference: Counts
+    shootout_wins: Counts
 
 
 @dataclass(frozen=True)
@@ -34,15 +40,27 @@ class Scores:
     away: Counts
     # Where pairings differ between seasons, hosts and visitors are rows of this: (clubs, seasons).
     lineup: Counts | None = None
+    # Shaped like `home`, or empty when every level score is a plain draw.
+    if_level: Counts = field(default_factory=lambda: np.zeros(0, np.uint8))
 
     @classmethod
     def of(cls, decided: Sequence[Match], clubs: Sequence[str]) -> "Scores":
         goals = np.array([match.score for match in decided], dtype=np.int16).reshape(-1, 2)
-        return cls(len(clubs), *sides(decided, clubs)[:2], goals[:, :1], goals[:, 1:])
+        winners = (("home", "", "away")[m.shootout.outcome] if m.shootout else m.winner for m in decided)
+        if_level = np.array([_BY_WINNER[winner] for winner in winners], np.uint8)[:, None]
+        return cls(len(clubs), *sides(decided, clubs)[:2], goals[:, :1], goals[:, 1:], if_level=if_level)
+
+    def with_shootouts(self, worth: Points, rng: np.random.Generator) -> "Scores":
+        """Gives each simulated match a shoot-out at even chances, where the rules reward one."""
+        if not worth.shootout:
+            return self
+        return replace(
+            self, if_level=rng.integers(HOST_ON_PENALTIES, BOTH_FORFEIT, self.home.shape, np.uint8)
+        )
 
     def only(self, matches: Indices | slice) -> "Scores":
-        hosts, visitors = self.hosts[matches], self.visitors[matches]
-        return replace(self, hosts=hosts, visitors=visitors, home=self.home[matches], away=self.away[matches])
+        rows = {name: getattr(self, name) for name in ("hosts", "visitors", "home", "away", "if_level")}
+        return replace(self, **{name: row[matches] for name, row in rows.items() if len(row)})
 
     @cached_property
     def totals(self) -> Totals:
@@ -62,11 +80,20 @@ class Scores:
             difference[visitor] -= home
             away_goals[visitor] += away
             difference[host] -= away
+        shootout_wins = np.zeros((self.clubs, shape[1] if self.if_level.size else 1), np.int16)
+        if self.if_level.any():
+            ending = self.if_level * (self.home == self.away)
+            for side, won in ((self.hosts, HOST_ON_PENALTIES), (self.visitors, VISITOR_ON_PENALTIES)):
+                for club, endings in zip(side, ending, strict=True):
+                    shootout_wins[club] += endings == won
+                    losses[club] += endings == BOTH_FORFEIT
         games = played.astype(np.int16)[:, None]
         wins = (home_wins + away_wins).astype(np.int16)
         goals += away_goals
         difference += goals
-        totals = Totals(games, wins, games - wins - losses, away_wins, goals, away_goals, difference)
+        totals = Totals(
+            games, wins, games - wins - losses, away_wins, goals, away_goals, difference, shootout_wins
+        )
         if self.lineup is None:
             return totals
         by_club = np.empty((len(totals), *shape), np.int16)

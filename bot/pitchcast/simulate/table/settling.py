@@ -31,6 +31,11 @@ class Settling:
         self._difference = dict(zip(league.clubs, table.total("goal_difference")[:, 0].tolist(), strict=True))
         by_goals = table.rules.tie_breaks[:1] == ("goal_difference",) and not table.rules.play_offs
         self._goals_count = by_goals and len(coming) == len(league.remaining)
+        self._shootout = worth.shootout
+        played = dict(zip(league.clubs, table.total("played")[:, 0].tolist(), strict=True))
+        self._games = {
+            club: max(played[club] + self.left[club], 1) if worth.per_game else 1 for club in played
+        }
         sections = (([league.clubs[club] for club in clubs], first) for clubs, first in table.sections)
         self._sections = {club: (clubs, first) for clubs, first in sections for club in clubs}
 
@@ -54,11 +59,13 @@ class Settling:
         if not (verdict.above and 0 <= allowed < len(rivals)):
             return None
         (win, draw, _), left = self._worth.values(), self.left[club]
-        bar = sorted((self._points[rival] + win * self.left[rival] for rival in rivals), reverse=True)[
-            allowed
-        ]
+        most = ((self._points[rival] + win * self.left[rival]) / self._games[rival] for rival in rivals)
+        bar = sorted(most, reverse=True)[allowed]
         totals = (win * wins + draw * draws for wins in range(left + 1) for draws in range(left + 1 - wins))
-        return min((total for total in totals if self._points[club] + total > bar), default=None)
+        return min(
+            (total for total in totals if (self._points[club] + total) / self._games[club] > bar),
+            default=None,
+        )
 
     def _ways_after(
         self, club: str, verdict: Verdict, result: str, start: Way, found: list[Way]
@@ -100,10 +107,15 @@ class Settling:
     def _standing(self, club: str, result: str, best: bool) -> int:
         """Points and goals as one number at the end, if all else goes as well or as badly as it can."""
         plays = club in self._next
-        points = self._points[club] + self._worth[result] * plays
+        points = (
+            self._points[club] + (self._worth[result] + self._shootout * (best and result == "D")) * plays
+        )
         points += self._worth["W"] * (self.left[club] - plays) * best
         margin = MARGINS[_RESULTS.index(result)][best]
-        return int(points * POINT + (self._difference[club] + margin * plays) * self._goals_count)
+        return int(
+            points * POINT // self._games[club]
+            + (self._difference[club] + margin * plays) * self._goals_count
+        )
 
 
 def _implies(way: Way, other: Way) -> bool:

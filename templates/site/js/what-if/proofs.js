@@ -7,7 +7,8 @@ const OUTCOMES_IN = range(8).map((set) => range(3).filter((outcome) => set & (1 
 
 // The table with the exact scores in it, and the outcomes that each other match may still have.
 function openTable(game, picks) {
-  const table = new Table(game).standWith(picks.map((pick) => (pick?.score == null ? null : pick)));
+  const isExact = (pick) => pick?.score != null && !(game.league.shootout && pick.outcome === 1);
+  const table = new Table(game).standWith(picks.map((pick) => (isExact(pick) ? pick : null)));
   const matches = table.open.filter(({ row }) => table.scores[row] === UNPLAYED);
   const mayCountHalf = ({ index }) => game.matches[index].lap < game.league.laps.length - 1;
   const allowed = matches.map((match) => (picks[match.index] && !mayCountHalf(match) ? 1 << picks[match.index].outcome : ANY_OUTCOME));
@@ -23,7 +24,7 @@ class Bounds {
     Object.assign(this, open, { allowed });
     // At the least and at the most, for the host and the visitor, by outcome.
     this.gains = range(2).map((end) => {
-      const gains = [league.win, league.draw, 0].map((points, outcome) => standing(points, MARGINS[outcome][end]));
+      const gains = [league.win, league.draw + end * league.shootout, 0].map((points, outcome) => standing(points, MARGINS[outcome][end]));
       return [gains, [...gains].reverse()];
     });
     [this.fewest, this.most] = [Math.min, Math.max].map((extreme, end) => {
@@ -35,6 +36,8 @@ class Bounds {
       });
       return standings;
     });
+    this.games = totals[PLAYED].slice();
+    for (const { host, visitor } of open.matches) this.games[host]++, this.games[visitor]++;
   }
 
   rivals(club) {
@@ -76,13 +79,14 @@ class Bounds {
   // How many rivals can, all at once, end at least as high as it (`sign` is 1) or as low (-1).
   mostLevelOrBeyond(club, rivals, searched, sign) {
     const [reach, least] = (sign > 0 ? [this.most, this.fewest] : [this.fewest, this.most]).map((all) => all.map((points) => sign * points));
-    const mark = least[club];
-    const inDoubt = (each) => rivals.includes(each) && least[each] < mark && mark <= reach[each];
+    const standing = (all, each) => sign * this.table.asStanding(sign * all[each], this.games[each]);
+    const mark = standing(least, club);
+    const inDoubt = (each) => rivals.includes(each) && standing(least, each) < mark && mark <= standing(reach, each);
     // Any other match can go the way that suits the one rival in it that matters.
     const clashes = searched.filter((at) => inDoubt(this.matches[at].host) && inDoubt(this.matches[at].visitor));
     let found = 0;
     const search = (depth) => {
-      const count = rivals.filter((rival) => reach[rival] >= mark).length;
+      const count = rivals.filter((rival) => standing(reach, rival) >= mark).length;
       if (count <= found || depth === clashes.length) return (found = Math.max(found, count));
       const { host, visitor } = this.matches[clashes[depth]];
       const outcomes = OUTCOMES_IN[this.allowed[clashes[depth]]];

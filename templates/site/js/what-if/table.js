@@ -1,6 +1,8 @@
 // Points, tie-breaks and the split, as simulate/table. Places count from 0 and run on through the groups.
 
-const [PLAYED, WINS, DRAWS, AWAY_WINS, GOALS_FOR, AWAY_GOALS, DIFFERENCE] = range(7);
+const [PLAYED, WINS, DRAWS, AWAY_WINS, GOALS_FOR, AWAY_GOALS, DIFFERENCE, SHOOTOUT_WINS] = range(8);
+const [DRAWN, HOST_ON_PENALTIES, VISITOR_ON_PENALTIES, BOTH_FORFEIT] = range(4); // what follows a level score
+const PER_GAME = 4096;
 const TOTALS = { wins: WINS, away_wins: AWAY_WINS, goals: GOALS_FOR, away_goals: AWAY_GOALS, goal_difference: DIFFERENCE };
 const UNPLAYED = -1;
 
@@ -12,7 +14,7 @@ class Table {
     const rows = [];
     this.open = [];
     this.lapEnds = laps.map(({ results }, lap) => {
-      rows.push(...results.map(([host, visitor, home, away]) => [host, visitor, scoreOf(home, away)]));
+      rows.push(...results.map(([host, visitor, home, away, ifLevel]) => [host, visitor, scoreOf(home, away), ifLevel]));
       matches.forEach((match, index) => {
         if (match.lap !== lap) return;
         const { host, visitor, neutral, week } = match;
@@ -23,14 +25,14 @@ class Table {
     this.open.sort((one, other) => one.week - other.week);
     this.listed = rows.length;
     if (split && !league.floor) rows.push(...split.fixtures.map(() => [0, 0, UNPLAYED]));
-    [this.hosts, this.visitors, this.scores] = range(3).map((column) => Int32Array.from(rows, (row) => row[column]));
+    [this.hosts, this.visitors, this.scores, this.ifLevel] = range(4).map((column) => Int32Array.from(rows, (row) => row[column] ?? DRAWN));
 
     this.league = league;
     this.order = Int32Array.from(range(league.clubs));
     [this.points, this.places, this.groupStart, this.floor, this.level, this.merit, this.keys] = columns(7);
-    [this.rounding, this.placeAtSplit, this.taken, this.unbroken] = columns(4);
+    [this.rounding, this.placeAtSplit, this.taken, this.unbroken, this.standing] = columns(5);
     groups.flat().forEach((club, at, all) => (this.groupStart[club] = all.indexOf(groups.find((g) => g.includes(club))[0])));
-    this.totals = columns(7);
+    this.totals = columns(8);
     this.counted = 0;
     this.count(laps[0].results.length);
     this.start = this.totals.map((column) => column.slice());
@@ -38,7 +40,10 @@ class Table {
 
   // The results so far, with `picks` as results too.
   standWith(picks) {
-    for (const { index, row } of this.open) this.scores[row] = picks[index] ? shownScore(picks[index]) : UNPLAYED;
+    for (const { index, row } of this.open) {
+      this.scores[row] = picks[index] ? shownScore(picks[index]) : UNPLAYED;
+      this.ifLevel[row] = DRAWN;
+    }
     this.rankOpening();
     if (this.league.floor) this.rankAfterSplit(this.league.floor, this.listed);
     return this;
@@ -49,6 +54,7 @@ class Table {
     for (const { host, visitor, neutral, week, index, row } of this.open) {
       if (week > strengths.week) strengths.later(week - strengths.week);
       this.scores[row] = strengths.play(host, visitor, neutral, true, picks[index]);
+      this.shootOut(row);
     }
     this.rankOpening();
     if (split) this.rankAfterSplit(floor ?? this.playSplit(strengths), this.scores.length);
@@ -63,8 +69,13 @@ class Table {
       const host = (this.hosts[this.listed + at] = this.order[one]);
       const visitor = (this.visitors[this.listed + at] = this.order[other]);
       this.scores[this.listed + at] = strengths.play(host, visitor, neutral, false, null);
+      this.shootOut(this.listed + at);
     });
     return this.places.map((place) => split.floor[place]);
+  }
+
+  shootOut(row) {
+    if (this.league.shootout) this.ifLevel[row] = coin() ? HOST_ON_PENALTIES : VISITOR_ON_PENALTIES;
   }
 
   rankOpening() {
@@ -90,7 +101,7 @@ class Table {
 
   count(end) {
     const { hosts, visitors, scores } = this;
-    const [played, wins, draws, awayWins, goals, goalsAway, difference] = this.totals;
+    const [played, wins, draws, awayWins, goals, goalsAway, difference, shootoutWins] = this.totals;
     for (let row = this.counted; row < end; row++) {
       if (scores[row] === UNPLAYED) continue;
       const host = hosts[row], visitor = visitors[row], home = homeGoals(scores[row]), away = awayGoals(scores[row]);
@@ -101,6 +112,10 @@ class Table {
       draws[host] += 1 - won - lost, draws[visitor] += 1 - won - lost;
       goals[host] += home, goals[visitor] += away, goalsAway[visitor] += away;
       difference[host] += home - away, difference[visitor] += away - home;
+      const ifLevel = this.ifLevel[row];
+      if (ifLevel === DRAWN || home !== away) continue;
+      if (ifLevel === BOTH_FORFEIT) draws[host]--, draws[visitor]--;
+      else shootoutWins[ifLevel === HOST_ON_PENALTIES ? host : visitor]++;
     }
     this.counted = end;
   }
@@ -110,10 +125,12 @@ class Table {
     this.count(end);
     for (let club = 0; club < league.clubs; club++) {
       points[club] = league.win * totals[WINS][club] + league.draw * totals[DRAWS][club] - this.taken[club];
+      points[club] += league.shootout * totals[SHOOTOUT_WINS][club];
+      this.standing[club] = this.asStanding(points[club], totals[PLAYED][club]);
     }
     this.floor.set(floor);
     places.set(floor);
-    let tied = this.refine(points);
+    let tied = this.refine(this.standing);
     let run = [];
     for (const [kind, measure] of tieBreaks) {
       if (!tied) break;
@@ -125,6 +142,11 @@ class Table {
     if (!final) return;
     for (const place of league.playOffs) for (const clubs of league.groups) this.sharePlayOff(clubs, place);
     if (league.told) this.refine(places.map((place, club) => -(league.told[club] ?? 2 * this.placeOf(club) + this.sharing(place) - 1)));
+  }
+
+  // What the table goes by: points, or points per game in whole units.
+  asStanding(points, games) {
+    return this.league.perGame ? Math.floor((points * PER_GAME) / Math.max(games, 1)) : points;
   }
 
   // Parts the clubs that share a place. Returns whether some still do.
@@ -172,26 +194,27 @@ class Table {
   miniTable(measure) {
     const { hosts, visitors, scores, level, league, counted } = this;
     const [merit, unfinished] = [this.merit.fill(0), []];
-    const earned = (scored, conceded, away) => {
-      if (measure === "points") return scored > conceded ? league.win : scored === conceded ? league.draw : 0;
+    const earned = (scored, conceded, away, ifLevel) => {
+      const level = league.draw * (ifLevel !== BOTH_FORFEIT) + league.shootout * (ifLevel === HOST_ON_PENALTIES + away);
+      if (measure === "points") return scored > conceded ? league.win : scored === conceded ? level : 0;
       return measure === "goal_difference" ? scored - conceded : away || measure === "goals" ? scored : 0;
     };
     for (let row = 0, end = Math.max(counted, this.listed); row < end; row++) {
       if (level[hosts[row]] !== level[visitors[row]]) continue;
       if (scores[row] === UNPLAYED) unfinished.push(level[hosts[row]]);
       else if (row < counted) {
-        merit[hosts[row]] += earned(homeGoals(scores[row]), awayGoals(scores[row]), false);
-        merit[visitors[row]] += earned(awayGoals(scores[row]), homeGoals(scores[row]), true);
+        merit[hosts[row]] += earned(homeGoals(scores[row]), awayGoals(scores[row]), false, this.ifLevel[row]);
+        merit[visitors[row]] += earned(awayGoals(scores[row]), homeGoals(scores[row]), true, this.ifLevel[row]);
       }
     }
     return unfinished.length ? merit.map((earned, club) => (unfinished.includes(level[club]) ? 0 : earned)) : merit;
   }
 
   sharePlayOff(clubs, place) {
-    const { order, places, points, floor } = this;
+    const { order, places, standing, floor } = this;
     const at = this.groupStart[clubs[0]] + place;
     const [holder, chaser] = [order[at - 1], order[at]];
-    if (place >= clubs.length || points[holder] !== points[chaser] || floor[holder] !== floor[chaser]) return;
+    if (place >= clubs.length || standing[holder] !== standing[chaser] || floor[holder] !== floor[chaser]) return;
     if (places[holder] === at - 1 && places[chaser] === at && this.sharing(at) === 1) places[chaser]--;
   }
 
@@ -209,7 +232,7 @@ class Table {
     const { clubs, groups, merit } = this.league;
     if (club >= clubs) return -(2 ** 62);
     if (groups.length === 1) return -this.places[club];
-    return merit.reduce((sum, measure) => 1024 * sum + this.own(measure)[club], this.points[club]);
+    return merit.reduce((sum, measure) => 1024 * sum + this.own(measure)[club], this.standing[club]);
   }
 }
 
