@@ -94,6 +94,7 @@ class Settings(Frozen):
     data_dir: Path = Path("data")
     timezone: TimeZoneName = "UTC"
     language: Language = "en"
+    contact: str | None = None  # an e-mail or web address at which the sources can reach the operator
     focus_club: str | None = None
     templates_dir: Path | None = None
     preview_hours: float = Field(default=48, ge=1, le=168)

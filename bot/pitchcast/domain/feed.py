@@ -1,7 +1,7 @@
 """What one file or reply holds, in its provider's own spelling."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import date, datetime
 from typing import NamedTuple
 
 from pitchcast.domain.match import Match
@@ -20,6 +20,24 @@ class Tally(NamedTuple):
     points: int
 
 
+class Adjustment(NamedTuple):
+    """Points that a provider's table adds to a club's total. A deduction is negative."""
+
+    season: str
+    club: str
+    points: int
+    known_by: date | None = None  # the day on which it was first seen
+
+
+class Change(NamedTuple):
+    """An edit to an article that has not yet stood for long enough to count."""
+
+    key: str  # names the match, the line of the table or the adjustment
+    value: str  # what it now says; empty if it was removed
+    since: datetime
+    absent_at: datetime  # the last look that lacked it
+
+
 @dataclass(frozen=True)
 class Feed:
     """One provider's matches for one competition. A file that covers several gives several feeds."""
@@ -35,6 +53,9 @@ class Feed:
     details: tuple[Match, ...] = ()  # prices or statistics, for another reply's matches of these source ids
     details_roll: bool = False  # its prices and statistics are only ever given for some days
     standings: tuple[Tally, ...] = ()
+    adjustments: tuple[Adjustment, ...] = ()  # to apply, where `standings` are only to compare with
+    waiting: tuple[Change, ...] = ()
+    articles: tuple[str, ...] = ()  # the titles of the pages that it was read from, each of which is credited
 
     def without_prices(self) -> "Feed":
         matches, details = (

@@ -77,6 +77,8 @@ class Match(NamedTuple):
     winner: Literal["", "home", "away", "neither"] = ""
     tournament: str = ""  # in a feed of all international matches
     extra: tuple[tuple[str, float | str], ...] = ()  # the other columns of a user's table, by heading
+    # Set where no source dates a result. `day` is then only the day by which it had been played.
+    played_between: tuple[datetime, datetime] | None = None
 
     @property
     def key(self) -> str:
@@ -122,13 +124,22 @@ class Match(NamedTuple):
         return self.status, self.score, self.extra_time, self.shootout
 
     @property
+    def when(self) -> datetime | date | None:
+        """The kick-off or else the day, to show to readers. It is None if no source gives either."""
+        return None if self.played_between else self.kickoff or self.day
+
+    @property
     def starts(self) -> datetime | None:
-        """The kick-off, or the start of match day (UTC) when there is no time."""
+        """The kick-off, or the earliest that it can have been: the start of match day (UTC), as a rule."""
+        if self.played_between:
+            return self.played_between[0]
         return self.kickoff or (datetime.combine(self.day, time.min, UTC) if self.day else None)
 
     @property
     def ends(self) -> datetime | None:
         """When the result may be used: two hours after kick-off, or else the next day."""
+        if self.played_between:
+            return self.played_between[1]
         starts = self.starts
         return starts and starts + (MATCH_LENGTH if self.kickoff else timedelta(days=1))
 

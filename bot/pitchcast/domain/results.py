@@ -19,6 +19,8 @@ class Results:
     clubs: dict[str, Club] = field(default_factory=dict)  # by name
     disagreements: tuple[str, ...] = ()  # sentences for the operator
     providers: tuple[str, ...] = ()  # whose matches are in it, as `Feed.provider` names them, for credits
+    # By season, the clubs whose results differ from a source's own table, with no other source to settle it.
+    contradicted: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     @cached_property
     def spellings(self) -> Spellings:

@@ -4,8 +4,18 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from pitchcast.domain.feed import Feed
+
+
+class Look(NamedTuple):
+    """When a page that anyone may edit was looked at, from which follows what in it can be trusted."""
+
+    at: datetime
+    before: datetime | None  # the look before this one
+    edited_at: datetime
+    earlier: Callable[[datetime], list[Feed]]  # fetches the page as it stood at a time
 
 
 @dataclass(frozen=True)
@@ -18,6 +28,8 @@ class Document:
     next_chance: datetime | None = None  # to download it, where downloads are rationed
     body: Callable[[], bytes] = bytes
     fetched_at: datetime | None = None
+    fetched_before: datetime | None = None
+    look: Look | None = None
     changed: bool = False  # by this very fetch
     missing: bool = False  # the provider does not carry this season, although it is under way
 

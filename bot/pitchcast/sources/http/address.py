@@ -52,6 +52,9 @@ class Address:
     per_week: int | None = None  # downloads of this file
     cost: int = 0  # from the quota
     sparingly: Schedule | None = None  # for results while the quota is low, when nothing else is bought
+    check: Callable[[bytes, str], object] | None = (
+        None  # refuses a reply that is not itself a list of matches
+    )
     # The rest is the same for all of a source's addresses, and `collect` fills it in.
     provider: str = "url"
     official: bool = False  # the provider's own server, not a stand-in

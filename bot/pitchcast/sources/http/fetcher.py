@@ -37,6 +37,7 @@ _PHRASES = {status.value: status.phrase for status in HTTPStatus}
 class Fetcher:
     cache_dir: Path
     deadline_seconds: float = 30
+    contact: str | None = None  # how a provider can reach the operator
     warnings: dict[str, str] = field(default_factory=dict)  # of quotas that run low, by provider
     balances: dict[str, str] = field(default_factory=dict)  # what is left of each
 
@@ -60,6 +61,7 @@ class Fetcher:
             error=history.error(),
             next_chance=history.next_chance(),
             fetched_at=history.last(Outcome.FETCHED),
+            fetched_before=history.last(Outcome.FETCHED, skip=1),
             changed=fresh.digest != copy.digest,
             missing=bool(history.last(Outcome.ABSENT)) and not (fresh.digest or address.optional),
         )
@@ -101,11 +103,12 @@ class Fetcher:
         return History(address, now, [attempt, *attempts], left), copy
 
     def _request(self, address: Address, copy: Copy) -> "Reply":
-        from pitchcast.sources.http.transport import get
+        from pitchcast.sources.http.transport import get, user_agent
 
         log.info("Fetching %s", address.name)
         conditions = {"If-None-Match": copy.etag, "If-Modified-Since": copy.modified}
         headers = {name: value for name, value in conditions.items() if value}
+        headers["User-Agent"] = user_agent(self.contact)
         reply = get(address, headers, self.deadline_seconds)
         if reply.worth_retrying and not (address.per_minute or address.cost):
             sleep(_SECONDS_BEFORE_RETRY)
@@ -167,6 +170,10 @@ def _accept(address: Address, reply: "Reply", copy: Copy) -> Copy | None:
             if isinstance(error, Refusal):
                 raise
         raise SourceUnavailable(f"{name}: answered {reply.status} {_PHRASES.get(reply.status, '')}".strip())
+    fresh = Copy(digest_of(reply.body), reply.echoable("etag"), reply.echoable("last-modified"))
+    if address.check:
+        address.check(reply.body, name)
+        return fresh
     feeds = read_feeds(reply.body, name, address.layout)
     if any(feed.cut_short for feed in feeds):
         raise InputError(f"{name}: the file stops in the middle of a row")
@@ -180,4 +187,4 @@ def _accept(address: Address, reply: "Reply", copy: Copy) -> Copy | None:
         if may_be_absent:
             return None
         raise InputError(f"{name}: lists no matches")
-    return Copy(digest_of(reply.body), reply.echoable("etag"), reply.echoable("last-modified"))
+    return fresh

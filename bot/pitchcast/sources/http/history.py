@@ -71,8 +71,8 @@ class History:
         paused = (attempt.error for attempt in self.attempts if attempt.at + attempt.pause > self.now)
         return next(filter(None, paused), None if self._can_pay() else f"{self.address.provider}: {SPENT}")
 
-    def last(self, outcome: Outcome) -> datetime | None:
-        return next((attempt.at for attempt in self._own(outcome)), None)
+    def last(self, outcome: Outcome, skip: int = 0) -> datetime | None:
+        return next((attempt.at for attempt in self._own(outcome)[skip:]), None)
 
     def _own(self, *outcomes: Outcome) -> list[Attempt]:
         return [a for a in self.attempts if a.name == self.address.name and a.outcome in outcomes]

@@ -2,12 +2,14 @@
 
 import logging
 import ssl
+import string
 import threading
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from functools import cache
+from urllib.parse import quote
 
 import httpx
 
@@ -16,7 +18,6 @@ from pitchcast.config.secrets import redact
 from pitchcast.sources.http.address import Address
 from pitchcast.sources.limits import MAX_BYTES
 
-_USER_AGENT = f"pitchcast/{__version__} (football forecasts)"
 _CONNECT_SECONDS = 5
 _PACKINGS = ("", "identity", "gzip", "deflate")
 _MOST_REDIRECTS = 5
@@ -47,6 +48,12 @@ class Reply:
         return value if value.isascii() else ""
 
 
+def user_agent(contact: str | None) -> str:
+    """Wikimedia asks for a way to reach whoever runs a program, and allows more requests with one."""
+    reach = f"; {quote(contact, safe=string.punctuation + ' ')}" if contact else ""
+    return f"pitchcast/{__version__} (football forecasts{reach})"
+
+
 def get(address: Address, headers: dict[str, str], seconds: float) -> Reply:
     """httpx times each read, never the whole, so a thread does the reading and is given up on."""
     reply = Reply()
@@ -61,7 +68,7 @@ def get(address: Address, headers: dict[str, str], seconds: float) -> Reply:
 
     timeout = httpx.Timeout(seconds, connect=min(seconds, _CONNECT_SECONDS))
     with httpx.Client(
-        headers={"User-Agent": _USER_AGENT, "Accept-Encoding": "gzip", **headers},
+        headers={"Accept-Encoding": "gzip", **headers},
         timeout=timeout,
         verify=_tls(),
     ) as client:
