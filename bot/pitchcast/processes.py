@@ -1,8 +1,5 @@
 """Our own processes. None outlives the work that it was started for."""
 
-import atexit
-import ctypes
-import gc
 import os
 import shutil
 import signal
@@ -19,24 +16,12 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-# Threads share one heap (M_ARENA_MAX), and the room of freed arrays is kept for the next ones
-# (M_TRIM_THRESHOLD, M_MMAP_THRESHOLD), where it would be handed back and then faulted in again.
-_MALLOC_OPTIONS = {-8: 1, -1: 64 << 20, -3: 16 << 20}
 # A killed process cannot tidy up, but its pipes close. This waits on one, and tidies up if no line came.
 _WATCHER = ("/bin/sh", "-c", 'read -r _ || exec "$@"', "pitchcast-watcher", sys.executable, "-P", __file__)
 
 
-def tune_memory() -> None:
-    """For a process of our own, which lives seconds. Together these save a tenth of a cycle."""
-    gc.set_threshold(100_000)  # imports and parsing make many objects and little garbage
-    atexit.register(gc.freeze)  # or it would all be searched again on the way out
-    with suppress(AttributeError):  # glibc's alone
-        for option, value in _MALLOC_OPTIONS.items():
-            ctypes.CDLL(None).mallopt(option, value)
-
-
 def kill_tree(pid: int) -> None:
-    """The process and all below it, apart from the caller. If it leads a group, that too."""
+    """Kills a process, its descendants and any group that it leads, but never the caller."""
     import psutil
 
     below = []
@@ -46,7 +31,7 @@ def kill_tree(pid: int) -> None:
 
 
 def kill_users_of(folder: Path) -> None:
-    """The processes that were given a file in this folder, whose name is theirs alone."""
+    """Kills the processes whose command line names a file in this scratch folder."""
     import psutil
 
     _kill(
@@ -57,7 +42,7 @@ def kill_users_of(folder: Path) -> None:
 
 
 def end_with_parent() -> None:
-    """For a `multiprocessing` child. If it leads a group, that ends too."""
+    """Makes this `multiprocessing` child, and any group that it leads, end when its parent does."""
     from multiprocessing import parent_process
 
     def watch() -> None:
@@ -71,7 +56,7 @@ def end_with_parent() -> None:
 
 @contextmanager
 def scratch_folder(*also_if_killed: str) -> Iterator[Path]:
-    """A temporary folder. It goes, with every process that works in it, however its owner ends."""
+    """Gives a temporary folder. It goes, with every process that works in it, however its owner ends."""
     folder = Path(tempfile.mkdtemp(prefix="pitchcast-"))
     watcher = subprocess.Popen(
         [*_WATCHER, folder, *also_if_killed],
@@ -109,7 +94,6 @@ def _follow_parent() -> None:
     """Leave Ctrl-C to the parent, and end with it even if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     end_with_parent()
-    tune_memory()
 
 
 def _abandon(folder: Path) -> None:

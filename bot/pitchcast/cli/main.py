@@ -8,7 +8,6 @@ from importlib import import_module
 import click
 
 from pitchcast import __version__
-from pitchcast.processes import tune_memory
 
 COMMANDS = {
     "demo": "Run the whole job on a simulated league.",
@@ -55,7 +54,6 @@ def pitchcast(verbose: bool) -> None:
 def main() -> None:
     # The matrices are small, so a pool of threads only costs time, and it competes with the samplers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    tune_memory()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal's encoding may lack a letter of a club's name
     try:

@@ -1,5 +1,6 @@
 """Telling the operator of a problem, once when it starts and once when it clears."""
 
+import logging
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -11,31 +12,34 @@ from pitchcast.domain.post import State
 from pitchcast.store import outbox, problems
 from pitchcast.store.database import transaction
 
+log = logging.getLogger(__name__)
+
 
 def report_troubles(
     cycle: Context, scope: str, troubles: Mapping[str, Trouble], unchecked: tuple[str, ...] = ()
-) -> list[problems.Problem]:
-    """An earlier problem that is not among `troubles` has cleared, unless its key begins as `unchecked`.
+) -> None:
+    """Makes `troubles` the open problems of a scope, and tells the operator what has changed.
 
-    Returns those that are new.
+    An earlier problem that is not among them has cleared, unless its key begins with one of `unchecked`.
+    Keys that differ only after a # are versions of one problem: a new one is told, and nothing is cleared.
     """
     heard = bool(cycle.settings.telegram and cycle.settings.telegram.admin_chat_id)
     known = {problem.key: problem for problem in problems.load_problems(cycle.db, scope)}
     told = {key for key, problem in known.items() if problem.told}
     current = [
         problems.Problem(
-            *(scope, key, redact(message), known[key].since if key in known else cycle.now),
-            outdates=outdates,
+            *(scope, key, redact(trouble.message), known[key].since if key in known else cycle.now),
+            outdates=trouble.outdates,
             told=heard or key in told,
         )
-        for key, (message, outdates) in troubles.items()
+        for key, trouble in troubles.items()
     ]
     cleared = [
         problem for key, problem in known.items() if not (key in troubles or key.startswith(unchecked))
     ]
     changed = [problem for problem in current if problem != known.get(problem.key)]
     if not (changed or cleared):
-        return []
+        return
     with transaction(cycle.db):
         for problem in changed:
             problems.save_problem(cycle.db, problem)
@@ -43,9 +47,12 @@ def report_troubles(
             problems.delete_problem(cycle.db, problem)
         if heard:
             _alert(cycle, "Problem", [problem for problem in current if problem.key not in told])
-            over = [old._replace(message=_first_sentence(old.message)) for old in cleared if old.told]
-            _alert(cycle, "Cleared", over)
-    return [problem for problem in current if problem.key not in known]
+            still_open = {key.partition("#")[0] for key in troubles}
+            over = [old for old in cleared if old.told and old.key.partition("#")[0] not in still_open]
+            _alert(cycle, "Cleared", [old._replace(message=_first_sentence(old.message)) for old in over])
+    for problem in current:
+        if problem.key not in known and troubles[problem.key].warns:
+            log.warning("%s", problem.message)
 
 
 @contextmanager
@@ -79,7 +86,7 @@ def forget_what_is_not_configured(cycle: Context) -> None:
 
 
 def _first_sentence(message: str) -> str:
-    """What follows it is advice, which no longer applies."""
+    """Shortens a problem that has cleared, since the advice after its first sentence no longer applies."""
     return re.split(r"(?<=[a-z)]\.)\s", message, maxsplit=1)[0]
 
 

@@ -36,12 +36,12 @@ def announce_rounds(cycle: Context, announced: Iterable[Round], steps: Iterable[
 
 
 def announce_season(cycle: Context, inputs: Inputs) -> None:
-    """The predicted table, once, in the week before a season's first kick-off."""
+    """Posts the predicted table, once, in the week before a season's first kick-off."""
     db, competition, starts = cycle.db, inputs.competition, calendar.season_start(inputs.season_matches)
     if not (starts and _is_posted(cycle, competition)):
         return
     key = f"opening/{competition}/{inputs.season}"
-    if old := outbox.find_post(db, key):
+    if (old := outbox.find_post(db, key)) and old.messages[0].expires_at != starts:  # the kick-off has moved
         outbox.set_expiry(db, old.id, starts)
     # Under a key that is no longer configured, it is known by its kick-off.
     told = old or set(outbox.competitions_with(db, "opening", starts)) - set(cycle.competitions)
@@ -56,7 +56,7 @@ def announce_season(cycle: Context, inputs: Inputs) -> None:
 
 
 def rounds_told_elsewhere(cycle: Context, competition: str) -> list[Round]:
-    """Under a key that is no longer configured, or by this folder before it was put back from a backup."""
+    """Lists the rounds announced under a former key, or before this folder was put back from a backup."""
     db, since = cycle.db, (cycle.now - rounds.OPEN_TO_CHANGE).date()
     former = set(archive.archived_competitions(db)) - {competition, *cycle.competitions}
     stored = [

@@ -15,7 +15,7 @@ from pitchcast.cycle.ingest import Ingested, ingest, stored_record
 from pitchcast.cycle.plan.gaps import NO_KICKOFF, gaps_in_the_feeds
 from pitchcast.cycle.plan.times import next_look, settled_until
 from pitchcast.cycle.plan.weeks import DuePart
-from pitchcast.cycle.refit import Fits, Refit
+from pitchcast.cycle.refit import Refit
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError, PitchcastError, Trouble, explained
 from pitchcast.domain.fingerprint import fingerprint
@@ -66,7 +66,7 @@ class CompetitionRun:
                     log.warning("%s", message)
             for sentence in ingested.notices:
                 self._troubles[f"notice/{fingerprint(sentence, 6)}"] = Trouble(
-                    f"{self.competition.name}: {sentence}"
+                    f"{self.competition.name}: {sentence}", warns=True
                 )
             config = (__version__, cycle.settings.model_dump_json(), self.competition.model_dump_json())
             self.stamp = fingerprint(f"{ingested.stamp}{config}{cycle.followed}", 8)
@@ -83,16 +83,16 @@ class CompetitionRun:
 
     @cached_property
     def outline(self) -> Results:
-        """Its clubs without its matches, which is enough to find its pool."""
+        """Holds the competition's clubs without its matches, which is enough to find its pool."""
         return Results(self.competition, (), load_clubs(self.cycle.db, self.competition.key))
 
     @cached_property
     def results(self) -> Results:
-        """The record as it was last stored, if this cycle's could not be made."""
+        """Holds this cycle's record, or the last stored one if this cycle's could not be made."""
         return self._ingested.results if self._ingested else stored_record(self.cycle.db, self.competition)
 
-    def update(self, runs: Sequence["CompetitionRun"], pool: StoredPool | None = None) -> Fits:
-        """Today's Forecast, and all that has fallen due since the service began to follow the competition."""
+    def update(self, runs: Sequence["CompetitionRun"], pool: StoredPool | None = None) -> None:
+        """Makes today's Forecast, and all that has fallen due since the competition was first followed."""
         self._pool = pool.id if pool else 0
         if self.settled and self.settled.pool != self._pool:
             self.settled = None
@@ -105,15 +105,15 @@ class CompetitionRun:
                 others = [run for run in runs if run.competition.key in near and run.outline.clubs]
                 self._refit = Refit(self.cycle, self.results, others, pool)
                 self.providers = self._refit.providers
-                yield from self._refit.run(history=False)
+                self._refit.run(history=False)
                 self._watch_for_gaps(self._refit.inputs)
                 self._watch_the_forecast()
                 self._take_stock(self._ingested)
         self._report()
 
-    def fill_in_history(self) -> Fits:
+    def fill_in_history(self) -> None:
         with self._contained("history"):
-            yield from self._refit.run(history=True)
+            self._refit.run(history=True)
             assert self._ingested
             self._take_stock(self._ingested)
         self._report()
@@ -134,9 +134,7 @@ class CompetitionRun:
             self.settled = Settled(self.stamp, cycle.now, until, self.providers, self._pool)
 
     def _report(self) -> None:
-        for problem in report_troubles(self.cycle, self.competition.key, self._troubles, self._unchecked):
-            if problem.key.startswith(("notice/", "gap/")):  # the others are failures, and shown as such
-                log.warning("%s", problem.message)
+        report_troubles(self.cycle, self.competition.key, self._troubles, self._unchecked)
 
     def _watch_the_forecast(self) -> None:
         entry = forecasts.latest_entry(self.cycle.db, self.competition.key)
@@ -145,10 +143,10 @@ class CompetitionRun:
             message = (
                 f"{self.competition.name}: prices are left out of the forecast, since {' and '.join(odd)}."
             )
-            self._troubles["gap/prices"] = Trouble(message)
+            self._troubles["gap/prices"] = Trouble(message, warns=True)
         if forecast and forecast.misfit:
             message = f"{self.competition.name}: {forecast.no_outlook_reason} {MISFIT_ADVICE}"
-            self._troubles["gap/format"] = Trouble(message)
+            self._troubles["gap/format"] = Trouble(message, warns=True)
 
     def _watch_for_gaps(self, inputs: Inputs) -> None:
         """A feed that lists only the next few days is told of once, unless a round is missed."""
@@ -167,9 +165,7 @@ class CompetitionRun:
         try:
             yield
         except Exception as caught:
-            error = explained(caught)
-            if self.competition.name not in str(error):
-                error = type(error)(f"{self.competition.name}: {error}")
+            error = explained(caught).concerning(self.competition.name)
             self.errors.append(error)
             # Mending one doubt may uncover the next, which is news. A second refused fit is not.
             which = fingerprint(str(error), 6) if isinstance(error, InputError) else type(error).__name__

@@ -16,6 +16,6 @@ class Context:
     now: datetime  # when the cycle began; what is due is decided by it
     clock: Callable[[], datetime]  # for what must be stamped or checked at the very moment
     live: bool  # the clock is the real one
-    competitions: tuple[str, ...] = ()  # the keys of those that are configured
-    followed: tuple[str, ...] = ()  # and with them, of those that are fetched for the ratings only
-    fits: Jobs = field(default_factory=lambda: Jobs(at_once=2))
+    competitions: tuple[str, ...] = ()  # the keys of the configured competitions
+    followed: tuple[str, ...] = ()  # those keys, and the keys of competitions fetched only for their ratings
+    jobs: Jobs = field(default_factory=Jobs)

@@ -1,68 +1,57 @@
-"""Work that may hang, such as a fit or an upload. It runs in a thread, and never touches the store."""
+"""The cycle's one executor, for work that may hang, such as a fit or an upload.
+
+That work runs in a thread and never touches the store, so the cycle can go on while it waits.
+"""
 
 import os
-import threading
-from collections.abc import Callable
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, suppress
-from functools import cached_property, partial
-from time import monotonic
+from collections import deque
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, TypeVar
 
-from pitchcast.processes import kill_tree, local_workers
+from pitchcast.processes import kill_tree
 
-PATIENCE_SECONDS = 15  # several times what a healthy fit or upload takes
+PATIENCE_SECONDS = 15  # several times what a healthy fit takes
+_FITS_AT_ONCE = 2  # on a slow machine, more would crowd each other past their time limits
 
 _Result = TypeVar("_Result")
 
 
 class Jobs:
-    """With `two_cores`, a job that finds another at work goes to a second process, and so must pickle.
+    def __init__(self) -> None:
+        self._executor = ThreadPoolExecutor(_FITS_AT_ONCE + 1)  # the last thread is for an upload
+        self._started: list[Future[Any]] = []
+        self._steps: deque[Callable[[], None]] = deque()
+        self._meanwhile: Callable[[Future[Any]], None] = lambda job: None
 
-    Threads alone gain nothing: a fit is too many small steps to get far without Python's lock.
-    """
+    def take_steps(
+        self, steps: Iterable[Callable[[], None]], meanwhile: Callable[[Future[Any]], None]
+    ) -> None:
+        """Calls the steps in order. `meanwhile` is given a slow fit when no other step can be taken."""
+        self._steps, self._meanwhile = deque(steps), meanwhile
+        while self._steps:
+            self._steps.popleft()()
 
-    def __init__(self, at_once: int, two_cores: bool = False) -> None:
-        self._threads, self.two_cores = ThreadPoolExecutor(at_once), two_cores
-        self._slow_at: dict[Future[Any], float] = {}  # of those that are not known to be done
-        self._working_here, self._to_close = threading.Lock(), ExitStack()
+    def fit(self, work: Callable[[], _Result]) -> _Result:
+        """Runs a step's fit and returns its result. If the fit is slow, the later steps go first."""
+        job = self.start(work)
+        wait([job], PATIENCE_SECONDS)
+        while not job.done() and self._steps and len(self._running()) < _FITS_AT_ONCE:
+            self._steps.popleft()()
+        if not job.done():
+            self._meanwhile(job)
+        return job.result()
 
     def start(self, work: Callable[[], _Result]) -> Future[_Result]:
-        """Returns when there is room for more, or when patience runs out and the cycle must go on anyway."""
-        job = self._threads.submit(partial(self._on_a_free_core, work) if self.two_cores else work)
-        self._slow_at[job] = monotonic() + PATIENCE_SECONDS
-        while len(self._timely()) > (2 if self.two_cores else 0):  # a third waits, so that no core does
-            self.wait_patiently()
+        job = self._executor.submit(work)
+        self._started = [*self._running(), job]
         return job
-
-    def wait_patiently(self) -> bool:
-        """For the next job to end or turn slow. False if there are only slow ones to wait for."""
-        if timely := self._timely():
-            wait(self._slow_at, min(timely) - monotonic(), FIRST_COMPLETED)
-        return bool(timely)
 
     def close(self) -> None:
         """Ends what an interrupted cycle has left. A thread cannot be stopped, but its programs can."""
-        running = [job for job in self._slow_at if not (job.cancel() or job.done())]
-        while wait(running, 0.05).not_done:  # chains that waited for a core start as the others end
+        while wait(self._running(), 0.05).not_done:  # chains that waited for a core start as the others end
             kill_tree(os.getpid())
-        self._threads.shutdown()
-        self._to_close.close()
+        self._executor.shutdown()
 
-    def _timely(self) -> list[float]:
-        self._slow_at = {job: moment for job, moment in self._slow_at.items() if not job.done()}
-        return [moment for moment in self._slow_at.values() if moment > monotonic()]
-
-    def _on_a_free_core(self, work: Callable[[], _Result]) -> _Result:
-        if self._working_here.acquire(blocking=False):
-            try:
-                return work()
-            finally:
-                self._working_here.release()
-        with suppress(BrokenExecutor, OSError):  # it was killed for its memory, or could not be started
-            return self._second_process.submit(work).result()
-        return work()
-
-    @cached_property
-    def _second_process(self) -> Executor:
-        return self._to_close.enter_context(local_workers(1))
+    def _running(self) -> list[Future[Any]]:
+        return [job for job in self._started if not job.done()]

@@ -1,7 +1,7 @@
 """A pool's part of a cycle: its ratings are fitted, gated and stored, and then its cups follow."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
@@ -9,7 +9,6 @@ from pitchcast.config.load import Config
 from pitchcast.cycle.alerts import report_troubles
 from pitchcast.cycle.competition import CompetitionRun
 from pitchcast.cycle.context import Context
-from pitchcast.cycle.refit import Fits
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import PitchcastError, Trouble, explained
 from pitchcast.domain.fingerprint import fingerprint
@@ -32,9 +31,9 @@ log = logging.getLogger(__name__)
 
 
 def for_ratings_only(config: Config, live: bool) -> list[Competition]:
-    """What the cups bring in, from the providers that the config uses or whose terms allow publishing.
+    """Lists the competitions that are fetched only so that the cups' clubs can be rated.
 
-    A rehearsal keeps to the first kind, so that one on files alone makes no request.
+    They come from providers that the config already uses or, when live, whose terms allow publishing.
     """
     fetched = sorted(
         (each for each in config.own_sources if not each.path), key=lambda each: bool(each.base_url)
@@ -55,39 +54,38 @@ def for_ratings_only(config: Config, live: bool) -> list[Competition]:
     return found
 
 
-def fits_of(cycle: Context, runs: Sequence[CompetitionRun], errors: list[PitchcastError]) -> Iterator[Fits]:
-    """The pools come first, since their cups wait for them. Refused ratings are added to `errors`."""
+def fitting_steps(
+    cycle: Context, runs: Sequence[CompetitionRun], errors: list[PitchcastError]
+) -> Iterator[Callable[[], None]]:
+    """Yields a step for each pool with its cups, and for each league. Refused ratings go into `errors`."""
     by_key = {run.competition.key: run for run in runs}
     found = [[by_key[each.competition.key] for each in pool] for pool in pools([run.outline for run in runs])]
-    yield from (_with_its_cups(cycle, pool, errors) for pool in found)
+    yield from (partial(_with_its_cups, cycle, pool, errors) for pool in found)
     for run in runs:
         if run.published and run.competition.kind == "league":
-            yield run.update(runs)
+            yield partial(run.update, runs)
     scopes = {_SCOPE + pool[0].competition.key for pool in found}
     for problem in problems.load_problems(cycle.db):
         if problem.scope.startswith(_SCOPE) and problem.scope not in scopes:
             report_troubles(cycle, problem.scope, {})
 
 
-def _with_its_cups(cycle: Context, pool: Sequence[CompetitionRun], errors: list[PitchcastError]) -> Fits:
-    """If the ratings are refused, the cups go on with the last that passed."""
+def _with_its_cups(cycle: Context, pool: Sequence[CompetitionRun], errors: list[PitchcastError]) -> None:
+    """Refits a pool and then its cups. If its ratings are refused, the cups use the last that passed."""
     scope, keys = _SCOPE + pool[0].competition.key, [run.competition.key for run in pool]
     try:
-        yield from _refit(cycle, [run for run in pool if run.outline.clubs], scope)
+        _refit(cycle, [run for run in pool if run.outline.clubs], scope)
     except Exception as caught:
-        error, name = explained(caught), pool_name([run.competition.name for run in pool])
-        errors.append(error if "ratings of" in str(error) else type(error)(f"{name}: {error}"))
+        errors.append(explained(caught).concerning(pool_name([run.competition.name for run in pool])))
         report_troubles(cycle, scope, {"failed": Trouble(str(errors[-1]))})
     stored = store.load_pools(cycle.db, keys)
     for run in pool:
         if run.published and run.competition.kind == "cup":
-            yield from run.update(
-                pool, next((each for each in stored if run.competition.key in each.members), None)
-            )
+            run.update(pool, next((each for each in stored if run.competition.key in each.members), None))
 
 
-def _refit(cycle: Context, pool: Sequence[CompetitionRun], scope: str) -> Fits:
-    """When a cup has news, or half of the leagues have, or the news of one has waited long enough."""
+def _refit(cycle: Context, pool: Sequence[CompetitionRun], scope: str) -> None:
+    """Refits the ratings if a cup or half of the leagues have news, or one league's has waited too long."""
     keys, now = [run.competition.key for run in pool], cycle.now
     stored = next(
         (each for each in store.load_pools(cycle.db, keys) if each.members.keys() == set(keys)), None
@@ -107,11 +105,10 @@ def _refit(cycle: Context, pool: Sequence[CompetitionRun], scope: str) -> Fits:
     from pitchcast.models.pool.rate import rate_pool  # numpy and cmdstanpy: only for a fit
 
     if members := members_at([run.results for run in pool], now):
-        yield (job := cycle.fits.start(partial(rate_pool, members)))
-        store.save_ratings(cycle.db, seen, job.result(), now)
-        report_troubles(
-            cycle, scope, {each.partition(", since")[0]: Trouble(each) for each in job.result().left_out}
-        )
+        ratings = cycle.jobs.fit(partial(rate_pool, members))
+        store.save_ratings(cycle.db, seen, ratings, now)
+        left_out = {f"left-out#{len(ratings.left_out)}": Trouble("\n".join(ratings.left_out))}
+        report_troubles(cycle, scope, left_out if ratings.left_out else {})
         log.info("%s passed the gate and are stored.", pool_name([member.name for member in members]))
 
 
@@ -122,7 +119,7 @@ def _is_rated_alone(run: CompetitionRun) -> bool:
 
 
 def _seen(run: CompetitionRun, before: store.Seen | None) -> store.Seen:
-    """No match is loaded while the record and the day's results are as they were."""
+    """Fingerprints a member's results. While its record is unchanged, no match is loaded."""
     now = run.cycle.now
     # A cup's season can also end by the calendar alone, which unsettles the cup.
     resting = run.settled or run.competition.kind == "league" or not run.published

@@ -1,16 +1,15 @@
 """Getting what is stored out: the site, its upload, and the posts."""
 
 import logging
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future, wait
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
 
 from pitchcast.cycle.alerts import contained
 from pitchcast.cycle.context import Context
-from pitchcast.cycle.jobs import Jobs
 from pitchcast.cycle.sending import print_posts, send_posts, why_posts_wait
 from pitchcast.cycle.site import publish_site
 from pitchcast.domain.errors import PitchcastError
@@ -40,26 +39,31 @@ class Publisher:
         return [error for errors in (*self._errors.values(), self._posts_lost, waiting) for error in errors]
 
     def publish(self) -> None:
-        """The site first, since the posts link to it."""
+        """Draws and uploads the site, and only then sends the posts, since they link to it."""
         with self._contained("site", "The site could not be drawn"):
             publish_site(self.cycle, self.providers())
         if self.cycle.live and not self.dry:
             self._upload()
         self._post()
 
-    def wait_for_any(self, jobs: Sequence[Future[Any]], held_back: timedelta | None = None) -> None:
-        """Meanwhile quiet hours may end, or a post be approved."""
-        while not wait(jobs, _LOOK_SECONDS, FIRST_COMPLETED).done:
+    def publish_during(self, slow_fit: Future[Any]) -> None:
+        """Publishes what is ready, and waits for a slow fit."""
+        if not self.dry:  # a dry run would print its posts again at the end
+            self.publish()
+        self._wait_for(slow_fit)
+
+    def _wait_for(self, job: Future[Any], held_back: timedelta | None = None) -> None:
+        while wait([job], _LOOK_SECONDS).not_done:  # meanwhile quiet hours may end, or a post be approved
             self.send_what_is_due(held_back)
 
     def send_what_is_due(self, held_back: timedelta | None = None) -> None:
-        """Unlike `publish`, this leaves Telegram its rest after a failure."""
+        """Sends the posts that are due now, unless their chat is paused after a failure."""
         now = self.cycle.clock()
         if self.send and outbox.next_due(self.cycle.db, self.cycle.settings, now) == now:
             self._post(held_back)
 
     def _upload(self) -> None:
-        """One try in a cycle for each version, and it ends before the folder is redrawn."""
+        """Tries each version of the site once in a cycle, and waits, so that the folder stays as it is."""
         db, site = self.cycle.db, self.cycle.settings.site
         state = load_state(db)
         version = fingerprint(f"{state.drawn}{site.upload}")  # a new command may mean a new host
@@ -72,11 +76,11 @@ class Publisher:
         from pitchcast.site.upload import run_upload
 
         self._upload_tried = version
-        with self._contained("upload", "The site was not uploaded"), closing(Jobs(at_once=1)) as jobs:
+        with self._contained("upload", "The site was not uploaded"):
             with changing_state(db) as state:
                 state.uploaded = ""  # if this fails halfway, the host has no version whole
-            job = jobs.start(lambda: run_upload(site.upload, site.dir))
-            self.wait_for_any([job], held_back=_LAST_CHANCE if site.base_url else None)
+            job = self.cycle.jobs.start(lambda: run_upload(site.upload, site.dir))
+            self._wait_for(job, held_back=_LAST_CHANCE if site.base_url else None)
             job.result()
             with changing_state(db) as state:
                 state.uploaded = version

@@ -1,11 +1,10 @@
 """Making the Forecasts that a competition's plan calls for: today's, and those of past moments."""
 
 import logging
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Future
+from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from functools import partial
-from typing import Any, Protocol
+from typing import Protocol
 
 from pitchcast import __version__
 from pitchcast.cycle import announce
@@ -27,10 +26,8 @@ from pitchcast.store.state import changing_state, load_state
 
 log = logging.getLogger(__name__)
 
-Fits = Iterator[Future[Any]]  # each is given as it starts, and the work goes on once it is done
 
-
-class Other(Protocol):
+class Neighbour(Protocol):
     """A competition that bears on this one."""
 
     @property
@@ -42,7 +39,11 @@ class Other(Protocol):
 
 class Refit:
     def __init__(
-        self, cycle: Context, results: Results, others: Sequence[Other] = (), pool: StoredPool | None = None
+        self,
+        cycle: Context,
+        results: Results,
+        others: Sequence[Neighbour] = (),
+        pool: StoredPool | None = None,
     ) -> None:
         self._cycle, self._results, self._others = cycle, results, others
         ratings = load_ratings(cycle.db, pool) if pool else None
@@ -71,8 +72,12 @@ class Refit:
         assert first
         self._first = first._replace(made_at=min(first.made_at, cycle.now))  # the clock may have been ahead
 
-    def run(self, history: bool) -> Fits:
-        """Oldest first, so that each explains its moves from the one before. Then rounds are announced."""
+    def run(self, history: bool) -> None:
+        """Makes the Forecasts that reports lack and then today's, and announces the rounds that are due.
+
+        The oldest comes first, so that each can explain its moves from the one before. Those of rounds
+        from before the service followed the competition are made only with `history`.
+        """
         cycle, key = self._cycle, self.inputs.competition
         announced = archive.load_rounds(cycle.db, key, since=self._oldest_day())
         told = announce.rounds_told_elsewhere(cycle, key)
@@ -91,11 +96,11 @@ class Refit:
             try:
                 others = [other.results for other in self._others]
                 past = inputs_at(self._results, need.moment, season=need.season, leagues=others)
-                yield from self._fit(past, need.moment, reconstructed=True)
+                self._fit(past, need.moment, reconstructed=True)
             except Exception as error:
-                yield from self._fit_today()  # if this fails too, the cause is not in the past
+                self._fit_today()  # if this fails too, the cause is not in the past
                 self._give_up(need, explained(error))
-        yield from self._fit_today()
+        self._fit_today()
         grade_calls(cycle.db, self.inputs)
         announce.announce_season(cycle, self.inputs)
         announce.announce_rounds(cycle, announced, list(self._rounds.steps()))
@@ -122,23 +127,22 @@ class Refit:
         self.week_parts()
         return self._timeline.needs
 
-    def _fit_today(self) -> Fits:
+    def _fit_today(self) -> None:
         if self._unmade:
             self._timeline.entries.remove(self._unmade)
             self._unmade = None
-            yield from self._fit(self.inputs, self._cycle.now, reconstructed=False)
+            self._fit(self.inputs, self._cycle.now, reconstructed=False)
 
-    def _fit(self, inputs: Inputs, moment: datetime, reconstructed: bool) -> Fits:
+    def _fit(self, inputs: Inputs, moment: datetime, reconstructed: bool) -> None:
         from pitchcast.forecasting.build import build_forecast, rated  # numpy and cmdstanpy: only for a fit
 
         cycle, known = self._cycle, self._timeline.known(inputs.season, moment)
         # A pool of a past moment. What is stored is the ratings, and not every match behind them.
         if inputs.divisions:
-            yield (rating := cycle.fits.start(partial(rated, inputs)))
-            inputs = rating.result()
+            inputs = cycle.jobs.fit(partial(rated, inputs))
         inputs = inputs.model_copy(update={"baseline": self._baseline(inputs, moment)})
-        yield (job := cycle.fits.start(partial(build_forecast, inputs, moment)))
-        forecast = job.result().model_copy(update={"reconstructed": reconstructed})
+        forecast = cycle.jobs.fit(partial(build_forecast, inputs, moment))
+        forecast = forecast.model_copy(update={"reconstructed": reconstructed})
         made_at = moment if reconstructed else cycle.clock()
         entry = forecasts.save_forecast(cycle.db, forecast, inputs, known, made_at, live=cycle.live)
         self._timeline.entries.append(entry)
@@ -146,7 +150,7 @@ class Refit:
         log.info("%s: forecast %d%s passed the gate and is stored.", inputs.name, entry.id, past)
 
     def _baseline(self, inputs: Inputs, moment: datetime) -> Baseline | None:
-        """Without stored chances to start from, the fit works them out for itself."""
+        """Finds the stored chances before the last round. Without them, the fit works them out itself."""
         baseline, entry = self._rounds.baseline(inputs.season, moment) or (None, None)
         clubs = forecasts.load_moment(self._cycle.db, entry.id).clubs if entry else {}
         if not baseline or not clubs.keys() >= set(inputs.season_clubs):
@@ -154,7 +158,7 @@ class Refit:
         return baseline.model_copy(update={"zones": {name: club.zones for name, club in clubs.items()}})
 
     def _give_up(self, need: Need, error: PitchcastError) -> None:
-        """The gate would say the same again, so its word stands until the config or those results change."""
+        """Reports a failed reconstruction. A refused one is retried only with a new config or results."""
         cycle = self._cycle
         self._timeline.refused.add(need.known)
         text = (

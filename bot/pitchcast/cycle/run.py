@@ -1,31 +1,24 @@
 """One cycle: fetch, refit, gate, publish. If it is killed or missed, the next puts things right."""
 
-import logging
 import shutil
 import tempfile
-from collections.abc import Iterable, Sequence
-from concurrent.futures import Future
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Any
 
 from pitchcast.config.load import Config
-from pitchcast.cycle.admission import admit, copy_of_store, sends_posts
+from pitchcast.cycle.admission import admit, check_clock, copy_of_store, sends_posts
 from pitchcast.cycle.alerts import contained, forget_what_is_not_configured, report_troubles
 from pitchcast.cycle.announce import report_weeks
-from pitchcast.cycle.clock import check_clock
 from pitchcast.cycle.competition import CompetitionRun
 from pitchcast.cycle.context import Context
-from pitchcast.cycle.jobs import Jobs
 from pitchcast.cycle.plan.times import next_cycle
-from pitchcast.cycle.pool import fits_of, for_ratings_only
+from pitchcast.cycle.pool import fitting_steps, for_ratings_only
 from pitchcast.cycle.publisher import Publisher
-from pitchcast.cycle.refit import Fits
 from pitchcast.cycle.sending import send_posts
 from pitchcast.domain.errors import PitchcastError, Trouble
-from pitchcast.models.cores import usable_cores
 from pitchcast.record.register import rank_of
 from pitchcast.sources.http.fetcher import Fetcher
 from pitchcast.store.database import STORE_FAILURES, Database, keep_only_results, open_database
@@ -34,13 +27,12 @@ from pitchcast.store.state import changing_state, load_state
 
 _LATE = timedelta(minutes=5)  # as when a whole machine is put back
 _LOW_DISK = 200_000_000
-_WORTH_A_SECOND_PROCESS = 5  # competitions. It takes as long to start as a fit
 
 
 def run_cycle(
     config: Config, pretend: datetime | None = None, *, unbroken: bool = False
 ) -> list[PitchcastError]:
-    """Returns what failed; everything else has been done. With `pretend` it is a rehearsal.
+    """Runs one cycle and returns what failed. With `pretend` as the time, the cycle is a rehearsal.
 
     `unbroken` says that the caller has run since the last cycle, so the folder cannot have been put back.
     """
@@ -53,7 +45,7 @@ def run_cycle(
 
 
 def dry_run(config: Config, pretend: datetime | None = None) -> tuple[Path, list[PitchcastError]]:
-    """A cycle on a copy of the store. It prints its posts, and returns the folder that holds its pages."""
+    """Runs a cycle on a copy of the store and prints its posts. Returns its site folder and what failed."""
     with copy_of_store(config) as db:
         if pretend and pretend < (load_state(db).last_cycle or pretend):
             keep_only_results(db)  # later forecasts and reviews would give away what was not yet known
@@ -69,7 +61,7 @@ def dry_run(config: Config, pretend: datetime | None = None) -> tuple[Path, list
 
 
 def report_crashes(config: Config, message: str, unheard: bool) -> list[PitchcastError]:
-    """A cycle that cannot finish cannot report itself. The next one that does clears this."""
+    """Alerts the operator to cycles that die before they can report. The next to finish clears the alert."""
     telegram = config.settings.telegram
     try:
         with cycle_lock(config.settings.data_dir), open_database(config.database) as db:
@@ -97,22 +89,23 @@ def _run(cycle: Context, config: Config, *, send: bool, dry: bool) -> list[Pitch
     check_clock(cycle)  # after fetching, so that mending a result's mistyped date satisfies it
     forget_what_is_not_configured(cycle)
     _watch_disk(cycle)
-    low = {provider: Trouble(warning) for provider, warning in fetcher.warnings.items() if warning}
-    for problem in report_troubles(cycle, ":quota", low):
-        logging.getLogger(__name__).warning("%s", problem.message)
+    low = {
+        provider: Trouble(warning, warns=True) for provider, warning in fetcher.warnings.items() if warning
+    }
+    report_troubles(cycle, ":quota", low)
     publisher = Publisher(cycle, lambda: {run.competition.key: run.providers for run in runs}, send, dry)
     errors: list[PitchcastError] = []
     refused: list[PitchcastError] = []
-    with closing(cycle.fits):
-        _fit(fits_of(cycle, [*runs, *for_ratings], refused), publisher)
+    with closing(cycle.jobs):
+        cycle.jobs.take_steps(fitting_steps(cycle, [*runs, *for_ratings], refused), publisher.publish_during)
         _report_weeks(cycle, runs, errors)
         if behind := [run for run in runs if run.has_history_left]:
             if not dry:  # a dry run would print what is waiting a second time
                 publisher.publish()
-            _fit((run.fill_in_history() for run in behind), publisher)
+            cycle.jobs.take_steps((run.fill_in_history for run in behind), publisher.publish_during)
             _report_weeks(cycle, behind, errors)
+        publisher.publish()
     settled = {} if errors else {run.competition.key: run.settled for run in runs if run.settled}
-    publisher.publish()
     report_troubles(cycle, ":cycle", {})  # only now is it certain that this cycle does not die as well
     publisher.send_what_is_due()
     errors += (*refused, *(error for run in (*runs, *for_ratings) for error in run.errors), *publisher.errors)
@@ -120,29 +113,6 @@ def _run(cycle: Context, config: Config, *, send: bool, dry: bool) -> list[Pitch
         state.last_cycle, state.settled = cycle.now, settled
         state.next_cycle = next_cycle((run.next_due for run in runs), bool(errors), cycle.now, cycle.settings)
     return errors
-
-
-def _fit(work: Iterable[Fits], publisher: Publisher) -> None:
-    """One competition after another. While a fit is slow, the others go on and are published."""
-    waiting: dict[Future[Any], Fits] = {}
-
-    def go_on(fits: Fits) -> None:
-        if job := next((job for job in fits if not job.done()), None):
-            waiting[job] = fits
-
-    def take_up_finished() -> None:
-        while job := next((job for job in waiting if job.done()), None):
-            go_on(waiting.pop(job))
-
-    for fits in work:
-        go_on(fits)
-        take_up_finished()
-    while waiting:
-        if not (publisher.cycle.fits.wait_patiently() or any(job.done() for job in waiting)):
-            if not publisher.dry:
-                publisher.publish()
-            publisher.wait_for_any(list(waiting))
-        take_up_finished()
 
 
 def _report_weeks(cycle: Context, runs: Sequence[CompetitionRun], errors: list[PitchcastError]) -> None:
@@ -164,6 +134,4 @@ def _context(db: Database, config: Config, pretend: datetime | None) -> Context:
 
     config_keys = tuple(competition.key for competition in config.competitions)
     followed = (*config_keys, *(each.key for each in for_ratings_only(config, pretend is None)))
-    # One may hang. With more than two, those on a slow machine would crowd each other out of time.
-    fits = Jobs(at_once=2, two_cores=len(config_keys) >= _WORTH_A_SECOND_PROCESS and usable_cores() > 1)
-    return Context(db, config.settings, clock(), clock, pretend is None, config_keys, followed, fits)
+    return Context(db, config.settings, clock(), clock, pretend is None, config_keys, followed)

@@ -17,7 +17,7 @@ from pitchcast.resources import TEMPLATES_DIR
 from pitchcast.site.folder import SiteFolder
 from pitchcast.store.archive import archive_revision
 from pitchcast.store.competition import load_competition
-from pitchcast.store.database import Database, path_of
+from pitchcast.store.database import Database
 from pitchcast.store.ratings import load_pools
 from pitchcast.store.state import bot_to_follow, changing_state, load_state
 
@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 
 def publish_site(cycle: Context, providers: Mapping[str, tuple[str, ...]]) -> None:
-    """`providers` has an entry for every configured competition, in the order to show them."""
+    """Redraws what has changed. `providers` has each configured competition's, in the order of the menu."""
     monday = latest_report_day(cycle.now, cycle.settings.zone)
     stored = [each for key in providers if (each := load_competition(cycle.db, key, providers[key], monday))]
     if not stored:
@@ -40,26 +40,22 @@ def publish_site(cycle: Context, providers: Mapping[str, tuple[str, ...]]) -> No
     if stamp == folder.stamp and folder.is_whole():
         return
     # Jinja and Babel: only when there is something to draw.
-    from pitchcast.cycle.shared_drawing import Drawing, shared
     from pitchcast.site.pages import Site
 
     if folder.notes.get("look") != look:
         folder.notes = {"look": look}
     site = Site(cycle.db, stored, cycle.settings, folder.paths, folder.notes)
-    drawing = Drawing(path_of(cycle.db), cycle.settings, providers, monday, folder, look)
-    with shared(site, drawing, cycle.fits.two_cores) as pages:
-        drawn = folder.write(pages, look, stamp)
+    drawn = folder.write(site.pages(), look, stamp)
     if len(stored) == len(providers):
         mistake = focus_mistake(cycle.settings, [brief.spellings for brief in site.briefs])
-        for problem in report_troubles(cycle, ":focus", {"unknown": Trouble(mistake)} if mistake else {}):
-            log.warning("%s", problem.message)
+        report_troubles(cycle, ":focus", {"unknown": Trouble(mistake, warns=True)} if mistake else {})
     with changing_state(cycle.db) as state:
         state.drawn, state.drawn_in = stamp, _place(cycle.settings)
     log.info("Site: %d files drawn in %s.", drawn, cycle.settings.site.dir)
 
 
 def focus_mistake(settings: Settings, competitions: Sequence[Spellings]) -> str:
-    """A sentence, if `focus_club` is a club of none of the competitions."""
+    """Returns a sentence for the operator if no competition has the `focus_club`, and otherwise nothing."""
     club = settings.focus_club
     if not club or any(look_up(club, clubs) for clubs in competitions):
         return ""
@@ -77,7 +73,7 @@ def _place(settings: Settings) -> str:
 
 
 def _look(settings: Settings) -> str:
-    """Changes with anything, other than the data, that can change a page."""
+    """Returns a hash of everything besides the data that can change a page."""
     site = settings.site
     shown = (
         settings.timezone,

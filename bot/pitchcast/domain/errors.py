@@ -9,6 +9,18 @@ from typing import NamedTuple
 class PitchcastError(Exception):
     exit_status = 1
 
+    def __init__(self, message: str, subject: str = "") -> None:
+        """`subject` is the name of the competition or the pool that the message is about."""
+        super().__init__(message, subject)
+        self.message, self.subject = message, subject
+
+    def __str__(self) -> str:
+        return f"{self.subject}: {self.message}" if self.subject else self.message
+
+    def concerning(self, subject: str) -> "PitchcastError":
+        """Returns this error with a subject, which is its own if it has one."""
+        return self if self.subject else type(self)(self.message, subject)
+
 
 class InputError(PitchcastError):
     """Bad usage, configuration or input."""
@@ -35,10 +47,11 @@ class Trouble(NamedTuple):
 
     message: str
     outdates: bool = False  # it keeps the published forecast from being current
+    warns: bool = False  # it is logged as a warning when it starts, since no error reports it
 
 
 def explained(error: Exception) -> PitchcastError:
-    """Any failure as one that can be shown. A fault of ours also leaves its traceback in the log."""
+    """Turns any exception into an error that can be shown. A fault of ours also logs its traceback."""
     if isinstance(error, PitchcastError):
         return error
     if isinstance(error, OSError):

@@ -40,7 +40,7 @@ def inputs_at(
     competition = results.competition
     matches = visible_at(results.matches, now)
     if all(match.playoff for match in matches):
-        raise InputError(f"{competition.name} has no matches to forecast from.")
+        raise InputError("there are no matches to forecast from.", competition.name)
     season = season or current_season(matches, now)
     matches = [match for match in matches if match.season == season or not match.playoff]
     matches, edition = edition_at(competition, matches, season, now.date())

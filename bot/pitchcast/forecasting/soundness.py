@@ -18,7 +18,7 @@ def check_chances(forecast: Forecast) -> None:
             fault = f"sum to {sum(chances):.6g} (must be 1)"
         else:
             continue
-        raise GateRefused(f"{forecast.name}: the gate refused the forecast: the chances of {what} {fault}.")
+        raise GateRefused(f"the gate refused the forecast: the chances of {what} {fault}.", forecast.name)
 
 
 def _groups(forecast: Forecast) -> Iterator[tuple[str, Sequence[float], bool]]:

@@ -49,7 +49,7 @@ class Attempts:
                     found = read(run.draws)
             except TimeoutError:
                 raise PitchcastError(
-                    f"{self.name}: the {self.model} fit was stopped at its time limit of {limit:g} seconds."
+                    f"the {self.model} fit was stopped at its time limit of {limit:g} seconds.", self.name
                 ) from None
             with self.timed("gate_seconds"):
                 diagnostics = diagnose(run, found, attempt)
@@ -57,8 +57,7 @@ class Attempts:
                 return found, diagnostics, effort
             failed = failures(diagnostics)
         raise GateRefused(
-            f"{self.name}: the gate refused the {self.model} fit after {attempt} attempts: "
-            f"{'; '.join(failed)}."
+            f"the gate refused the {self.model} fit after {attempt} attempts: {'; '.join(failed)}.", self.name
         )
 
     @contextmanager

@@ -44,7 +44,7 @@ def fit(inputs: Inputs, *, cores: int | None = None) -> Fit:
     if clubs > most:
         hint = " If it is a cup, choose the cup model." if inputs.kind == "league" else ""
         raise InputError(
-            f"{inputs.name} has {clubs:,} clubs in one season, and a {inputs.kind} may have {most:,}.{hint}"
+            f"it has {clubs:,} clubs in one season, and a {inputs.kind} may have {most:,}.{hint}", inputs.name
         )
     attempts = Attempts(inputs.name, inputs.model, inputs.sampling, inputs.seed, cores)
     fitted = _from_pool(inputs, attempts) if inputs.model == "joint" else _sampled(inputs, attempts)

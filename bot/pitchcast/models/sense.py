@@ -45,8 +45,9 @@ def worst(checks: Iterable[SenseCheck]) -> list[SenseCheck]:
 def insist(name: str, checks: Sequence[SenseCheck]) -> None:
     if faults := [check.fault for check in checks if check.refuses]:
         raise GateRefused(
-            f"{name}: the gate refused the ratings, as they make no sense: {'; '.join(faults)}. Check the "
-            "results. If they are right, choose the classic or the cup model, which assume less."
+            f"the gate refused the ratings, as they make no sense: {'; '.join(faults)}. Check the "
+            "results. If they are right, choose the classic or the cup model, which assume less.",
+            name,
         )
 
 

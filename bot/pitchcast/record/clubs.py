@@ -170,8 +170,9 @@ class Clubs:
                     self.groups[spelling] = club._replace(name=entry.name, aliases=entry.aliases)
                 elif spelling in exact and self.set_apart(holder, spelling):
                     raise InputError(
-                        f"{self._competition.name}: {holder} and {spelling} play each other, but `aliases` "
-                        f"has both as {entry.name}. Correct the alias, or the name in the file."
+                        f"{holder} and {spelling} play each other, but `aliases` "
+                        f"has both as {entry.name}. Correct the alias, or the name in the file.",
+                        self._competition.name,
                     )
                 elif spelling in exact or self.could_be_one(holder, spelling):
                     self.join(holder, spelling)

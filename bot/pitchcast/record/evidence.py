@@ -62,7 +62,7 @@ def settle_clubs(clubs: Clubs, feeds: Sequence[Feed], competition: Competition) 
     if doubts := _one_each([doubt for doubt in doubts if {doubt.club, doubt.name} <= proper]):
         questions = ", or ".join(f"{_said(clubs, d.name)} is {_said(clubs, d.club)}" for d in doubts)
         advice = _advice(clubs, doubts)
-        raise ClubDoubt(f"{competition.name}: the fixtures do not settle whether {questions}.\n{advice}")
+        raise ClubDoubt(f"the fixtures do not settle whether {questions}.\n{advice}", competition.name)
     return notices
 
 

@@ -34,7 +34,7 @@ def web_app(config: Config, schedule: Schedule) -> Starlette:
     registry.register(_Metrics(config, schedule))
 
     def health(request: Request) -> Response:
-        """Unhealthy only when cycles do not complete. A feed that is down is no reason to restart."""
+        """Fails only when cycles do not complete, since a feed that is down is no reason to restart."""
         healthy = not schedule.crashes and datetime.now(UTC) - schedule.next_cycle() < OVERDUE
         try:
             with open_database(config.database) as db:

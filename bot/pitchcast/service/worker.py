@@ -15,7 +15,7 @@ from pathlib import Path
 
 from pitchcast.config.secrets import redact
 from pitchcast.domain.errors import PitchcastError, explained
-from pitchcast.processes import end_with_parent, kill_tree, scratch_folder, tune_memory
+from pitchcast.processes import end_with_parent, kill_tree, scratch_folder
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +35,7 @@ class Worker:
         self._processes = processes or multiprocessing.get_context("spawn")
 
     async def run(self, task: Task, *, with_scratch: bool = True) -> str | None:
-        """Why the task did not run to its end, or None if it did."""
+        """Runs a task in a new process. Returns why it did not run to its end, or None if it did."""
         try:
             # A killed process cannot remove its temporary files, so they go in a folder of ours.
             with scratch_folder() if with_scratch else nullcontext() as scratch:
@@ -86,7 +86,6 @@ def _work(
     os.setsid()
     tempfile.tempdir = str(scratch) if scratch else None
     end_with_parent()
-    tune_memory()
     start_logging()
     try:
         for error in task():

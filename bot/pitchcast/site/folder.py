@@ -49,12 +49,6 @@ class SiteFolder:
         """Has the next `write` draw every page again."""
         self._files, self.stamp, self.notes = dict.fromkeys(self._files, ""), "", {}
 
-    def has_changed(self, subfolder: Subfolder, look: str) -> bool:
-        return bool(self.notes.get("subfolders", {}).get(subfolder.name) != _mark(subfolder, look))
-
-    def must_draw(self, page: Page, look: str) -> bool:
-        return self._files.get(page.path) != _mark(page, look) or not (self._folder / page.path).exists()
-
     def write(self, pages: Iterable[Page | Subfolder], look: str, stamp: str) -> int:
         """Bring the folder in line with `pages`, and return how many were drawn."""
         shutil.rmtree(self._staging, ignore_errors=True)
@@ -86,7 +80,7 @@ class SiteFolder:
                 yield each
                 continue
             marks[each.name] = _mark(each, look)
-            if self.has_changed(each, look) or each.name in damaged:
+            if self.notes.get("subfolders", {}).get(each.name) != marks[each.name] or each.name in damaged:
                 yield from each.pages()
             else:
                 kept |= under[each.name]
@@ -100,7 +94,7 @@ class SiteFolder:
                 log.warning("Keeping your own %s in the site folder.", page.path)
                 continue
             wanted[page.path] = _mark(page, look)
-            if self.must_draw(page, look):
+            if self._files.get(page.path) != wanted[page.path] or not (self._folder / page.path).exists():
                 content = page.draw()
                 draft = self._staging / f"{len(wanted)}.draft"
                 draft.write_bytes(content.encode() if isinstance(content, str) else content)

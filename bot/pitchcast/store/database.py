@@ -37,10 +37,6 @@ def transaction(db: Database) -> Iterator[None]:
         yield
 
 
-def path_of(db: Database) -> Path:
-    return Path(db.execute("PRAGMA database_list").fetchone()["file"])
-
-
 def copy_database(source: Path, target: Path) -> None:
     """A consistent copy, also while another process is writing. One that is damaged is refused."""
     with (

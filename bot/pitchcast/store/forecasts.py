@@ -30,7 +30,7 @@ def save_forecast(
 ) -> Entry:
     # Everything published is read from this table, so this is the one door that the gate must guard.
     if not forecast.diagnostics.passed:
-        raise GateRefused(f"{forecast.name}: a Forecast that has not passed the gate cannot be stored.")
+        raise GateRefused("a Forecast that has not passed the gate cannot be stored.", forecast.name)
     last_fixture = max((match.day for match in inputs.season_matches if match.day), default=None)
     with transaction(db):
         (forecast_id,) = db.execute(

@@ -23,7 +23,10 @@ def gaps_in_the_feeds(
     """`reach` is how far back a same-day feed goes. `short_notice` excuses a few weeks without kick-offs."""
     short_notice |= bool(reach)  # such a feed lists only what bookmakers do
     gaps = (reach and _out_of_reach(inputs, now, reach)) or _silence(competition, inputs, now, short_notice)
-    return {key: gap._replace(message=f"{competition.name}: {gap.message}") for key, gap in gaps.items()}
+    return {
+        key: gap._replace(message=f"{competition.name}: {gap.message}", warns=True)
+        for key, gap in gaps.items()
+    }
 
 
 def _out_of_reach(inputs: Inputs, now: datetime, reach: timedelta) -> dict[str, Trouble]:
