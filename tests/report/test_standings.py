@@ -57,14 +57,15 @@ def test_a_league_that_splits_still_has_its_table(league):
     deduction = Deduction(club="A", points=4, date=OPENING_DAY)
     inputs = inputs_of(written("A B 2-0, B C 3-1, C A 1-1, A C"), splits=True, deductions=[deduction])
 
-    _, table, note = outlook(without_outlook(league, standings=table_so_far(inputs)), ENGLISH)
+    _, table = outlook(without_outlook(league, standings=table_so_far(inputs)), ENGLISH)
 
-    assert [" ".join(row).split() for row in table.rows] == [
-        ["1.", "B", "2", "0", "3"],
-        ["2.", "C", "2", "−2", "1"],
-        ["3.", "A", "2", "+2", "0"],
+    assert [line.split() for line in table.lines(brief=True)] == [
+        ["P", "W", "D", "L", "GD", "Pts"],
+        ["1", "B", "2", "1", "0", "1", "0", "3"],
+        ["2", "C", "2", "0", "1", "1", "−2", "1"],
+        ["3", "A", "2", "1", "1", "0", "+2", "0"],
     ]
-    assert "A have had 4 points deducted." in note.text
+    assert "A have had 4 points deducted." in table.notes
     assert table_so_far(inputs_of(written("A B, B A"), splits=True)) == ()
 
 
@@ -73,9 +74,9 @@ def test_a_cup_report_accounts_for_clubs_yet_to_enter(league):
     rows = tuple(CupRow(team=club, reach=reach, win=0.2, reached="Round 1", out=False) for club in "AB")
     rounds = (CupRound(name="Round 1", ties=()), CupRound(name="Final", ties=(), unnamed=1, unnamed_win=0.6))
 
-    _, note = outlook(without_outlook(league, cup=rows, cup_rounds=rounds), ENGLISH)
+    (table,) = outlook(without_outlook(league, cup=rows, cup_rounds=rounds), ENGLISH)
 
-    assert note.text.endswith(
+    assert table.notes[-1] == (
         "1 club has yet to enter, and is not listed. Its chance of winning the cup is 60%."
     )
 

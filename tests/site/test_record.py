@@ -25,7 +25,7 @@ def test_base_rates_know_only_earlier_days():
     (record,) = track_records([home_win(0, season="2024"), home_win(1)])
 
     assert record.seasons["2024"].base_rates.rps == pytest.approx((0.55**2 + 0.30**2) / 2)
-    assert record.seasons["2025"].base_rates.rps == pytest.approx(((55 / 101) ** 2 + (30 / 101) ** 2) / 2)
+    assert record.seasons["2025"].base_rates.rps == pytest.approx(((11 / 21) ** 2 + (6 / 21) ** 2) / 2)
 
 
 def test_the_market_is_compared_on_the_matches_that_it_priced():

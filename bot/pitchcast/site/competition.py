@@ -8,6 +8,7 @@ from typing import Any
 from pitchcast.config.settings import Settings
 from pitchcast.domain.call import Call
 from pitchcast.domain.fingerprint import fingerprint
+from pitchcast.forecasting.backtest.scoring import USUAL_OUTCOMES, base_rates
 from pitchcast.models import gate
 from pitchcast.models.programs import program_path, program_source, source_hash
 from pitchcast.report import addresses
@@ -28,8 +29,8 @@ TOOLS: dict[str, Any] = {
     "gate": gate,
     "track_records": record.track_records,
     "what_if": WhatIfPage,
-    "usual_shares": record.USUAL_SHARES,
-    "weight_of_usual_shares": record.WEIGHT_OF_USUAL_SHARES,
+    "usual_shares": base_rates([]),
+    "weight_of_usual_shares": sum(USUAL_OUTCOMES),
 }
 
 

@@ -10,8 +10,6 @@ from pitchcast.report.facts.tally import Tally, record_of
 
 Chances = Sequence[float]
 
-USUAL_SHARES = (0.45, 0.25, 0.30)  # home wins, draws and away wins in league football
-WEIGHT_OF_USUAL_SHARES = 100  # matches
 # The market's score on a handful of matches would give its prices away.
 FEWEST_FOR_THE_MARKET = 10
 _SURPRISES = 6
@@ -58,12 +56,12 @@ def track_records(calls: Sequence[Call]) -> list[TrackRecord]:
 
 def _base_rates(calls: Sequence[Call]) -> Iterator[tuple[str, Chances]]:
     """For each match, the shares of the three results on the days before it."""
-    counts = [share * WEIGHT_OF_USUAL_SHARES for share in USUAL_SHARES]
+    outcomes: list[int] = []
     for _, of_day in groupby(calls, lambda call: call.day):
-        shares = [count / sum(counts) for count in counts]
+        shares = scoring.base_rates(outcomes).tolist()
         for call in of_day:
             yield call.key, shares
-            counts[call.score.outcome] += 1
+            outcomes.append(call.score.outcome)
 
 
 def _record(calls: list[Call], tally: Tally, base_rates: dict[str, Chances]) -> TrackRecord:

@@ -19,6 +19,7 @@ from pitchcast.report.facts.races import (
 )
 from pitchcast.report.facts.season_matches import SeasonMatches
 from pitchcast.report.tables import clubs, exports
+from pitchcast.report.tables.table import Row, Table
 from pitchcast.report.text.wording import wording
 from pitchcast.store.competition import StoredCompetition
 
@@ -49,21 +50,29 @@ class CompetitionView:
         self.club_pages = {club: addresses.club_page(self.key, club) for club in sorted(self.teams)}
 
     @cached_property
-    def table(self) -> dict[str, clubs.ClubRow]:
-        return {row.club: row for row in clubs.league_table(self.forecast, self.words)}
+    def standings(self) -> Table:
+        return clubs.league_table(self.forecast, self.words)
 
     @cached_property
-    def groups(self) -> dict[str, list[clubs.ClubRow]]:
-        return clubs.by_group(self.table.values())
+    def table(self) -> dict[str, Row]:
+        return {row.name: row for row in self.standings.rows}
 
-    def rivals(self, club: str) -> list[clubs.ClubRow]:
+    @cached_property
+    def groups(self) -> dict[str, list[Row]]:
+        return self.standings.groups
+
+    def rivals(self, club: str) -> list[Row]:
         """The clubs among which it will take a place."""
         in_one_league = max(row.place for row in self.table.values()) == len(self.table)
         return list(self.table.values()) if in_one_league else self.groups[self.table[club].group]
 
     @cached_property
-    def ratings(self) -> dict[str, clubs.ClubRow]:
-        return {row.club: row for row in clubs.ratings_table(self.forecast, self.words)}
+    def strengths(self) -> Table:
+        return clubs.ratings_table(self.forecast, self.words)
+
+    @cached_property
+    def ratings(self) -> dict[str, Row]:
+        return {row.name: row for row in self.strengths.rows}
 
     @cached_property
     def downloads(self) -> dict[str, str]:

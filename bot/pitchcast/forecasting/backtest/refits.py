@@ -13,14 +13,12 @@ from pitchcast.domain.half_weeks import half_week_start
 from pitchcast.domain.inputs import ALL_SIGNALS, DEFAULT_SEED, Inputs, Signal
 from pitchcast.domain.match import Match
 from pitchcast.domain.results import Results
+from pitchcast.forecasting.backtest import scoring
 from pitchcast.forecasting.backtest.summary import GOAL_COLUMNS, columns_of
 from pitchcast.forecasting.inputs import inputs_at
 from pitchcast.forecasting.pools import on_their_grounds
 from pitchcast.models.chances import match_chances
 from pitchcast.models.fit import fit
-
-# Base rates start from this many home wins, draws and away wins, so that a first round has some.
-_USUAL_OUTCOMES = (9, 5, 6)
 
 
 class Refit(NamedTuple):
@@ -84,8 +82,7 @@ class Trial:
         except GateRefused as refusal:
             return Answer([], 0, f"{refit.day}: {refusal}")
         outcomes = [match.score.outcome for match in inputs.matches if match.played and match.score]
-        counts = np.bincount(np.array(outcomes, int), minlength=3) + _USUAL_OUTCOMES
-        base_rates = np.tile(counts / counts.sum(), (len(refit.matches), 1))
+        base_rates = np.tile(scoring.base_rates(outcomes), (len(refit.matches), 1))
         listed = {match.key: match for match in inputs.season_matches}  # with their grounds by the rules
         fixtures = [listed.get(match.key, match).as_fixture() for match in refit.matches]
         if inputs.kind == "cup":

@@ -11,6 +11,9 @@ from numpy.typing import ArrayLike, NDArray
 
 Scores = NDArray[np.float64]
 
+# Base rates start from this many home wins, draws and away wins, so that a first round has some.
+USUAL_OUTCOMES = (9, 5, 6)
+
 
 class Estimate(NamedTuple):
     mean: float
@@ -25,6 +28,13 @@ class Band(NamedTuple):
     forecasts: int
     mean_chance: float
     observed_rate: float
+
+
+def base_rates(earlier_outcomes: ArrayLike) -> Scores:
+    """Returns the yardstick forecast: the shares of home wins, draws and away wins so far."""
+    counts = np.bincount(np.asarray(earlier_outcomes, int), minlength=3) + USUAL_OUTCOMES
+    shares: Scores = counts / counts.sum()
+    return shares
 
 
 def _with_indicators(chances: ArrayLike, outcomes: ArrayLike) -> tuple[Scores, Scores]:

@@ -13,6 +13,7 @@ from pitchcast.report.documents.document import Block, Document, Figure, Heading
 from pitchcast.report.documents.workings import notices, workings
 from pitchcast.report.facts.races import races, winner
 from pitchcast.report.facts.season_matches import SeasonMatches
+from pitchcast.report.tables.clubs import ratings_table
 from pitchcast.report.text.wording import Wording
 
 
@@ -63,7 +64,7 @@ def current_document(
     if not (coming or champion):
         coming = [Paragraph(_("No coming match has a date yet."))]
     outlook = [*standings.outlook(forecast, words), *figures.races]
-    strengths = [*standings.strengths(forecast, words), *figures.clubs]
+    strengths: list[Block] = [ratings_table(forecast, words), *figures.clubs]
     sections = [
         Section(_("Coming matches"), coming),
         Section(_("The cup") if forecast.cup and not forecast.table else _("Table"), outlook),

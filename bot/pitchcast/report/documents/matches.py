@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.match import Match, Status
 from pitchcast.domain.outlook import CupMatch
-from pitchcast.report.documents.document import Block, Cell, Matches, MatchRow, Named, Note, Paragraph, table
+from pitchcast.report.documents.document import Block, Matches, MatchRow, Note, Paragraph, noted
 from pitchcast.report.facts.lines import MatchLine, score_text
 from pitchcast.report.facts.tally import Record
 from pitchcast.report.tables.clubs import chance_cell
+from pitchcast.report.tables.table import Cell, Column, Row, simple_table
 from pitchcast.report.text.language import N_
 from pitchcast.report.text.wording import Wording
 
@@ -55,16 +56,16 @@ def goal_forecasts(lines: Sequence[MatchLine], words: Wording) -> list[Block]:
         _("Three goals or more"),
         _("Both score"),
     )
-    return table(_("Goals"), headings, rows)
+    return noted(simple_table(_("Goals"), headings, rows))
 
 
 def stakes(line: MatchLine | None, forecast: Forecast, words: Wording) -> list[Block]:
     if not (line and line.fixture and line.fixture.stakes and line.fixture.stakes.every_swing):
         return []
     _ = words.gettext
-    rows: list[list[Cell]] = [
+    rows: list[list[Row | Cell]] = [
         [
-            Named(swing.team, words.zone_name(zone)),
+            Row(swing.team, {}, detail=words.zone_name(zone)),
             *(chance_cell(p, zone, words) for p in (swing.if_home, swing.if_draw, swing.if_away)),
         ]
         for swing in line.fixture.stakes.every_swing[:_SWINGS]
@@ -74,10 +75,8 @@ def stakes(line: MatchLine | None, forecast: Forecast, words: Wording) -> list[B
     lead = _("%(match)s: the season's chances after each of its three results.") % {"match": pairing(line)}
     if line.match.score:
         lead += " " + _("It ended %(score)s.") % {"score": score_text(line.match.score)}
-    return [
-        Paragraph(lead),
-        *table(pairing(line), (_("Club"), _("Home win"), _("Draw"), _("Away win")), rows),
-    ]
+    columns = (Column(title, kind="title") for title in (_("Home win"), _("Draw"), _("Away win")))
+    return [Paragraph(lead), *noted(simple_table(pairing(line), [_("Club"), *columns], rows))]
 
 
 def key_match_sentence(line: MatchLine | None, words: Wording) -> str:
@@ -127,7 +126,7 @@ def record_table(record: Record, words: Wording) -> list[Block]:
         "is lower the better the chances were; about 0.20 is good. Sealed forecasts were stored before "
         "kick-off, and reconstructed ones were worked out afterwards."
     )
-    return table(_("Track record"), headings, rows, Note(note))
+    return noted(simple_table(_("Track record"), headings, rows), note)
 
 
 def cup_result(match: CupMatch, words: Wording) -> str:

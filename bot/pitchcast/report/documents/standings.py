@@ -3,27 +3,29 @@
 from collections.abc import Iterable
 
 from pitchcast.domain.forecast import Forecast
+from pitchcast.domain.moment import Moment
 from pitchcast.report.charts.stages import cup_stages
-from pitchcast.report.documents.document import Block, Cell, Column, Heading, Named, Note, Paragraph, table
+from pitchcast.report.documents.document import Block, Heading, Paragraph, noted
 from pitchcast.report.documents.matches import cup_result
 from pitchcast.report.documents.sentences import no_outlook_sentence, unnamed_sentence
 from pitchcast.report.facts.races import Contender, largest_moves, table_is_final, tells_clubs_apart
-from pitchcast.report.tables.clubs import by_group, chance_cell, cup_table, league_table, ratings_table
+from pitchcast.report.tables.clubs import chance_cell, cup_table, league_table
+from pitchcast.report.tables.table import Cell, Column, Row, simple_table
 from pitchcast.report.text.wording import Wording
 
 _MOST_MOVERS = 10
 _MOST_CUP_CLUBS = 32
-_LAST_CUP_ROUNDS = 4
+_LAST_CUP_ROUNDS = 3
 
 
-def outlook(forecast: Forecast, words: Wording) -> list[Block]:
+def outlook(forecast: Forecast, words: Wording, since: Moment | None = None) -> list[Block]:
+    """Returns the table or the cup with its chances, and how they have changed `since` an earlier moment."""
     if not tells_clubs_apart(forecast):
         return []
-    assumed = [Note(words.gettext(sentence)) for sentence in forecast.assumptions]
     if forecast.cup and (not forecast.season or table_is_final(forecast)):
-        return _cup(forecast, words) + _league(forecast, words)
+        return _cup(forecast, words, since) + _league(forecast, words, since)
     reason = [] if forecast.season else [Paragraph(no_outlook_sentence(forecast, words))]
-    return [*reason, *_league(forecast, words), *assumed]
+    return [*reason, *_league(forecast, words, since)]
 
 
 def movers_table(contenders: Iterable[Contender], words: Wording) -> list[Block]:
@@ -35,9 +37,9 @@ def movers_table(contenders: Iterable[Contender], words: Wording) -> list[Block]
         "strengths": _("Revised strengths"),
     }
     explained = [Column(_("Main cause"), numeric=False)] if any(club.cause for club in movers) else []
-    rows: list[list[Cell]] = [
+    rows: list[list[Row | Cell | str]] = [
         [
-            Named(club.team, words.zone_name(club.zone)) if club.zone else club.team,
+            Row(club.team, {}, detail=words.zone_name(club.zone) if club.zone else ""),
             chance_cell(club.before or 0, club.zone, words),
             chance_cell(club.chance, club.zone, words),
             words.arrow(club.before or 0, club.chance),
@@ -48,17 +50,10 @@ def movers_table(contenders: Iterable[Contender], words: Wording) -> list[Block]
     lead = [Paragraph(_("Chance of winning the cup"))] if movers and not movers[0].zone else []
     return [
         *lead,
-        *table(_("What moved"), [_("Club"), _("Before"), _("After"), _("Change"), *explained], rows),
+        *noted(
+            simple_table(_("What moved"), [_("Club"), _("Before"), _("After"), _("Change"), *explained], rows)
+        ),
     ]
-
-
-def strengths(forecast: Forecast, words: Wording) -> list[Block]:
-    _ = words.gettext
-    rows = [
-        [row.club, *(each.text for each in row.numbers.values())] for row in ratings_table(forecast, words)
-    ]
-    titles = [_("Club"), _("Strength"), _("90% interval"), _("Attack"), _("Defence"), _("Home advantage")]
-    return table(_("Strengths"), titles[: len(rows[0])], rows)
 
 
 def disagreements(forecast: Forecast, words: Wording) -> list[Block]:
@@ -80,66 +75,30 @@ def disagreements(forecast: Forecast, words: Wording) -> list[Block]:
     )
     title = _("Where the model and the bracket disagree")
     lead = _("The bracket counts only how far a club got. The model also weighs whom it met, and the scores.")
-    return [Heading(title), Paragraph(lead), *table(title, columns, rows)] if rows else []
+    return [Heading(title), Paragraph(lead), simple_table(title, columns, rows)] if rows else []
 
 
-def _league(forecast: Forecast, words: Wording) -> list[Block]:
-    _ = words.gettext
-    zones, crowded = forecast.followed, bool(forecast.season)
-    numbers = {
-        "played": Column(_("Played"), minor=crowded),
-        "difference": Column(
-            _("Goal difference"), minor=crowded, brief=words.pgettext("goal difference", "GD")
-        ),
-        "points": Column(_("Points"), brief=words.pgettext("points", "Pts")),
-    }
-    notes = [f"{words.zone_name(zone)}: {words.zone_places(zone).lower()}." for zone in zones if zone.first]
-    if forecast.season:
-        numbers["expected"] = Column(_("Expected final points"), minor=True)
-        notes.append(_("A chance reads 0% or 100% only when arithmetic has settled it."))
-    elif not any(row.group for row in forecast.table):
-        notes.append(_("Every result so far counts here. The official table may differ, as after a split."))
-    notes += [
-        words.ngettext(
-            "%(club)s have had %(num)d point deducted.",
-            "%(club)s have had %(num)d points deducted.",
-            row.deduction,
-        )
-        % {"club": row.team, "num": row.deduction}
-        for row in forecast.table
-        if row.deduction > 0
-    ]
-    chances = (Column(words.zone_name(zone), brief=words.zone_in_brief(zone, len(zones))) for zone in zones)
-    columns: list[str | Column] = [_("Club"), *numbers.values(), *chances]
-    blocks: list[Block] = []
-    for group, members in by_group(league_table(forecast, words)).items():
-        rows: list[list[Cell]] = [
-            [
-                f"{row.place}.\xa0{row.club}",
-                *(row.numbers[name].text for name in numbers),
-                *row.chances.values(),
-            ]
-            for row in members
-        ]
-        blocks += [*[Heading(group)] * bool(group), *table(group or _("Table"), columns, rows)]
-    return blocks and [*blocks, Note(" ".join(notes))]
+def _league(forecast: Forecast, words: Wording, since: Moment | None) -> list[Block]:
+    _, table = words.gettext, league_table(forecast, words, since)
+    table = table.only("played", "won", "drawn", "lost", "difference", "points", "expected", *table.chances)
+    zones = [f"{words.zone_name(z)}: {words.zone_places(z).lower()}." for z in forecast.followed if z.first]
+    day = since.as_of if since else forecast.moved_since
+    arrows = _("Arrows show the change since %(day)s, in percentage points.")
+    return noted(table, *zones, arrows % {"day": words.long_day(day)} if day and table.has_moves else "")
 
 
-def _cup(forecast: Forecast, words: Wording) -> list[Block]:
-    _ = words.gettext
-    left = cup_table(forecast, words)
-    if len(left) < 2:
-        stages = cup_stages(forecast, words)[:_LAST_CUP_ROUNDS]
+def _cup(forecast: Forecast, words: Wording, since: Moment | None) -> list[Block]:
+    _, table = words.gettext, cup_table(forecast, words, since)
+    if len(table.rows) < 2:
+        stages = cup_stages(forecast, words)[: _LAST_CUP_ROUNDS + 1]
         furthest = [[club, stage.name] for stage in stages for club in stage.clubs]
-        return table(_("The cup"), [_("Club"), Column(_("Got as far as"), numeric=False)], furthest)
-    *rounds, win = list(left[0].chances)[-_LAST_CUP_ROUNDS - 1 :]
-    rows: list[list[Cell]] = [
-        [row.club, *(row.chances[name] for name in (*rounds, win))] for row in left[:_MOST_CUP_CLUBS]
-    ]
-    reach = (Column(words.round_name(name), minor=name not in rounds[-2:]) for name in rounds)
-    note = _("Each club's chance of getting that far.")
-    if len(rows) < len(left):
-        likeliest = _("These are the likeliest winners of the %(left)s clubs that are left.")
-        note += " " + likeliest % {"left": len(left)}
-    note = f"{note} {unnamed_sentence(forecast, words)}".strip()
-    return table(_("The cup"), [_("Club"), *reach, words.pgettext("of a cup", "Winner")], rows, Note(note))
+        return noted(
+            simple_table(_("The cup"), [_("Club"), Column(_("Got as far as"), numeric=False)], furthest)
+        )
+    likeliest = _("These are the likeliest winners of the %(left)s clubs that are left.")
+    return noted(
+        table.only(*table.chances[-_LAST_CUP_ROUNDS - 1 :])._replace(rows=table.rows[:_MOST_CUP_CLUBS]),
+        _("Each club's chance of getting that far."),
+        likeliest % {"left": len(table.rows)} if len(table.rows) > _MOST_CUP_CLUBS else "",
+        unnamed_sentence(forecast, words),
+    )

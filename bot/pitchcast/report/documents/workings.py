@@ -1,8 +1,9 @@
 """Blocks that let a sceptic check a forecast: its diagnostics and its provenance."""
 
 from pitchcast.domain.forecast import Forecast
-from pitchcast.report.documents.document import Block, Note, Paragraph, table
+from pitchcast.report.documents.document import Block, Paragraph, noted
 from pitchcast.report.documents.sentences import blind_spot_sentence
+from pitchcast.report.tables.table import simple_table
 from pitchcast.report.text.parameters import label
 from pitchcast.report.text.wording import Wording
 
@@ -46,4 +47,4 @@ def workings(forecast: Forecast, words: Wording) -> list[Block]:
         "seed": provenance.seed,
         "versions": versions,
     }
-    return [Paragraph(fit), *table(_("Diagnostics"), (_("Check"), _("Value")), rows, Note(origin))]
+    return [Paragraph(fit), *noted(simple_table(_("Diagnostics"), (_("Check"), _("Value")), rows), origin)]

@@ -12,11 +12,13 @@ from pitchcast.domain.outlook import CUP_WIN
 from pitchcast.report.charts import timelines
 from pitchcast.report.facts.lines import by_interest
 from pitchcast.report.facts.races import tells_clubs_apart
-from pitchcast.report.facts.seasons import SeasonStory, predicted_places, predicted_table
+from pitchcast.report.facts.seasons import SeasonStory, predicted_table
 from pitchcast.report.facts.stories import RoundStory
-from pitchcast.report.pictures.sheet import Cell, Sheet
-from pitchcast.report.pictures.table import Figures, chance_columns, points_column, table_picture
-from pitchcast.report.tables.bracket import Column, bracket
+from pitchcast.report.pictures.sheet import Sheet
+from pitchcast.report.pictures.table import main_chances, table_picture
+from pitchcast.report.tables.bracket import BracketColumn, bracket
+from pitchcast.report.tables.clubs import league_table
+from pitchcast.report.tables.table import Cell, Column
 from pitchcast.report.text.percentages import points_between
 from pitchcast.report.text.wording import wording
 
@@ -64,25 +66,18 @@ def review_picture(story: RoundStory, history: Sequence[Moment], settings: Setti
             return sheet.draw("race", chart=Markup(chart.svg()), chart_height=chart.panels[0].height)
         if played % _EVERY == _EVERY // 2 and len(forecast.season) <= _MOST_IN_A_GRID:
             return sheet.draw("grid", rows=predicted_table(forecast), zones=forecast.zones)
-    counts = [
-        Figures(words.pgettext("post", "P"), {row.team: Cell(str(row.played)) for row in forecast.table}),
-        points_column(forecast, settings),
-    ]
-    return table_picture(
-        sheet, forecast.table, forecast.places, counts + chance_columns(forecast, before, settings)
-    )
+    table = league_table(forecast, words, before)
+    return table_picture(sheet, table.only("played", "points", *main_chances(forecast)))
 
 
 def opening_picture(forecast: Forecast, settings: Settings) -> bytes:
     words = wording(settings)
-    points = {row.team: Cell(words.number(row.expected_points)) for row in forecast.season}
-    columns = [Figures(words.pgettext("post", "Pts"), points), *chance_columns(forecast, None, settings)]
-    sheet = Sheet(forecast, words.gettext("Our predicted table"), settings)
+    predicted = forecast.model_copy(update={"season": tuple(predicted_table(forecast))})
+    table = league_table(predicted, words).only("expected", *main_chances(forecast))
+    points = table.columns[0]._replace(brief=words.pgettext("points", "Pts"))
     return table_picture(
-        sheet,
-        predicted_table(forecast),
-        predicted_places(forecast),
-        columns,
+        Sheet(forecast, words.gettext("Our predicted table"), settings),
+        table._replace(columns=[points, *table.columns[1:]]),
         words.gettext("The points that we expect, and the chances"),
     )
 
@@ -98,15 +93,15 @@ def closing_picture(story: SeasonStory, settings: Settings) -> bytes | None:
             if said
             else None
         )
-    predicted = {f.team: Cell(words.ordinal(f.predicted), move=f.predicted - f.place) for f in story.finishes}
-    columns = [
-        points_column(forecast, settings),
-        *[Figures(_("We said"), predicted, "plain")] * bool(predicted),
-    ]
-    note = _("Places above or below our prediction") if predicted else ""
-    return table_picture(
-        Sheet(forecast, _("The final table"), settings), forecast.table, forecast.places, columns, note
-    )
+    table, note = league_table(forecast, words).only("points"), ""
+    if story.finishes:
+        cells = {f.team: Cell(words.ordinal(f.predicted), move=f.predicted - f.place) for f in story.finishes}
+        rows = [row._replace(cells=row.cells | {"said": cells.get(row.name, Cell(""))}) for row in table.rows]
+        table = table._replace(
+            columns=[*table.columns, Column(_("We said"), "said", kind="plain")], rows=rows
+        )
+        note = _("Places above or below our prediction")
+    return table_picture(Sheet(forecast, _("The final table"), settings), table, note)
 
 
 def _dated(story: RoundStory, settings: Settings) -> str:
@@ -114,7 +109,7 @@ def _dated(story: RoundStory, settings: Settings) -> str:
     return days if story.label == days else f"{story.label} · {days}"
 
 
-def _columns_around(story: RoundStory, forecast: Forecast, settings: Settings) -> list[Column]:
+def _columns_around(story: RoundStory, forecast: Forecast, settings: Settings) -> list[BracketColumn]:
     """Two or three rounds of the knockout that the round belongs to. None while it is too wide to read."""
     keys = {line.key for line in story.lines}
     for rounds in (forecast.cup_rounds, *(play_off.rounds for play_off in forecast.play_offs)):

@@ -13,12 +13,6 @@ from pitchcast.report.facts.clubs import focus_club
 from pitchcast.report.pictures.drawing import picture
 
 
-class Cell(NamedTuple):
-    text: str
-    share: float = 0  # how strongly it is shaded
-    move: int = 0
-
-
 class Sheet(NamedTuple):
     """What every picture of a competition shares."""
 

@@ -1,84 +1,58 @@
 """A table as a picture, with as many of its chances as a phone has room for."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from pitchcast.config.settings import Settings
 from pitchcast.domain.forecast import Forecast
-from pitchcast.domain.moment import Moment
-from pitchcast.domain.outlook import CUP_WIN, QUALIFIES, SeasonRow, Standing
+from pitchcast.domain.outlook import CUP_WIN, QUALIFIES
 from pitchcast.domain.rules import Zone
-from pitchcast.report.facts.races import is_one_table, races, tells_clubs_apart
-from pitchcast.report.pictures.sheet import Cell, Sheet
-from pitchcast.report.text.percentages import points_between
-from pitchcast.report.text.wording import wording
+from pitchcast.report.facts.races import races, tells_clubs_apart
+from pitchcast.report.pictures.sheet import Sheet
+from pitchcast.report.tables.table import Row, Table
 
 _MOST_ROWS = 26  # a longer table is set in two halves
 _MOST_ZONES = 3
 
 
-class Figures(NamedTuple):
-    """A column of a table, by club."""
+def main_chances(forecast: Forecast) -> list[str]:
+    """Returns the keys of the columns of chances that matter most. An open zone beats a settled one."""
+    headlines = [race.zone for race in races(forecast) if race.headline]
 
-    heading: str
-    cells: dict[str, Cell]
-    kind: str = ""  # of its zone; one without is narrow
-
-
-def points_column(forecast: Forecast, settings: Settings) -> Figures:
-    heading = wording(settings).pgettext("post", "Pts")
-    return Figures(heading, {row.team: Cell(str(row.points)) for row in forecast.table})
-
-
-def chance_columns(forecast: Forecast, before: Moment | None, settings: Settings) -> list[Figures]:
-    """Of the zones that matter most, and those that are open before those that are not."""
-    words, headlines = wording(settings), [race.zone for race in races(forecast) if race.headline]
-
-    def rank(zone: Zone) -> tuple[bool, bool, bool, bool]:
+    def rank(zone: Zone) -> tuple[bool, bool, bool, bool, int]:
         is_open = any(0 < row.chances[zone.key] < 1 for row in forecast.season)
-        return is_open, zone.key == QUALIFIES, zone in headlines or zone.key == CUP_WIN, not zone.bottom
-
-    def cell(row: SeasonRow, zone: Zone) -> Cell:
-        chance, then = row.chances[zone.key], before and before.clubs.get(row.team)
-        move = points_between(then.zones.get(zone.key, chance), chance) if then else 0
-        return Cell(words.percent(chance) if chance else "–", chance, move if abs(move) > 1 else 0)
+        return (
+            is_open,
+            zone.key == QUALIFIES,
+            zone in headlines or zone.key == CUP_WIN,
+            not zone.bottom,
+            zone.last,
+        )
 
     zones = forecast.followed if forecast.season and tells_clubs_apart(forecast) else []
-    chosen = sorted(zones, key=lambda zone: (*rank(zone), zone.last), reverse=True)
-    chosen = chosen[: 1 if _rows(forecast.table) > _MOST_ROWS and not is_one_table(forecast) else _MOST_ZONES]
-    return [
-        Figures(words.zone_name(zone), {row.team: cell(row, zone) for row in forecast.season}, zone.kind)
-        for zone in zones
-        if zone in chosen
+    chosen = sorted(zones, key=rank, reverse=True)[
+        : 1 if QUALIFIES in forecast.zones_by_key and forecast.table[0].group else _MOST_ZONES
     ]
+    return [f"p_{zone.key}" for zone in zones if zone in chosen]
 
 
-def _rows(table: Sequence[Standing]) -> int:
-    return len(table) + len({row.group for row in table} - {None})
+def table_picture(sheet: Sheet, table: Table, note: str = "") -> bytes:
+    lines: list[Row | str] = []  # each group's name, and then its clubs
+    for group, rows in table.groups.items():
+        lines += [*[group] * bool(group), *rows]
+    halves = [(lines, table)]
+    if len(lines) > _MOST_ROWS:
+        starts = [at for at, line in enumerate(lines) if at and isinstance(line, str)] or range(len(lines))
+        cut = min(reversed(starts), key=lambda at: abs(at - len(lines) / 2))
+        halves = [(half, _narrowed(table, half)) for half in (lines[:cut], lines[cut:])]
+    return sheet.draw("table", halves=halves, note=note, moved=table.has_moves)
 
 
-def table_picture(
-    sheet: Sheet, table: Sequence[Standing], places: dict[str, int], columns: list[Figures], note: str = ""
-) -> bytes:
-    rows: list[Standing | str] = []  # a group's name, and then its clubs
-    for above, row in zip([None, *table], table, strict=False):
-        rows += [row.group, row] if row.group and row.group != (above and above.group) else [row]
-    halves = [(rows, columns)]
-    if len(rows) > _MOST_ROWS:
-        starts = [at for at, row in enumerate(rows) if at and isinstance(row, str)] or range(len(rows))
-        cut = min(reversed(starts), key=lambda at: abs(at - len(rows) / 2))
-        halves = [(half, _narrowed(columns, half)) for half in (rows[:cut], rows[cut:])]
-    return sheet.draw("table", halves=halves, places=places, note=note, zones=sheet.forecast.zones)
+def _narrowed(table: Table, lines: Sequence[Row | str]) -> Table:
+    """Keeps the points, and the chance that is most in doubt among these clubs."""
 
-
-def _narrowed(columns: Sequence[Figures], rows: Sequence[Standing | str]) -> list[Figures]:
-    """The points, and the chance that is most in doubt among these clubs."""
-
-    def doubt(column: Figures) -> float:
-        cells = (
-            column.cells[row.team] for row in rows if not isinstance(row, str) and row.team in column.cells
+    def doubt(key: str) -> float:
+        return sum(
+            min(row.cells[key].value, 1 - row.cells[key].value) for row in lines if isinstance(row, Row)
         )
-        return sum(min(cell.share, 1 - cell.share) for cell in cells)
 
-    counts = [column for column in columns if not column.kind]
-    return counts[-1:] + sorted((column for column in columns if column.kind), key=doubt)[-1:]
+    counts = [column.key for column in table.columns if not column.kind]
+    return table.only(*counts[-1:], *sorted(table.chances, key=doubt)[-1:])

@@ -9,22 +9,22 @@ from pitchcast.report.text.wording import Wording
 _MOST_TIES = 16  # in a column
 
 
-class Line(NamedTuple):
+class BracketLine(NamedTuple):
     text: str  # a club, or what is known of who it will be
     after: int | None  # the tie in the round before that it comes from
     score: str = ""
     state: str = "open"  # or `named`, or `through`
 
 
-class Column(NamedTuple):
+class BracketColumn(NamedTuple):
     name: str
-    ties: list[tuple[Line, ...]]
+    ties: list[tuple[BracketLine, ...]]
     links: list[tuple[float, float]]  # from the column before to this one, as shares of the height
 
 
-def bracket(rounds: Sequence[CupRound], words: Wording) -> list[Column]:
+def bracket(rounds: Sequence[CupRound], words: Wording) -> list[BracketColumn]:
     """Empty while there is nothing to draw but blanks."""
-    shown: list[tuple[str, list[tuple[Line, ...]]]] = []
+    shown: list[tuple[str, list[tuple[BracketLine, ...]]]] = []
     for before, each in zip([None, *rounds], rounds, strict=False):
         came_from = {
             club: at for at, tie in enumerate(before.ties if before else ()) for club in (tie.home, tie.away)
@@ -35,7 +35,7 @@ def bracket(rounds: Sequence[CupRound], words: Wording) -> list[Column]:
         ]
         ties += [tuple(_to_come(side, words) for side in sides) for sides in each.undrawn]
         shown = [*shown, (each.name, ties)] if len(ties) <= _MOST_TIES else []
-    columns: list[Column] = []
+    columns: list[BracketColumn] = []
     for name, ties in reversed(shown):
         later = columns[0].ties if columns else []
         feeding = [(line.after, at) for at, tie in enumerate(later) for line in tie if line.after is not None]
@@ -44,24 +44,24 @@ def bracket(rounds: Sequence[CupRound], words: Wording) -> list[Column]:
             columns[0].links.extend(
                 ((order.index(s) + 0.5) / len(order), (at + 0.5) / len(later)) for s, at in feeding
             )
-        columns.insert(0, Column(words.round_name(name), [ties[at] for at in order], []))
+        columns.insert(0, BracketColumn(words.round_name(name), [ties[at] for at in order], []))
     return columns if any(line.text for column in columns for tie in column.ties for line in tie) else []
 
 
-def _played(tie: Tie, club: str, after: int | None) -> Line:
+def _played(tie: Tie, club: str, after: int | None) -> BracketLine:
     """With its goals in each match, and those of a shoot-out in brackets."""
     goals = []
     for match in tie.matches:
         side, score = match.away == club, match.extra_time or match.score
         if score:
             goals.append(f"{score[side]} ({match.shootout[side]})" if match.shootout else str(score[side]))
-    return Line(club, after, "\u2002".join(goals), "through" if club == tie.winner else "named")
+    return BracketLine(club, after, "\u2002".join(goals), "through" if club == tie.winner else "named")
 
 
-def _to_come(side: Side, words: Wording) -> Line:
+def _to_come(side: Side, words: Wording) -> BracketLine:
     places = " / ".join(map(words.ordinal, side.places))
     if side.group:
         places += f", {words.group_name(side.group)}"
-    return Line(
+    return BracketLine(
         " / ".join(side.clubs) or places, side.after, state="named" if len(side.clubs) == 1 else "open"
     )

@@ -1,101 +1,153 @@
-"""Tables with a row for each club. Pages, reports and answers pick the columns that they have room for."""
+"""The tables with a row for each club. Whatever shows one picks the columns that it has room for."""
 
-from collections.abc import Iterable
-from itertools import groupby
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from pitchcast.domain.forecast import Forecast
-from pitchcast.domain.outlook import SeasonRow, Standing
+from pitchcast.domain.moment import Moment
+from pitchcast.domain.outlook import CUP_WIN, SeasonRow, Standing
 from pitchcast.domain.rules import Zone
-from pitchcast.report.facts.races import open_rounds
+from pitchcast.report.facts.races import open_rounds, races, table_is_final
+from pitchcast.report.tables.table import Cell, Column, Row, Table
+from pitchcast.report.text.percentages import points_between
 from pitchcast.report.text.wording import Wording
 
 
-class Number(NamedTuple):
-    value: float  # to sort by
-    text: str
+def chance_cell(chance: float, zone: Zone | None, words: Wording, before: float | None = None) -> Cell:
+    """Returns the cell of a chance. With no zone, it is the chance of winning a cup."""
+    move = 0 if before is None else points_between(before, chance)
+    return Cell(words.percent(chance), chance, move, zone.kind if zone else "title")
 
 
-class Chance(NamedTuple):
-    """A cell that HTML shades by its size, in the colour of a kind of zone."""
+def league_table(forecast: Forecast, words: Wording, since: Moment | None = None) -> Table:
+    """Returns the table with every column. The key of a zone's chances is `p_` and the zone's key.
 
-    text: str
-    p: float
-    zone_kind: str
-    change: float = 0
-
-    def __str__(self) -> str:
-        return self.text
-
-
-class ClubRow(NamedTuple):
-    place: int
-    club: str
-    numbers: dict[str, Number]
-    chances: dict[str, Chance]  # by zone key, or by the name of a cup's round
-    zone_kind: str = ""  # of the narrowest zone that holds this place
-    group: str = ""  # in the reader's language
-
-
-def chance_cell(chance: float, zone: Zone | None, words: Wording, change: float = 0) -> Chance:
-    """With no zone, a chance in a cup."""
-    return Chance(words.percent(chance), chance, zone.kind if zone else "title", change)
-
-
-def league_table(forecast: Forecast, words: Wording) -> list[ClubRow]:
-    """In table order. Without a season forecast, the rows have no chances and no expected points."""
+    Changes are counted from `since`, or else from before the last round.
+    """
     narrowest_first = sorted(forecast.zones, key=lambda zone: zone.last - zone.first)
+    strengths = _strengths(forecast, words)
     rows = []
     for row, place in zip(forecast.table, forecast.places.values(), strict=True):
-        numbers, chances = _standing(row, words), {}
+        cells = _standing(row, words) | {"strength": strengths.get(row.team, Cell(""))}
         if isinstance(row, SeasonRow):
-            low, high = words.number(row.points_q10), words.number(row.points_q90)
-            numbers["expected"] = Number(row.expected_points, words.number(row.expected_points))
-            numbers["range"] = Number(row.points_q10, f"{low}–{high}")
-            for zone in forecast.followed:
-                change = row.movements[zone.key].change if zone.key in row.movements else 0
-                chances[zone.key] = chance_cell(row.chances[zone.key], zone, words, change)
+            cells |= _outlook(row, forecast, words, since)
         kind = next((zone.kind for zone in narrowest_first if zone.first <= place <= zone.last), "")
-        rows.append(
-            ClubRow(place, row.team, numbers, chances, kind, words.group_name(row.group) if row.group else "")
-        )
-    return rows
+        group = words.group_name(row.group) if row.group else ""
+        rows.append(Row(row.team, cells, place, zone_kind=kind, group=group, starred=row.deduction > 0))
+    title, notes = words.gettext("League table"), list(_notes(forecast, words))
+    return Table(title, words.gettext("Club"), _columns(forecast, words), rows, notes)
 
 
-def by_group(rows: Iterable[ClubRow]) -> dict[str, list[ClubRow]]:
-    """A plain table is one group, with no name."""
-    return {group: list(members) for group, members in groupby(rows, lambda row: row.group)}
-
-
-def cup_table(forecast: Forecast, words: Wording) -> list[ClubRow]:
-    """The clubs that are still in, likeliest winner first: each open round, and then `win`."""
-    rounds = open_rounds(forecast)
+def cup_table(forecast: Forecast, words: Wording, since: Moment | None = None) -> Table:
+    """Returns the clubs that are still in, likeliest winner first, with each open round and then `p_win`."""
+    _, rounds, strengths = words.gettext, open_rounds(forecast), _strengths(forecast, words)
     rows = []
-    for place, row in enumerate(sorted((r for r in forecast.cup if not r.out), key=lambda r: -r.win), 1):
-        chances = {name: row.reach[name] for name in rounds} | {"win": row.win}
-        rows.append(
-            ClubRow(place, row.team, {}, {k: chance_cell(p, None, words) for k, p in chances.items()})
-        )
-    return rows
-
-
-def ratings_table(forecast: Forecast, words: Wording) -> list[ClubRow]:
-    """Strongest first, and then the unknown, whose place is 0. Not all models give clubs a `home`."""
-    rows = []
-    for place, team in enumerate(forecast.teams, 1):
-        effects = {"attack": team.attack, "defence": team.defence, "home": team.home}
-        ends = {"low": words.signed(team.strength.q05, 2), "high": words.signed(team.strength.q95, 2)}
-        numbers = {
-            "strength": Number(team.strength.mean, words.signed(team.strength.mean, 2)),
-            "interval": Number(team.strength.q05, words.gettext("%(low)s to %(high)s") % ends),
-            **{name: Number(each.mean, words.signed(each.mean, 2)) for name, each in effects.items() if each},
+    for row in sorted((row for row in forecast.cup if not row.out), key=lambda row: -row.win):
+        cells = {
+            f"p_{name}": chance_cell(row.reach[name], None, words)._replace(kind="top") for name in rounds
         }
-        rows.append(ClubRow(place * team.known, team.name, numbers, {}))
-    return rows
+        cells["p_win"] = chance_cell(row.win, None, words, _chance_then(since, row.team, CUP_WIN))
+        rows.append(Row(row.team, cells | {"strength": strengths.get(row.team, Cell(""))}))
+    columns = [
+        Column(_("Strength"), "strength", minor=True),
+        *(Column(words.round_name(name), f"p_{name}", kind="top") for name in rounds),
+        Column(words.pgettext("of a cup", "Winner"), "p_win", kind="title"),
+    ]
+    return Table(_("Chance of reaching each round"), _("Club"), columns, rows)
 
 
-def _standing(row: Standing, words: Wording) -> dict[str, Number]:
+def ratings_table(forecast: Forecast, words: Wording) -> Table:
+    """Returns the clubs by strength. Those of which nothing is known come last, and have no place."""
+    _, rows = words.gettext, []
+    for place, team in enumerate(forecast.teams, 1):
+        effects = {
+            "strength": team.strength,
+            "attack": team.attack,
+            "defence": team.defence,
+            "home": team.home,
+        }
+        cells = {name: Cell(words.signed(each.mean, 2), each.mean) for name, each in effects.items() if each}
+        ends = {"low": words.signed(team.strength.q05, 2), "high": words.signed(team.strength.q95, 2)}
+        cells["interval"] = Cell(_("%(low)s to %(high)s") % ends, team.strength.q05)
+        rows.append(Row(team.name, cells, place * team.known))
+    columns = [
+        Column(_("Attack"), "attack", minor=True),
+        Column(_("Defence"), "defence", minor=True),
+        Column(_("Strength"), "strength"),
+        Column(_("90% interval"), "interval", minor=True),
+        Column(_("Home advantage"), "home", minor=True),  # only some models give each club its own
+    ]
+    return Table(_("Strengths"), _("Club"), [each for each in columns if each.key in rows[0].cells], rows)
+
+
+def _columns(forecast: Forecast, words: Wording) -> list[Column]:
+    """A phone shows the chances while they are open, and otherwise the wins, draws and defeats."""
+    _, brief = words.gettext, words.pgettext
+    zones = forecast.followed if forecast.season else []
+    ahead = bool(forecast.season) and not table_is_final(forecast)
+    is_open = ahead or not all(race.settled for race in races(forecast))
+    columns = [
+        Column(_("Played"), "played", brief("played", "P")),
+        Column(_("Won"), "won", brief("won", "W"), is_open),
+        Column(_("Drawn"), "drawn", brief("drawn", "D"), is_open),
+        Column(_("Lost"), "lost", brief("lost", "L"), is_open),
+        Column(_("Goals"), "goals", minor=True),
+        Column(_("Goal difference"), "difference", brief("goal difference", "GD"), is_open),
+        Column(_("Points"), "points", brief("points", "Pts")),
+        Column(_("Strength"), "strength", minor=True),
+    ]
+    if ahead:
+        crowded = len("".join(map(words.zone_name, zones))) > 36 and any(row.played for row in forecast.table)
+        columns.append(Column(_("Exp. points"), "expected", _("Final pts"), crowded))
+        columns.append(Column(_("Likely range"), "range", minor=True))
+    return columns + [
+        Column(words.zone_name(z), f"p_{z.key}", words.zone_in_brief(z, len(zones)), not is_open, kind=z.kind)
+        for z in zones
+    ]
+
+
+def _standing(row: Standing, words: Wording) -> dict[str, Cell]:
+    counts = row.model_dump(include={"played", "won", "drawn", "lost", "points"})
     difference = row.goals_for - row.goals_against
-    counts = row.model_dump(include={"played", "won", "drawn", "lost", "deduction", "points"})
-    numbers = {name: Number(count, words.number(count)) for name, count in counts.items()}
-    return numbers | {"difference": Number(difference, words.signed(difference))}
+    return {name: Cell(words.number(count), count) for name, count in counts.items()} | {
+        "goals": Cell(f"{row.goals_for}–{row.goals_against}", row.goals_for),
+        "difference": Cell(words.signed(difference), difference),
+    }
+
+
+def _outlook(row: SeasonRow, forecast: Forecast, words: Wording, since: Moment | None) -> dict[str, Cell]:
+    cells = {
+        "expected": Cell(words.number(row.expected_points), row.expected_points),
+        "range": Cell(f"{words.number(row.points_q10)}–{words.number(row.points_q90)}", row.points_q10),
+    }
+    chances, last_round = row.chances, {key: each.before for key, each in row.movements.items()}
+    for zone in forecast.followed:
+        before = _chance_then(since, row.team, zone.key) if since else last_round.get(zone.key)
+        cells[f"p_{zone.key}"] = chance_cell(chances[zone.key], zone, words, before)
+    return cells
+
+
+def _chance_then(moment: Moment | None, club: str, zone: str) -> float | None:
+    return moment.clubs[club].zones.get(zone) if moment and club in moment.clubs else None
+
+
+def _strengths(forecast: Forecast, words: Wording) -> dict[str, Cell]:
+    return {
+        team.name: Cell(words.signed(team.strength.mean, 2) if team.known else "?", team.strength.mean)
+        for team in forecast.teams
+    }
+
+
+def _notes(forecast: Forecast, words: Wording) -> Iterator[str]:
+    for row in forecast.table:
+        if row.deduction > 0:
+            sentence = words.ngettext(
+                "%(club)s have had %(num)d point deducted.",
+                "%(club)s have had %(num)d points deducted.",
+                row.deduction,
+            )
+            yield sentence % {"club": row.team, "num": row.deduction}
+    if not (forecast.season or any(row.group for row in forecast.table)):
+        yield words.gettext(
+            "Every result so far counts here. The official table may differ, as after a split."
+        )
+    yield from map(words.gettext, forecast.assumptions)

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from pitchcast.forecasting.backtest.walk import Walk
-from pitchcast.report.terminal.columns import aligned
+from pitchcast.report.tables.table import aligned
 
 _SCORES = {
     "matches": "Matches",

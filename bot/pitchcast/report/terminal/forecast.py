@@ -1,12 +1,10 @@
 """A Forecast as tables for a terminal."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
 
 from pitchcast.domain.forecast import Fixture, Forecast
-from pitchcast.report.facts.races import open_rounds
-from pitchcast.report.tables.clubs import league_table
-from pitchcast.report.terminal.columns import aligned
+from pitchcast.report.tables.clubs import cup_table, league_table, ratings_table
+from pitchcast.report.tables.table import Cell, Row, Table, aligned
 from pitchcast.report.text.percentages import percent, percents
 from pitchcast.report.text.wording import Wording, wording_in
 
@@ -26,8 +24,8 @@ def as_table(forecast: Forecast, timezone: str, market: Market) -> str:
     if forecast.table:
         parts += [_league(forecast, words), _play_offs(forecast)]
     if forecast.cup or not forecast.table:
-        parts.append(_cup(forecast) if forecast.cup else _strengths(forecast))
-    return "\n\n".join(filter(None, map("\n".join, [*parts, forecast.assumptions, _gate(forecast)])))
+        parts.append(_cup(forecast, words) if forecast.cup else _strengths(forecast, words))
+    return "\n\n".join(filter(None, map("\n".join, [*parts, _gate(forecast)])))
 
 
 def _heading(forecast: Forecast, words: Wording) -> Iterator[str]:
@@ -78,23 +76,10 @@ def _match_row(fixture: Fixture, words: Wording) -> list[str]:
     ]
 
 
-def _league(forecast: Forecast, words: Wording) -> Iterator[str]:
-    strength = _strength_of(forecast)
-    numbers = ("Points", "Exp. points") if forecast.season else ("Goals", "Points")
-    rows = [["", "Club", "Played", *numbers, "Strength", *(zone.name for zone in forecast.followed)]]
-    for row, club in zip(league_table(forecast, words), forecast.table, strict=True):
-        if expected := row.numbers.get("expected"):
-            numbers = (str(club.points), f"{expected.value:.1f}")
-        else:
-            numbers = (f"{club.goals_for}-{club.goals_against}", str(club.points))
-        chances = (cell.text for cell in row.chances.values())
-        rows.append([f"{row.place:>2}", row.club, str(club.played), *numbers, strength[row.club], *chances])
-    header, *lines = aligned(rows, text_columns=2)
-    yield header
-    for group, members in groupby(zip(forecast.table, lines, strict=True), lambda pair: pair[0].group):
-        yield from (*[group or ""] * bool(group), *(line for _, line in members))
-    if not (forecast.season or forecast.table[0].group):
-        yield "Every result so far counts here. The official table may differ, as after a split."
+def _league(forecast: Forecast, words: Wording) -> list[str]:
+    table = league_table(forecast, words)
+    counts = ("points", "expected") if forecast.season else ("goals", "points")
+    return _plain(table.only("played", *counts, "strength", *table.chances))
 
 
 def _play_offs(forecast: Forecast) -> Iterator[str]:
@@ -103,36 +88,38 @@ def _play_offs(forecast: Forecast) -> Iterator[str]:
             yield f"{each.name}: {tie.home} v {tie.away}" + (f", won by {tie.winner}" if tie.winner else "")
 
 
-def _cup(forecast: Forecast) -> Iterator[str]:
-    strength = _strength_of(forecast)
-    left = sorted((row for row in forecast.cup if not row.out), key=lambda row: -row.win)
-    if len(left) == 1:
-        yield f"{left[0].team} won the cup."
-        yield from () if forecast.table else ("", *_strengths(forecast))
-        return
-    rounds = open_rounds(forecast)[-_CUP_ROUNDS_SHOWN:]
-    unnamed = forecast.unnamed_win
-    *wins, unnamed_wins = percents([*(row.win for row in left), unnamed])
-    rows = [
-        [row.team, strength.get(row.team, ""), *(percent(row.reach[name]) for name in rounds), win]
-        for row, win in zip(left, wins, strict=True)
-    ]
-    to_enter = [["Clubs yet to enter", "", *("" for _ in rounds), unnamed_wins]] if unnamed else []
-    yield from aligned([["Club", "Strength", *rounds, "Wins"], *to_enter, *rows[:_MOST_ROWS]], text_columns=1)
-    yield from _rest(len(rows) - _MOST_ROWS, "json")
-
-
-def _strengths(forecast: Forecast) -> Iterator[str]:
-    rows = [
-        [
-            team.name,
-            *(f"{effect.mean:+z.2f}" for effect in (team.attack, team.defence, team.strength)),
-            f"{team.strength.q05:+z.2f} to {team.strength.q95:+z.2f}",
+def _cup(forecast: Forecast, words: Wording) -> list[str]:
+    table = cup_table(forecast, words)
+    if len(table.rows) == 1:
+        return [
+            f"{table.rows[0].name} won the cup.",
+            *([] if forecast.table else ["", *_strengths(forecast, words)]),
         ]
-        for team in forecast.teams[:_MOST_ROWS]
+    *reach, win = table.only("strength", *table.chances[-_CUP_ROUNDS_SHOWN - 1 :]).columns
+    # The chances of winning are rounded together, so that they add up to 100.
+    *wins, unnamed = percents([*(row.cells["p_win"].value for row in table.rows), forecast.unnamed_win])
+    rows = [
+        row._replace(cells=row.cells | {"p_win": Cell(text)})
+        for row, text in zip(table.rows, wins, strict=True)
     ]
-    yield from aligned([["Club", "Attack", "Defence", "Strength", "90% interval"], *rows], text_columns=1)
-    yield from _rest(len(forecast.teams) - _MOST_ROWS, "json")
+    if forecast.unnamed_win:
+        rows.insert(
+            0, Row("Clubs yet to enter", {each.key: Cell("") for each in reach} | {"p_win": Cell(unnamed)})
+        )
+    return _plain(table._replace(columns=[*reach, win._replace(title="Wins")], rows=rows), _MOST_ROWS)
+
+
+def _strengths(forecast: Forecast, words: Wording) -> list[str]:
+    return _plain(
+        ratings_table(forecast, words).only("attack", "defence", "strength", "interval"), _MOST_ROWS
+    )
+
+
+def _plain(table: Table, most: int | None = None) -> list[str]:
+    """Numbers keep to ASCII, which any terminal can show and any program can read."""
+    shown = table._replace(rows=table.rows[:most])
+    lines = [line.replace("−", "-").replace("–", "-") for line in shown.lines()]
+    return [*lines, *_rest(len(table.rows) - len(shown.rows), "json"), *table.notes]
 
 
 def _gate(forecast: Forecast) -> Iterator[str]:
@@ -141,10 +128,6 @@ def _gate(forecast: Forecast) -> Iterator[str]:
         f"The fit passed its checks: R-hat {found.max_rhat:.3f}, "
         f"{min(found.min_ess_bulk, found.min_ess_tail):,.0f} effective draws or more, no divergences."
     )
-
-
-def _strength_of(forecast: Forecast) -> dict[str, str]:
-    return {team.name: f"{team.strength.mean:+z.2f}" if team.known else "?" for team in forecast.teams}
 
 
 def _rest(count: int, output: str) -> Iterator[str]:

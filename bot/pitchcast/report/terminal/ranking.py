@@ -2,7 +2,7 @@
 
 from pitchcast.domain.ratings import Ratings
 from pitchcast.report.tables.ranking import Row, club_rows, league_rows
-from pitchcast.report.terminal.columns import aligned
+from pitchcast.report.tables.table import aligned
 
 
 def as_table(ratings: Ratings) -> str:

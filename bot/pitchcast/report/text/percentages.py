@@ -34,3 +34,8 @@ def percent(chance: float) -> str:
 def points_between(before: float, after: float) -> int:
     """The change in percentage points between two chances as they are shown. Less than one is none."""
     return round(100 * after) - round(100 * before) if abs(after - before) >= 0.01 else 0
+
+
+def arrow(points: int) -> str:
+    """Returns a change as `▲12` or `▼3`, and nothing for no change."""
+    return f"{'▲' if points > 0 else '▼'}{abs(points)}" if points else ""

@@ -14,7 +14,7 @@ from pitchcast.domain.round_names import read_round
 from pitchcast.domain.rounds import Round
 from pitchcast.domain.rules import Zone
 from pitchcast.report.text.language import translations
-from pitchcast.report.text.percentages import percent_figures, points_between
+from pitchcast.report.text.percentages import arrow, percent_figures, points_between
 
 # Football's English puts the day first and uses the 24-hour clock.
 _LOCALES = {"en": "en_GB"}
@@ -47,8 +47,7 @@ class Wording:
 
     def arrow(self, before: float, after: float) -> str:
         """`▲12`, in percentage points, or nothing."""
-        points = points_between(before, after)
-        return f"{'▲' if points > 0 else '▼'}{abs(points)}" if points else ""
+        return arrow(points_between(before, after))
 
     def number(self, value: float, digits: int = 0) -> str:
         """`1,234.5` or `1 234,5`, with a true minus sign."""

@@ -1,5 +1,6 @@
 """Answers to readers' questions, from the stored Forecasts."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
@@ -14,7 +15,8 @@ from pitchcast.report.facts.clubs import club_spellings
 from pitchcast.report.facts.lines import MatchLine, ties_settled
 from pitchcast.report.facts.races import races, winner
 from pitchcast.report.facts.season_matches import SeasonMatches
-from pitchcast.report.tables.clubs import by_group, league_table, ratings_table
+from pitchcast.report.tables.clubs import league_table, ratings_table
+from pitchcast.report.tables.table import Table
 from pitchcast.store.competition import StoredCompetition
 
 _NAME_COLUMN = 15
@@ -64,29 +66,32 @@ def _next(replies: Replies, typed: str) -> Answer:
 def _table(replies: Replies, typed: str) -> Answer:
     if isinstance(stored := replies.one_competition("table", typed), Answer):
         return stored
-    table = league_table(stored.forecast, replies.words)
+    table = league_table(stored.forecast, replies.words).only("played", "points", "expected", "difference")
+    arrowed = [each._replace(brief="→") if each.key == "expected" else each for each in table.columns]
+    table = table._replace(columns=arrowed[:3])
     return replies.about(
         "table",
         stored,
         replies.other_competitions("table", stored),
-        groups=by_group(table),
         table=table,
+        lines=_narrow(table, stored.forecast),
         races=races(stored.forecast),
         champion=winner(stored.forecast),
-        short=_short_names(stored.forecast),
     )
 
 
 def _ratings(replies: Replies, typed: str) -> Answer:
     if isinstance(stored := replies.one_competition("ratings", typed), Answer):
         return stored
+    table = ratings_table(stored.forecast, replies.words).only("strength")
     return replies.about(
         "ratings",
         stored,
         replies.other_competitions("ratings", stored),
         addresses.ratings_page(stored.key),
-        rows=[row for row in ratings_table(stored.forecast, replies.words) if row.place][:MOST_CLUBS],
-        short=_short_names(stored.forecast),
+        lines=_narrow(
+            table._replace(rows=[row for row in table.rows if row.place][:MOST_CLUBS]), stored.forecast
+        ),
     )
 
 
@@ -144,9 +149,9 @@ _ANSWERS = {
 }
 
 
-def _short_names(forecast: Forecast) -> dict[str, str]:
-    """For a narrow column: the club's name, else a part of it that it goes by, else another name."""
-    return {
+def _narrow(table: Table, forecast: Forecast) -> list[str]:
+    """Returns the table in lines that fit a phone. A long name gives way to another that the club goes by."""
+    short = {
         club: max(
             (name for name in names if len(name) <= _NAME_COLUMN),
             key=lambda name: (name in club, len(name)),
@@ -154,3 +159,6 @@ def _short_names(forecast: Forecast) -> dict[str, str]:
         )
         for club, names in club_spellings(forecast).items()
     }
+    lines = table._replace(rows=[row._replace(name=short[row.name]) for row in table.rows]).lines(brief=True)
+    # A leading figure space keeps a line from being trimmed.
+    return [re.sub("^ ", "\u2007", line) for line in lines] if table.rows else []
