@@ -1,5 +1,6 @@
 """The pool in a cycle: fitted, gated and stored by itself, with the leagues that a cup brings in."""
 
+import csv
 from datetime import date
 
 import pandas as pd
@@ -69,7 +70,9 @@ def test_a_league_is_refitted_for_its_own_results_and_the_pool_when_enough_is_ne
     assert country.made("2025-08-01") == {*KEYS, "pool"}
     page = (country.site / "ranking.html").read_text()
     assert page.index(">Top<") < page.index(">Second<") < page.index(">Third<")
-    assert all(club in page for club in TOP[:4]) and not any(club in page for club in AMATEURS[:8])
+    ranks = {row["name"]: row["rank"] for row in csv.DictReader((country.site / "ranking.csv").open())}
+    assert all(ranks[club] for club in TOP[:4]) and [ranks[club] for club in AMATEURS[:8]] == [""] * 8
+    assert all(club in page for club in ranks)
     assert "No favourite" in (country.site / "cup/index.html").read_text()
     assert "we know none of its results" in (country.site / club_page("cup", AMATEURS[0])).read_text()
 

@@ -16,7 +16,7 @@ SOURCES = [
     *(path for path in TEMPLATES_DIR.rglob("*") if path.suffix in (".html", ".md", ".svg", ".xml", ".txt")),
     *(
         path
-        for part in ("report", "site", "telegram")
+        for part in ("report", "site", "publish")
         for path in Path(pitchcast.__path__[0], part).rglob("*.py")
     ),
 ]

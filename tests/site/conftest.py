@@ -3,9 +3,11 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from pitchcast.config.settings import Settings, SiteSettings
+from pitchcast.domain.club import Club
 from pitchcast.domain.competition import Competition
+from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
-from pitchcast.domain.match import Odds
+from pitchcast.domain.match import Odds, clubs_of
 from pitchcast.domain.results import Results
 from pitchcast.forecasting.pools import members_at
 from pitchcast.models.pool.rate import rate_pool
@@ -16,17 +18,24 @@ from tests.support.forecasts import simulate_cup
 from tests.support.sites import FOCUS, HOSTILE_CLUBS, KEYS, LATEST, forecast_at, write_site
 
 
+def recorded(competition, matches):
+    """With the ids that a record gives its clubs."""
+    clubs = {name: Club(fingerprint(name), name) for name in clubs_of(matches)}
+    with_ids = (m._replace(home_id=clubs[m.home].id, away_id=clubs[m.away].id) for m in matches)
+    return Results(competition, tuple(with_ids), clubs=clubs)
+
+
 @pytest.fixture(scope="session")
 def league():
     matches = simulate_league(date(2025, 4, 5), clubs=(*HOSTILE_CLUBS, *INVENTED_CLUBS[:3]))
     priced = tuple(match._replace(odds=Odds(2.17, 3.41, 3.29)) for match in matches)
-    return Results(Competition(key="league", name="League <b>&</b>", model="classic"), priced)
+    return recorded(Competition(key="league", name="League <b>&</b>", model="classic"), priced)
 
 
 @pytest.fixture(scope="session")
 def cup():
     matches = simulate_cup((*HOSTILE_CLUBS, *INVENTED_CLUBS[:23]))
-    return Results(Competition(key="cup", name="Cup", kind="cup"), tuple(matches))
+    return recorded(Competition(key="cup", name="Cup", kind="cup"), tuple(matches))
 
 
 @pytest.fixture(scope="session")

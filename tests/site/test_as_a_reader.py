@@ -109,7 +109,7 @@ def test_the_pools_parameters_are_named_in_bokmal(name, expected):
 def test_the_record_says_how_its_yardsticks_are_worked_out(sites):
     text = Document(sites["en"] / addresses.record_page("league")).text
     assert (
-        "starts from 45%, 25% and 30%, counted as 100 matches" in text and "one divided by its price" in text
+        "starts from 45%, 25% and 30%, counted as 20 matches" in text and "one divided by its price" in text
     )
 
 

@@ -146,8 +146,12 @@ def test_a_club_is_found_by_the_start_of_any_word_in_any_accents(from_file):
     with page.expect_navigation():
         page.keyboard.press("Enter")
     assert page.url == root + addresses.club_page("league", HOSTILE_CLUBS[0])
-    page.goto(root + "ranking.html?q=brigh")
-    assert page.locator("tbody tr:visible").inner_text().count(HOSTILE_CLUBS[0]) == 1
+    page.get_by_role("link", name="in the ranking").click()
+    assert HOSTILE_CLUBS[0] in page.locator("tr:target").inner_text()
+    page.get_by_role("searchbox").fill("brigh")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    assert page.locator("#clubs li:visible").count() == 1
 
 
 def test_a_phone_shows_a_clubs_next_match_and_a_reports_neighbours_without_scrolling(view, kinds):
@@ -256,5 +260,5 @@ def test_a_phone_has_room_for_matches_played_beside_five_zones(browser, db, sett
     with watched_page(browser, root, PHONE) as (page, _):
         page.goto(root + "zoned/index.html")
         assert page.locator(".standings th.mid:visible").count() == 5
-        assert page.get_by_title("Matches played").is_visible()
+        assert page.get_by_title("Played").is_visible()
         assert page.locator(".scroll:has(.standings)").evaluate("e => e.scrollWidth - e.clientWidth") == 0

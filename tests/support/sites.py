@@ -24,8 +24,7 @@ def forecast_at(db, settings, results, now, live=False):
     """Fit, store, grade and announce, as a cycle at `now` does."""
     cycle = Context(db, settings.model_copy(update={"history": False}), now, lambda: now, live)
     refit = Refit(cycle, results, ())
-    for fit in refit.run(history=True):
-        fit.result()
+    refit.run(history=True)
     report_weeks(cycle, refit.week_parts())
 
 

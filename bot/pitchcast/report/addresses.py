@@ -13,6 +13,7 @@ ReportFormat = Literal["html", "md", "svg", "json"]  # a round also keeps its fi
 # These last for as long as the site does, as do the reports. The archive links to nothing else.
 FRONT = "index.html"
 RANKING = "ranking.html"
+RANKING_CSV = "ranking.csv"
 CLUBS = "clubs.html"
 NOT_FOUND = "404.html"
 ARCHIVE = "archive.html"
@@ -25,6 +26,11 @@ _YEARS = re.compile("[0-9]{4}-[0-9]{2}")
 
 def asset(name: str) -> str:
     return f"assets/{name}"
+
+
+def ranking_row(club_id: str) -> str:
+    """The anchor of a club's row on the ranking's page."""
+    return f"club-{_digest(club_id)}"
 
 
 def competition_page(competition: str) -> str:

@@ -23,6 +23,7 @@ class Brief(NamedTuple):
     providers: list[str]
     focus: str | None
     ids: dict[str, str]  # by club
+    strengths: dict[str, list[float]]  # the mean and a 90% interval of each rated club, strongest first
     spellings: Spellings
     section: str  # its markup on the front page
     cards: list[tuple[str, str]]  # when each of its next matches ends, and its markup there
@@ -42,7 +43,12 @@ def brief_of(view: CompetitionView, revision: str, crowded: bool, render: Callab
         out_of_date=view.out_of_date,
         providers=list(view.providers),
         focus=view.focus,
-        ids={name: team.id for name, team in view.teams.items()},
+        ids=view.club_ids,
+        strengths={
+            team.name: [team.strength.mean, team.strength.q05, team.strength.q95]
+            for team in view.forecast.teams
+            if team.known and view.tells_clubs_apart
+        },
         spellings=club_spellings(view.forecast),
         section=markup("line" if crowded else "section"),
         cards=[

@@ -19,6 +19,7 @@ from pitchcast.report.tables.bracket import bracket
 from pitchcast.report.tables.clubs import cup_table
 from pitchcast.site import downloads, record, scripts
 from pitchcast.site.page import Page
+from pitchcast.site.ranking import Rank
 from pitchcast.site.view import CompetitionView
 from pitchcast.site.what_if import WhatIfPage
 
@@ -36,9 +37,14 @@ TOOLS: dict[str, Any] = {
 
 class CompetitionFiles:
     def __init__(
-        self, view: CompetitionView, menu: str, render: Callable[..., str], settings: Settings
+        self,
+        view: CompetitionView,
+        menu: str,
+        render: Callable[..., str],
+        settings: Settings,
+        ranks: dict[str, Rank],
     ) -> None:
-        self._view, self._render, self._settings = view, render, settings
+        self._view, self._render, self._settings, self._ranks = view, render, settings, ranks
         stored, entry = view.stored, view.stored.entry
         self._forecast = str(entry.id)
         # What surrounds every page and seldom changes: navigation, club links, notices and credits.
@@ -73,7 +79,8 @@ class CompetitionFiles:
         yield self._page("record", addresses.record_page(key), self._news)
         yield self._page("what-if", addresses.what_if_page(key), self._frame + self._forecast)
         for club, path in view.club_pages.items():
-            yield self._page("club", path, self._news, club=club)
+            rank = self._ranks.get(club)
+            yield self._page("club", path, f"{self._news}{rank}", club=club, overall_rank=rank)
         for line in view.matches.by_key.values():
             if line.address and line.call:  # it shows nothing of the latest forecast, which leaves it alone
                 yield self._page("match-played", line.address, f"{self._frame}{line}", line=line)

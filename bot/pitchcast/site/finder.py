@@ -1,4 +1,4 @@
-"""Every club of every competition, for the page that finds one by name."""
+"""Every club of the site, for the page that finds one by name."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pitchcast.domain.spelling import fold, words
 from pitchcast.report import addresses
 from pitchcast.site.briefs import Brief
+from pitchcast.site.ranking import Scale
 
 
 class ListedClub(NamedTuple):
@@ -15,12 +16,14 @@ class ListedClub(NamedTuple):
     focus: bool
 
 
-def club_index(briefs: Sequence[Brief]) -> list[ListedClub]:
-    """In the order of the alphabet. A club's league comes before its cups."""
+def club_index(briefs: Sequence[Brief], scales: Sequence[Scale]) -> dict[str, ListedClub]:
+    """The clubs by id, in the order of the alphabet. One that is only in the ranking has no pages."""
     clubs: dict[str, ListedClub] = {}
     for brief in sorted(briefs, key=lambda brief: brief.kind != "league"):
         for name, id_ in brief.ids.items():
-            club = clubs.setdefault(id_ or name, ListedClub(name, {}, set(), name == brief.focus))
+            club = clubs.setdefault(id_, ListedClub(name, {}, set(), name == brief.focus))
             club.pages[addresses.club_page(brief.key, name)] = brief.name
             club.words.update(word for spelling in brief.spellings[name] for word in words(spelling))
-    return sorted(clubs.values(), key=lambda club: fold(club.name))
+    for row in (row for scale in scales for row in scale.clubs):
+        clubs.setdefault(row["id"], ListedClub(row["name"], {}, set(words(row["name"])), focus=False))
+    return dict(sorted(clubs.items(), key=lambda each: fold(each[1].name)))

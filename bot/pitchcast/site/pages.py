@@ -7,7 +7,6 @@ from functools import lru_cache, partial
 from typing import Any
 
 from pitchcast.config.settings import Settings
-from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.forecast import FORMAT_VERSION
 from pitchcast.report import addresses
 from pitchcast.site import downloads
@@ -18,11 +17,11 @@ from pitchcast.site.finder import club_index
 from pitchcast.site.layout import Layout
 from pitchcast.site.leftovers import Leftovers
 from pitchcast.site.page import Page, Subfolder
-from pitchcast.site.ranking import ranking_page
+from pitchcast.site.ranking import ranking_csv, ranks_in, scales_of
 from pitchcast.site.view import CompetitionView
 from pitchcast.store.competition import StoredCompetition
 from pitchcast.store.database import Database
-from pitchcast.store.ratings import load_pools
+from pitchcast.store.ratings import load_pools, load_ratings
 from pitchcast.store.state import bot_to_follow
 
 
@@ -50,13 +49,15 @@ class Site:
         notes = {} if notes is None else notes
         self.briefs = [self._brief(each, notes.get("briefs", {}).get(each.key)) for each in stored]
         notes["briefs"] = {brief.key: brief._asdict() for brief in self.briefs}
-        self._pools = [pool for pool in load_pools(db, self._stored) if len(pool.members) > 1]
+        self._pools = load_pools(db, self._stored)
+        pooled = {tuple(pool.members): load_ratings(db, pool) for pool in self._pools}
+        self._scales = scales_of(pooled, self.briefs)
+        self._ranks = {brief.key: ranks_in(brief, self._scales) for brief in self.briefs}
         names = {brief.key: brief.name for brief in self.briefs}
-        self._menu = f"{names}{bool(self._pools)}"
+        self._menu = str(names)
         self._render: Callable[..., str] = partial(
             self._layout.render,
             competitions=self.briefs,
-            has_ranking=bool(self._pools),
             bot=bot_to_follow(db, settings),
             **TOOLS,
         )
@@ -69,7 +70,9 @@ class Site:
         keys = (*self._stored, *self._archive.keys, *sorted(self._published.keys() - {"", "weeks", "assets"}))
         for key in dict.fromkeys(keys):
             stored = self._stored.get(key)
-            shown = f"{self._menu}{stored.revision}{stored.followed_until}" if stored else ""
+            shown = (
+                f"{self._menu}{stored.revision}{stored.followed_until}{self._ranks[key]}" if stored else ""
+            )
             yield Subfolder(key, shown, partial(self._of_competition, key))
 
     def _brief(self, stored: StoredCompetition, kept: dict[str, Any] | None) -> Brief:
@@ -92,23 +95,26 @@ class Site:
             render, "site/front.html", addresses.FRONT, preview, crowded=self._crowded, soonest=soonest
         )
         yield Page(addresses.FRONT, f"{menu}{[brief.revision for brief in briefs]}", front)
-        clubs = fingerprint(str([(each.ids, [*map(list, each.spellings.values())]) for each in briefs]))
-        yield Page(
-            addresses.CLUBS,
-            f"{menu}{clubs}",
-            lambda: render("site/clubs.html", addresses.CLUBS, clubs=club_index(briefs)),
-        )
-        if self._pools:
-            shown = f"{menu}{clubs}{[pool.id for pool in self._pools]}{[each.out_of_date for each in briefs]}"
-            yield Page(addresses.RANKING, shown, partial(ranking_page, self._db, self._pools, briefs, render))
+        yield from self._every_club()
         # It is served in place of any address, so its links are absolute where they can be.
         link = partial(addresses.absolute, base_url=self._settings.site.base_url)
         missing = partial(render, "site/404.html", addresses.NOT_FOUND, link=lambda path: link(path) or path)
         yield Page(addresses.NOT_FOUND, menu, missing)
         yield Page(addresses.SCHEMA, str(FORMAT_VERSION), partial(downloads.schema, self._settings))
 
+    def _every_club(self) -> Iterator[Page]:
+        """The club finder and the ranking."""
+        scales, clubs = self._scales, club_index(self.briefs, self._scales)
+        ranks = {row["id"]: row["rank"] for scale in scales for row in scale.clubs}
+        providers = [provider for each in (*self._pools, *self.briefs) for provider in each.providers]
+        shown = f"{self._menu}{scales}{[brief.revision for brief in self.briefs]}"
+        for path in (addresses.CLUBS, addresses.RANKING):
+            context = {"clubs": clubs, "scales": scales, "ranks": ranks, "providers": providers}
+            yield Page(path, shown, partial(self._render, f"site/{path}", path, **context))
+        yield Page(addresses.RANKING_CSV, shown, partial(ranking_csv, scales))
+
     def _of_competition(self, key: str) -> Iterator[Page]:
         view = self._view(key) if key in self._stored else None
-        files = CompetitionFiles(view, self._menu, self._render, self._settings).every() if view else ()
-        pages = [*files, *self._archive.pages_of(key)]
+        files = view and CompetitionFiles(view, self._menu, self._render, self._settings, self._ranks[key])
+        pages = [*(files.every() if files else ()), *self._archive.pages_of(key)]
         return Leftovers(self._layout, view).added_to(pages, self._published[key])

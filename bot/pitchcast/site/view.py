@@ -42,6 +42,7 @@ class CompetitionView:
         self.tells_clubs_apart = tells_clubs_apart(forecast)
         self.has_home_advantage = forecast.model != "cup"
         self.teams = {team.name: team for team in forecast.teams}
+        self.club_ids = {team.name: team.id or team.name for team in forecast.teams}  # 0.1.0 stored none
         self.season_rows = {row.team: row for row in forecast.season}
         self.cup_rows = {row.team: row for row in forecast.cup}
         self.zones = forecast.zones_by_key

@@ -168,7 +168,8 @@ class Table:
                     for side in (part.hosts, part.visitors)
                 )
                 goals = (goals[match, season].astype(np.int16) for goals in (part.home, part.away))
-                if_level = part.if_level[match, season] if part.if_level.size else np.array(DRAWN)
+                endings = np.broadcast_to(part.if_level if part.if_level.size else DRAWN, part.home.shape)
+                if_level = endings[match, season]
                 yield *sides, column, *goals, if_level
 
     def _earned(self, measure: str, scored: Counts, conceded: Counts, if_level: Counts, away: bool) -> Counts:
