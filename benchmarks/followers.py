@@ -17,7 +17,7 @@ import psutil
 
 from pitchcast.config.load import load_config
 from pitchcast.domain.post import Draft, State
-from pitchcast.publish.delivery import deliver
+from pitchcast.publish.delivery import Delivery
 from pitchcast.store import outbox
 from pitchcast.store.database import transaction
 from pitchcast.store.followers import FollowedClub, open_followers
@@ -48,9 +48,11 @@ def seconds_to_post(operator, name):
     """By the channel's own sender, as a cycle runs it."""
     settings, now = load_config(operator.config_path).settings, datetime.now(UTC)
     with cycle_lock(settings.data_dir), operator.store() as db:
-        outbox.add_post(db, Draft(name, "review", name, [name], now + timedelta(hours=1)), State.WAITING, now)
+        outbox.add_post(
+            db, Draft("telegram", name, "review", name, [name], now + timedelta(hours=1)), State.WAITING, now
+        )
         started = time.time()
-        deliver(db, settings, lambda: datetime.now(UTC))
+        Delivery(db, settings.telegram, settings, lambda: datetime.now(UTC)).run()
     return next(post.at for post in operator.telegram.chats[CHANNEL] if post.text == name) - started
 
 

@@ -6,10 +6,13 @@ from datetime import timedelta
 from unittest.mock import patch
 
 import pytest
+from click.testing import CliRunner
 
+from pitchcast.cli.restore import restore as restore_command
 from pitchcast.domain.match import Score, Status
-from pitchcast.publish.approval import open_posts
-from tests.support.fake_telegram import ADMIN, CHANNEL
+from pitchcast.publish.approval import decide, open_posts
+from pitchcast.publish.telegram import Telegram
+from tests.support.fake_telegram import CHANNEL
 from tests.support.operator import MATCHES, at
 
 OPENER = MATCHES[12]  # of round 5, on Saturday 29 March
@@ -30,6 +33,16 @@ def back_up(operator, moment):
 def restore(operator, files="pitchcast.sqlite"):
     for file in (operator.folder / "backup").glob(files):
         shutil.copy(file, operator.folder / "data")
+
+
+def put_back_whole(operator, *options):
+    restore(operator, "*.*")
+    assert CliRunner().invoke(restore_command, ["-c", operator.config_path, *options]).exit_code == 0
+
+
+def in_doubt(operator):
+    with operator.store() as db:
+        return {post.key.partition("/")[0]: post.id for post in open_posts(db, at(PREVIEWED))}
 
 
 def signs(operator):
@@ -60,12 +73,11 @@ def test_a_match_postponed_after_its_review_edits_that_review_after_a_restore(op
 
 
 @pytest.mark.parametrize("score", [OPENER.score, Score(9, 0)], ids=["the same", "corrected"])
-@pytest.mark.parametrize("files", ["pitchcast.sqlite", "*.*"], ids=["the store", "the whole folder"])
-def test_after_a_restore_a_review_is_edited_exactly_if_a_score_has_changed(operator, files, score):
+def test_after_a_restore_a_review_is_edited_exactly_if_a_score_has_changed(operator, score):
     back_up(operator, PREVIEWED)
     operator.cycle(REVIEWED)
     operator.write_results(with_opener(score=score))
-    restore(operator, files)
+    restore(operator)
     assert operator.cycle("2025-03-31T13:00") == []
     _, review = operator.telegram.chats[CHANNEL]
     assert (len(review.earlier), "9–0" in review.text) == (score != OPENER.score,) * 2
@@ -73,15 +85,12 @@ def test_after_a_restore_a_review_is_edited_exactly_if_a_score_has_changed(opera
 
 
 def test_a_restore_after_a_kill_during_a_send_repeats_nothing(operator):
-    from pitchcast.publish.telegram import api
-
-    async def send_and_die(*arguments, send=api.send, **options):
-        await send(*arguments, **options)
+    def send_and_die(*arguments, send=Telegram.send, **options):
+        send(*arguments, **options)
         raise SystemExit
 
-    operator.telegram.protected.add(CHANNEL)  # so that the receipts alone must do it
     back_up(operator, BEFORE)
-    with patch.object(api, "send", send_and_die), suppress(SystemExit):
+    with patch.object(Telegram, "send", send_and_die), suppress(SystemExit):
         operator.cycle(PREVIEWED)
     restore(operator)
     operator.cycle("2025-03-28T13:00")
@@ -90,7 +99,6 @@ def test_a_restore_after_a_kill_during_a_send_repeats_nothing(operator):
 
 @pytest.mark.parametrize("content", ["", "{}"])
 def test_a_restore_with_emptied_receipts_repeats_nothing(operator, content):
-    operator.telegram.protected.add(CHANNEL)
     back_up(operator, BEFORE)
     operator.cycle(PREVIEWED)
     restore(operator)
@@ -99,34 +107,29 @@ def test_a_restore_with_emptied_receipts_repeats_nothing(operator, content):
     assert signs(operator) == "⚽" and "restored" in operator.alerts()[0]
 
 
-def test_a_snapshot_of_the_whole_folder_repeats_nothing_and_touches_no_post(operator):
-    telegram = operator.telegram
-    for number in range(300):
-        telegram.post_by_hand(CHANNEL, f"News {number}" * (number % 7 > 0))
-    del telegram.chats[CHANNEL][::9]
+def test_after_a_snapshot_what_may_have_gone_out_waits_and_later_posts_do_not(operator):
     back_up(operator, BEFORE)
-    operator.cycle(PREVIEWED)
-    telegram.post_by_hand(CHANNEL, "More news")
-    before = repr(telegram.chats[CHANNEL])
-    restore(operator, "*.*")
-    assert operator.cycle("2025-03-28T13:00") == []
-    assert repr(telegram.chats[CHANNEL]) == before and telegram.chats[ADMIN] == []
+    for moment in (PREVIEWED, REVIEWED):
+        operator.cycle(moment)
+    operator.write_results(with_opener(score=Score(9, 0)))
+    put_back_whole(operator)  # by the real clock, which a rehearsal is behind
+    operator.cycle("2025-03-31T13:00")
+    assert signs(operator) == "⚽🏁" and "may or may not have arrived" in operator.alerts()[-1]
 
-    telegram.post_by_hand(CHANNEL, "Sold out · tickets")  # downtime is not taken for a restore
+    with operator.store() as db:
+        decide(db, in_doubt(operator)["review"], "sent", at(REVIEWED), "https://t.me/forecasts/2")
     assert operator.cycle("2025-04-04T12:00") == []
-    assert signs(operator).endswith("⚽MS🏁⚽") and operator.alerts() == []
+    assert signs(operator) == "⚽🏁⚽" and "9–0" in operator.posts()[1]
 
 
-def test_after_a_snapshot_a_post_that_only_looks_like_one_in_the_channel_is_left_to_the_operator(operator):
+def test_after_a_snapshot_a_round_whose_first_match_has_moved_is_not_previewed_again(operator):
     operator.write_results(with_opener(days=-1, named=False))
     back_up(operator, BEFORE)
     operator.cycle(PREVIEWED)
     operator.write_results(with_opener(named=False))
-    restore(operator, "*.*")
+    put_back_whole(operator)
     operator.cycle("2025-03-28T13:00")
-    with operator.store() as db:
-        assert [post.state for post in open_posts(db, at(PREVIEWED))] == ["unknown"]
-    assert signs(operator) == "⚽"
+    assert (list(in_doubt(operator)), signs(operator)) == (["preview"], "⚽")
 
 
 def test_a_competition_renamed_between_its_preview_and_its_results_gets_its_review(operator):
@@ -169,7 +172,7 @@ def test_after_a_snapshot_a_review_whose_results_come_back_late_is_not_repeated(
     back_up(operator, PREVIEWED)
     operator.write_results(MATCHES)
     operator.cycle(REVIEWED)
-    restore(operator, "*.*")
+    put_back_whole(operator, "--now", "2025-03-31T13:00")
     operator.write_results(MATCHES, known_at=PREVIEWED)
     operator.cycle("2025-04-05T10:00")
     operator.write_results(MATCHES)

@@ -3,7 +3,9 @@
 import shutil
 
 import pytest
+from click.testing import CliRunner
 
+from pitchcast.cli.restore import restore as restore_command
 from pitchcast.config.load import load_config
 from pitchcast.domain.match import Score
 from pitchcast.publish.approval import decide, open_posts
@@ -26,11 +28,22 @@ def test_a_restored_backup_repeats_no_post_and_leaves_no_page_of_the_lost_days(o
     assert "9–0" in (operator.site / "league/rounds/2025-03-29.md").read_text()
 
 
-def restore(operator, whole_folder_lost):
-    data = operator.folder / "data"
-    for file in data.glob("*.*" if whole_folder_lost else "pitchcast.sqlite*"):
-        file.unlink()
-    shutil.copy(operator.folder / "backup", data / "pitchcast.sqlite")
+def restore(operator, file):
+    return CliRunner().invoke(restore_command, [str(operator.folder / file), "-c", operator.config_path])
+
+
+@pytest.mark.parametrize("content", [b"", b"date,home,away", "cut short"])
+def test_a_file_that_is_no_backup_is_refused_and_a_replaced_store_is_kept(operator, content):
+    with operator.store():
+        store = operator.folder / "data/pitchcast.sqlite"
+    sound = store.read_bytes()
+    (operator.folder / "bad").write_bytes(sound[:9000] if content == "cut short" else content)
+    assert "not a sound backup" in str(restore(operator, "bad").exception) and store.read_bytes() == sound
+
+    store.write_bytes(b"damaged")
+    (operator.folder / "good").write_bytes(sound)
+    assert restore(operator, "good").exit_code == 0
+    assert [file.read_bytes() for file in store.parent.glob("backups/*")] == [b"damaged"]
 
 
 @pytest.mark.parametrize(
@@ -46,7 +59,9 @@ def test_what_may_have_been_posted_since_is_left_to_the_operator(
     operator.cycle("2025-03-28T13:00")
     operator.telegram.fail(fault)
     operator.cycle("2025-03-31T12:00")
-    restore(operator, whole_folder_lost)
+    if whole_folder_lost:
+        shutil.rmtree(operator.folder / "data")
+    assert restore(operator, "backup").exit_code == 0
 
     operator.cycle("2025-03-31T13:00")
     assert len(operator.posts()) == 2 and "restored" in "".join(operator.alerts())

@@ -8,10 +8,8 @@ from pitchcast.config.load import load_config
 from pitchcast.domain.errors import InputError
 from pitchcast.publish.approval import troubles
 from pitchcast.publish.channel import queue_preview, queue_week
-from pitchcast.publish.messages import plain_text
-from pitchcast.publish.telegram.checks import check_telegram
-from pitchcast.store import archive, outbox
-from pitchcast.store.state import changing_state
+from pitchcast.publish.checks import check_chats
+from pitchcast.store import archive
 from tests.support.fake_telegram import CHANNEL
 
 CUPS = "@cups"
@@ -29,8 +27,8 @@ def test_each_competition_goes_to_its_chat_and_one_that_is_shut_holds_up_no_othe
     queue_previews(played)
     played.deliver()
     assert ["Demo League" in text for text in played.channel] == [True]
-    assert list(troubles(played.db)) == [CUPS]
-    assert [each.subject for each in check_telegram(played.db, played.settings) if not each.ok] == [
+    assert list(troubles(played.db)) == [f"telegram/{CUPS}"]
+    assert [each.subject for each in check_chats(played.db, played.settings) if not each.ok] == [
         "Telegram chat of demo-cup"
     ]
 
@@ -40,26 +38,13 @@ def test_each_competition_goes_to_its_chat_and_one_that_is_shut_holds_up_no_othe
     assert len(played.channel) == 1 and not troubles(played.db)
 
 
-def test_a_post_that_a_lost_store_had_sent_is_found_in_its_own_chat(played):
-    played.configure(chats={"demo-cup": CUPS})
-    queue_previews(played)
-    for message in outbox.unfinished(played.db):  # the league's is in the wrong chat, which does not count
-        played.telegram.post_by_hand(CUPS, plain_text(message.html))
-    with changing_state(played.db) as state:
-        state.interrupted = True
-    played.deliver()
-
-    assert len(played.telegram.texts(CUPS)) == 2 and len(played.channel) == 1
-    assert not outbox.unfinished(played.db) and not troubles(played.db)
-
-
 def test_a_post_that_waits_is_dropped_when_its_competition_is_kept_to_the_site(played):
     queue_previews(played)
     played.configure(chats={"demo-cup": "none"})
     played.deliver()
 
     assert ["Demo League" in text for text in played.channel] == [True]
-    assert not outbox.unfinished(played.db) and not played.admin
+    assert not played.unfinished() and not played.admin
 
 
 @pytest.mark.parametrize("chat", [CUPS, None])

@@ -1,4 +1,4 @@
-from pitchcast.publish.telegram.checks import check_telegram
+from pitchcast.publish.checks import check_chats
 from tests.support.fake_telegram import ADMIN, CHANNEL
 
 GROUP = "-500"
@@ -6,15 +6,15 @@ GROUP = "-500"
 
 def test_the_check_names_what_is_wrong_and_posts_nothing(station):
     def verdicts():
-        return [finding.ok for finding in check_telegram(station.db, station.settings)]
+        return [finding.ok for finding in check_chats(station.db, station.settings)]
 
-    assert verdicts() == [True, True, True]
+    assert verdicts() == [True, True]
     station.telegram.may_post = False
-    assert verdicts() == [True, False, True]
+    assert verdicts() == [False, True]
     station.telegram.kicked.add(ADMIN)
-    assert verdicts() == [True, False, False]
+    assert verdicts() == [False, False]
     station.telegram.token = "another"
-    (finding,) = check_telegram(station.db, station.settings)
+    (finding,) = check_chats(station.db, station.settings)
     assert not finding.ok and "TELEGRAM_BOT_TOKEN" in finding.detail
     assert station.telegram.texts(CHANNEL) == []
 
@@ -24,7 +24,7 @@ def test_the_check_tells_of_a_bot_that_is_no_administrator_and_of_a_group_that_h
     station.telegram.fail("400 members", method="getChatMember")
     station.telegram.migrated[GROUP] = "-100500"
 
-    _, channel, admin = check_telegram(station.db, station.settings)
+    channel, admin = check_chats(station.db, station.settings)
 
     assert not channel.ok and "make it an administrator" in channel.detail
     assert not admin.ok and "has become -100500" in admin.detail
@@ -36,4 +36,4 @@ def test_the_check_follows_a_group_to_the_id_that_posts_now_go_to(station):
     station.queue("first")
     station.deliver()
 
-    assert all(finding.ok for finding in check_telegram(station.db, station.settings))
+    assert all(finding.ok for finding in check_chats(station.db, station.settings))

@@ -14,9 +14,8 @@ from pitchcast.cli.logs import start_logging
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.post import State
 from pitchcast.publish.approval import decide, open_posts, troubles
-from pitchcast.publish.delivery import deliver
-from pitchcast.publish.notices import queue_alert
-from pitchcast.publish.telegram import api as telegram_api
+from pitchcast.publish.delivery import Delivery
+from pitchcast.publish.telegram import adapter as telegram_api
 from pitchcast.store import outbox
 from pitchcast.store.database import transaction
 from tests.support.channel import PICTURE
@@ -86,11 +85,12 @@ def test_a_process_killed_once_telegram_has_the_post_leaves_one_copy(station):
     program = """if True:
         import sys, datetime, pathlib
         from pitchcast.config.settings import Settings
-        from pitchcast.publish.delivery import deliver
+        from pitchcast.publish.delivery import Delivery
         from pitchcast.store.database import open_database
         now = datetime.datetime.fromisoformat(sys.argv[3])
         with open_database(pathlib.Path(sys.argv[1])) as db:
-            deliver(db, Settings.model_validate_json(sys.argv[2]), lambda: now)
+            settings = Settings.model_validate_json(sys.argv[2])
+            Delivery(db, settings.telegram, settings, lambda: now).run()
     """
     station.telegram.on_accept = lambda: (child.kill(), child.wait())
     arguments = [station.path, station.settings.model_dump_json(), station.now.isoformat()]
@@ -98,7 +98,7 @@ def test_a_process_killed_once_telegram_has_the_post_leaves_one_copy(station):
     assert child.wait() == -9
 
     station.telegram.on_accept = None
-    assert outbox.due_messages(station.db, station.settings, station.now)
+    assert outbox.due_messages(station.db, station.settings.telegram, station.settings, station.now)
     station.deliver()
 
     assert station.channel == ["review", "preview"]
@@ -163,7 +163,7 @@ def test_a_short_429_is_sat_out_in_the_same_cycle(station):
 
 
 def test_pacing_stays_within_the_rate_limits(station, monkeypatch):
-    async def pass_time(seconds):
+    def pass_time(seconds):
         station.now += timedelta(seconds=max(seconds, 0))
 
     monkeypatch.setattr("pitchcast.publish.delivery.sleep", pass_time)
@@ -171,7 +171,7 @@ def test_pacing_stays_within_the_rate_limits(station, monkeypatch):
     for number in range(25):
         station.queue(f"post {number}")
 
-    assert deliver(station.db, station.settings, lambda: station.now) == 25
+    assert Delivery(station.db, station.settings.telegram, station.settings, lambda: station.now).run() == 25
     assert len(station.telegram.calls) == 1 + 25
 
 
@@ -186,7 +186,7 @@ def test_an_outage_leaves_no_doubt_and_is_told_of_once_it_lasts(station):
     station.telegram.fail(*["500"] * 4, method="getMe")
     for _ in range(4):
         station.deliver(minutes=10)
-    assert "cannot be reached" in troubles(station.db)["channel"]
+    assert "cannot be reached" in troubles(station.db)["telegram/channel"]
 
     station.deliver(minutes=30)
     assert (station.channel, troubles(station.db)) == (["review"], {})
@@ -194,13 +194,13 @@ def test_an_outage_leaves_no_doubt_and_is_told_of_once_it_lasts(station):
 
 def test_lost_rights_hold_the_channel_but_not_the_alerts(station):
     station.queue("review")
-    queue_alert(station.db, "a", "Feed <down> & out", station.now)
-    queue_alert(station.db, "a", "Feed <down> & out", station.now)
+    station.alert("a", "Feed <down> & out")
+    station.alert("a", "Feed <down> & out")
     station.telegram.kicked.add(CHANNEL)
 
     station.deliver()
     assert station.admin == ["Feed <down> & out"]
-    assert "may not post in @forecasts" in troubles(station.db)["channel"]
+    assert "may not post in @forecasts" in troubles(station.db)["telegram/channel"]
 
     station.telegram.kicked.clear()
     station.deliver(minutes=5)
@@ -217,14 +217,14 @@ def test_a_rejected_token_is_in_no_log_and_no_stored_row(station, capsys, monkey
     station.deliver()
     station.telegram.token = "another"
     station.deliver()
-    queue_alert(station.db, "a", f"POST {station.telegram.base_url}{TOKEN}/getMe failed", station.now)
+    station.alert("a", f"POST {station.telegram.base_url}{TOKEN}/getMe failed")
     for logger, level in levels.items():
         logger.setLevel(level)
 
     logged, secret = capsys.readouterr().err, TOKEN.partition(":")[2]
     assert "<secret>" in logged and secret not in logged
     assert secret not in "".join(station.db.iterdump())
-    assert "TELEGRAM_BOT_TOKEN" in troubles(station.db)["channel"]
+    assert "TELEGRAM_BOT_TOKEN" in troubles(station.db)["telegram/channel"]
 
 
 def test_a_missing_token_is_named(station, monkeypatch):
@@ -266,7 +266,7 @@ def test_only_the_part_in_doubt_is_sent_again(station):
 
 
 def test_an_alert_in_doubt_is_followed_by_one_pointer(station):
-    queue_alert(station.db, "a", "A feed is down.", station.now)
+    station.alert("a", "A feed is down.")
     station.telegram.fail("500", "lost")
     for _ in range(4):
         station.deliver(minutes=30)
@@ -285,7 +285,7 @@ def test_an_alert_in_doubt_is_followed_by_one_pointer(station):
 def test_quiet_hours_follow_the_local_clock_and_spare_alerts(station, evening, morning):
     station.now, morning = datetime.fromisoformat(evening), datetime.fromisoformat(morning)
     station.queue("review")
-    queue_alert(station.db, "a", "alert", station.now)
+    station.alert("a", "alert")
 
     station.deliver()
     assert outbox.next_due(station.db, station.settings, station.now) == morning
@@ -334,7 +334,7 @@ def test_an_unsent_post_is_replaced_and_a_sent_one_edited(station):
 
     assert station.channel == ["2–0", "and more"]
     assert station.telegram.chats[CHANNEL][0].earlier == ["1–0"]
-    assert (troubles(station.db), outbox.unfinished(station.db)) == ({}, [])
+    assert (troubles(station.db), station.unfinished()) == ({}, [])
 
 
 @pytest.mark.parametrize("cause", ["deleted", "settled"])
@@ -350,7 +350,7 @@ def test_a_post_that_cannot_be_edited_is_not_sent_again(station, cause):
 
     assert station.channel == []
     assert "cannot be edited" in station.admin[0]
-    assert outbox.unfinished(station.db) == []
+    assert station.unfinished() == []
 
 
 def in_doubt(station, *parts):
@@ -438,7 +438,7 @@ def test_alerts_that_expire_while_the_token_is_revoked_leave_one_pointer(station
     station.telegram.token = "another"
     for day in range(20):
         if day < 3:
-            queue_alert(station.db, str(day), "A feed is down.", station.now)
+            station.alert(str(day), "A feed is down.")
         station.deliver(days=1)
     station.telegram.token = TOKEN
     station.deliver()

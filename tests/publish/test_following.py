@@ -7,13 +7,14 @@ import sys
 from datetime import timedelta
 
 import pytest
-from telegram.error import NetworkError
+from click.testing import CliRunner
+from telegram import Bot
 
+from pitchcast.cli.restore import restore
 from pitchcast.config.load import load_config
 from pitchcast.domain.club import Club
 from pitchcast.domain.results import Results
 from pitchcast.publish.messages import plain_text
-from pitchcast.publish.telegram import api
 from pitchcast.publish.telegram.bot.broadcast import send_what_is_due
 from pitchcast.publish.telegram.bot.commands import Question
 from pitchcast.publish.telegram.bot.context import BotContext
@@ -25,7 +26,7 @@ from pitchcast.store.followers import FILE_NAME, FollowedClub, copy_followers, o
 from pitchcast.store.results import save_record
 from tests.support.bot import KEYS, bot_running, messages_due
 from tests.support.channel import NOON
-from tests.support.fake_telegram import CHANNEL
+from tests.support.fake_telegram import CHANNEL, TOKEN
 from tests.support.forecasts import league_results
 from tests.support.operator import MATCHES, Operator, at, eventually, files_in
 
@@ -68,7 +69,7 @@ def broadcast(station, moment=None):
     """Through the stand-in. Returns how many messages the reader has had in all."""
 
     async def send():
-        async with api.connect(station.settings.telegram) as telegram:
+        async with Bot(TOKEN, station.telegram.base_url) as telegram:
             await send_what_is_due(telegram, context(station))
 
     station.now = moment or station.now
@@ -228,38 +229,27 @@ def test_follows_of_two_clubs_that_the_operator_joins_carry_on_and_repeat_nothin
         assert [list(followers.clubs_of(chat).values()) for chat in (1, 2, 3)] == [[club]] * 3
 
 
+def put_back(station, snapshot):
+    (station.path.parent / FILE_NAME).write_bytes(snapshot)
+    config = station.path.parent.parent / "config.yaml"
+    config.write_text("competitions: [{name: Demo, sources: [{type: file, path: results.csv}]}]")
+    assert CliRunner().invoke(restore, ["-c", config, "--now", station.now.isoformat()]).exit_code == 0
+
+
 def test_a_folder_that_is_put_back_whole_repeats_no_message(bot):
     ask(bot, "follow", MATCH.home)
-    file = bot.path.parent / FILE_NAME
-    snapshot, later = file.read_bytes(), NOON + timedelta(days=4)
+    snapshot, later = (bot.path.parent / FILE_NAME).read_bytes(), NOON + timedelta(days=4)
     assert broadcast(bot, MATCH.starts - timedelta(hours=1)) == 1
-    file.write_bytes(snapshot)
+    put_back(bot, snapshot)
     assert broadcast(bot) == 1
     forecasts_until(bot, later)
     assert broadcast(bot) == 2  # nothing had gone out since the match began
 
-    file.write_bytes(snapshot)
+    put_back(bot, snapshot)
     forecasts_until(bot, NOON)
     assert broadcast(bot, later) == 2
     forecasts_until(bot, later)  # the store catches up only after the bot has looked
     assert broadcast(bot) == 2
-
-
-def test_messages_wait_while_telegram_cannot_say_what_was_sent_but_not_if_it_refuses_to(bot):
-    ask(bot, "follow", MATCH.home)
-    bot.telegram.fail("500", "400", method="getMyCommands")
-    with pytest.raises(NetworkError):
-        broadcast(bot, MATCH.starts - timedelta(hours=1))
-    assert bot.telegram.texts(READER) == []
-    assert broadcast(bot) == 1
-
-
-def test_a_broadcast_outlasts_its_mark(bot):
-    chats = crowd(bot, 6)
-    bot.telegram.on_accept = lambda: setattr(bot, "now", bot.now + timedelta(minutes=2))
-    broadcast(bot)
-    assert [len(bot.telegram.texts(chat)) for chat in chats] == [1] * 6
-    assert bot.telegram.calls.count(("setMyCommands", None)) > 2
 
 
 def test_a_restored_backup_repeats_no_message(bot, tmp_path):

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pitchcast.publish.messages import INDENT, plain_text, split_post, split_text
+from pitchcast.publish.telegram import Telegram
 from tests.support.channel import PICTURE
 
 
@@ -12,7 +13,7 @@ def test_a_table_with_linked_and_bold_cells_is_split_between_rows(station):
         f'<a href="https://example.org/{place}">Club {place}</a> ' + " ".join(f"<b>{n}</b>" for n in range(8))
         for place in range(24)
     ]
-    parts = split_post("\n".join(rows))
+    parts = split_post("\n".join(rows), Telegram.fits)
     station.queue(*parts)
 
     assert station.deliver() == len(parts) == 3
@@ -20,7 +21,9 @@ def test_a_table_with_linked_and_bold_cells_is_split_between_rows(station):
 
 
 def test_a_tag_that_spans_rows_is_closed_and_opened_again(station):
-    parts = split_post("<pre>" + "\n".join(f"row {number:0>60}" for number in range(100)) + "</pre>")
+    parts = split_post(
+        "<pre>" + "\n".join(f"row {number:0>60}" for number in range(100)) + "</pre>", Telegram.fits
+    )
     station.queue(*parts)
 
     assert station.deliver() == 2
@@ -31,8 +34,8 @@ def test_a_caption_holds_the_whole_post_or_only_its_opening(station):
     def post(matches):
         return "<b>Round 1</b>\n<hr>\n" + f"Home ⚽🔥 – Away\n{INDENT}40% · 30% · 30%\n" * matches
 
-    assert len(split_post(post(10), captioned=True)) == 1
-    opening, *rest = split_post(post(200), captioned=True)
+    assert len(split_post(post(10), Telegram.fits, captioned=True)) == 1
+    opening, *rest = split_post(post(200), Telegram.fits, captioned=True)
     station.queue(opening, *rest, picture=PICTURE)
 
     assert station.deliver() == 3
@@ -44,7 +47,10 @@ def test_a_caption_holds_the_whole_post_or_only_its_opening(station):
 def test_any_text_fits_and_loses_nothing(rows):
     text = "\n".join(piece * times for piece, times in rows)
 
-    for parts, first in ((split_text(text), 4096), (split_post(html.escape(text), captioned=True), 1024)):
+    for parts, first in (
+        (split_text(text, Telegram.fits), 4096),
+        (split_post(html.escape(text), Telegram.fits, captioned=True), 1024),
+    ):
         shown = [plain_text(part) for part in parts]
         sizes = [len(part.encode("utf-16-le")) // 2 for part in shown]
         assert all(part.strip() for part in shown)

@@ -12,9 +12,10 @@ from pitchcast.publish import posts
 from pitchcast.publish.approval import open_posts
 from pitchcast.publish.channel import queue_preview, queue_review, queue_week
 from pitchcast.publish.messages import plain_text
-from pitchcast.publish.printing import print_posts
+from pitchcast.publish.printing import Printer
 from pitchcast.store import archive, forecasts
 from pitchcast.store.stories import load_round_story
+from tests.support.channel import messages
 from tests.support.fake_telegram import ADMIN, CHANNEL
 
 MONDAY = datetime(2025, 7, 14, 10, tzinfo=UTC)
@@ -32,7 +33,9 @@ def changed(round_, index, **fields):
 
 def review_text(station, round_):
     return plain_text(
-        "\n".join(posts.review(load_round_story(station.db, round_, station.settings), station.settings))
+        "\n".join(
+            messages(posts.review(load_round_story(station.db, round_, station.settings), station.settings))
+        )
     )
 
 
@@ -58,7 +61,7 @@ def test_a_preview_is_one_message_with_its_picture_local_times_and_link(played):
 
 def test_there_is_no_link_without_a_base_url(played):
     assert (
-        "<a " not in posts.preview(load_round_story(played.db, round_of(played), Settings()), Settings())[0]
+        "<a " not in posts.preview(load_round_story(played.db, round_of(played), Settings()), Settings()).full
     )
 
 
@@ -72,7 +75,10 @@ def test_the_key_match_is_the_one_with_most_at_stake(played):
 def test_a_review_grades_the_chances_that_the_preview_showed(played):
     round_ = round_of(played)
     story = load_round_story(played.db, round_, played.settings)
-    preview, review = plain_text(posts.preview(story, played.settings)[0]), review_text(played, round_)
+    preview, review = (
+        plain_text(messages(posts.preview(story, played.settings))[0]),
+        review_text(played, round_),
+    )
 
     for match in round_.matches:
         shown = re.search(rf"{match.home} – {match.away}\n\s(.*)", preview)[1].split(" · ")
@@ -150,7 +156,7 @@ def test_a_league_without_a_season_outlook_still_gets_its_posts(played, monkeypa
 def test_a_cup_round_says_who_went_through_and_who_is_favourite(played):
     round_ = round_of(played, "demo-cup")
     story = load_round_story(played.db, round_, played.settings)
-    preview, review = posts.preview(story, played.settings)[0], review_text(played, round_)
+    preview, review = messages(posts.preview(story, played.settings))[0], review_text(played, round_)
 
     assert "Demo Cup · Quarter-finals" in preview and "To go through" in preview
     favourites = dict(re.findall(r"^(\D+) (\d+)%", review.partition("To win the cup")[2], re.MULTILINE))
@@ -284,10 +290,12 @@ def test_a_held_post_is_shown_to_the_operator_and_released_by_the_command(played
 def test_printing_shows_the_post_and_sends_nothing(played, capsys):
     played.configure(approval=True, admin_chat_id=None)
     queue_preview(played.db, round_of(played), played.settings, played.now)
-    assert print_posts(played.db, played.settings, played.now) == 0
-    assert print_posts(played.db, played.settings, played.now, waiting_too=True) == 1
+    Printer(played.db, played.settings).print_due(played.settings.telegram, played.now)
+    assert capsys.readouterr().out == ""
+    Printer(played.db, played.settings).print_due(played.settings.telegram, played.now, waiting_too=True)
     played.configure()
-    assert [print_posts(played.db, played.settings, played.now) for _ in range(2)] == [1, 0]
+    for _ in range(2):
+        Printer(played.db, played.settings).print_due(played.settings.telegram, played.now)
 
     printed = capsys.readouterr().out
     assert printed.count("The full preview: https://example.org/") == 2 and "<b>" not in printed

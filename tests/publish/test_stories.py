@@ -21,14 +21,15 @@ from pitchcast.report.pictures.sheet import Sheet
 from pitchcast.report.text.wording import wording
 from pitchcast.store import archive
 from pitchcast.store.stories import load_history, load_round_story, load_week_story
+from tests.support.channel import messages
 
 
 def stories(station, key="demo"):
     return [load_round_story(station.db, r, station.settings) for r in archive.load_rounds(station.db, key)]
 
 
-def text_of(parts):
-    return plain_text("\n".join(parts))
+def text_of(post):
+    return plain_text("\n".join(messages(post)))
 
 
 def week_of(station, story):
@@ -197,8 +198,8 @@ def test_a_long_round_is_told_briefly_if_that_saves_a_message_and_loses_no_match
     in_full = "% · " if post is posts.preview else "We expected"
     brief = [size for size, parts in told.items() if in_full not in text_of(parts)]
 
-    assert brief and all(len(told[size]) == 1 for size in brief)
-    assert len(told[max(brief) + 1]) == 2
+    assert brief and all(len(messages(told[size])) == 1 for size in brief)
+    assert len(messages(told[max(brief) + 1])) == 2
     assert len(re.findall(r"\d·\d+·\d|^[✅❌] ", text_of(told[max(brief)]), re.MULTILINE)) == max(brief)
 
 

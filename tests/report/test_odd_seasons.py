@@ -16,6 +16,7 @@ from pitchcast.store import forecasts
 from pitchcast.store.competition import load_competition
 from pitchcast.store.database import open_database
 from pitchcast.store.stories import load_round_story
+from tests.support.channel import messages
 from tests.support.reports import report_pages
 from tests.support.sites import forecast_at
 
@@ -35,7 +36,7 @@ def test_with_nothing_fitted_no_club_and_no_match_is_singled_out(tmp_path, monke
     with open_database(tmp_path / "store.db") as db:
         forecast_at(db, Settings(), LEAGUE, EVE)
         stored = load_competition(db, "league")
-        (post,) = posts.preview(load_round_story(db, stored.rounds[0], Settings()), Settings())
+        (post,) = messages(posts.preview(load_round_story(db, stored.rounds[0], Settings()), Settings()))
         picture, text = preview_picture(stored.forecast, Settings()), report(db, stored.rounds[0])
 
     assert all("rates every club alike" in each for each in (post, picture, text))

@@ -11,6 +11,7 @@ from pitchcast.report.facts.races import Contender, races
 from pitchcast.report.text.wording import wording_in
 from pitchcast.store.competition import load_competition
 from pitchcast.store.stories import load_round_story
+from tests.support.channel import messages
 from tests.support.forecasts import league_forecast
 from tests.support.reports import LEAGUE
 
@@ -61,4 +62,4 @@ def test_a_review_rounds_relegation_chances_as_the_table_does(db):
     clubs = tuple(Contender(club, race.zone, p, None) for club, p in (("A", 0.894), ("B", 0.704)))
     story = replace(story, review=replace(story.review, races=(race._replace(contenders=clubs),)))
 
-    assert "A 89%\nB 70%" in posts.review(story, Settings())[0]
+    assert "A 89%\nB 70%" in messages(posts.review(story, Settings()))[0]

@@ -8,9 +8,12 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pitchcast.config.settings import Settings, SiteSettings, TelegramSettings
+from pitchcast.config.platforms import TelegramSettings
+from pitchcast.config.settings import Settings, SiteSettings
 from pitchcast.domain.post import Draft, State
-from pitchcast.publish.delivery import deliver
+from pitchcast.publish.delivery import Delivery
+from pitchcast.publish.notices import queue_alert
+from pitchcast.publish.telegram import Telegram
 from pitchcast.store import outbox
 from pitchcast.store.database import Database, open_database
 from tests.support.fake_telegram import ADMIN, CHANNEL, FakeTelegram
@@ -45,17 +48,28 @@ class Station:
         )
 
     def queue(self, *parts, kind="review", hours=48, state=State.WAITING, picture=None):
-        draft = Draft(parts[0], kind, parts[0], list(parts), self.now + timedelta(hours=hours), picture)
+        draft = Draft(
+            "telegram", parts[0], kind, parts[0], list(parts), self.now + timedelta(hours=hours), picture
+        )
         return outbox.add_post(self.db, draft, state, self.now)
 
     def revise(self, key, *parts):
-        old = outbox.find_post(self.db, key)
-        draft = Draft(key, "review", key, list(parts), old.messages[0].expires_at)
+        old = outbox.find_post(self.db, "telegram", key)
+        draft = Draft("telegram", key, "review", key, list(parts), old.messages[0].expires_at)
         outbox.revise_post(self.db, old, draft)
 
     def deliver(self, **later):
         self.now += timedelta(**later)
-        return deliver(self.db, self.settings, lambda: self.now, paced=False)
+        passes = (
+            Delivery(self.db, on, self.settings, lambda: self.now, False) for on in self.settings.platforms
+        )
+        return sum(each.run() for each in passes)
+
+    def alert(self, key, text):
+        queue_alert(self.db, self.settings.alerted, key, text, self.now)
+
+    def unfinished(self):
+        return outbox.unfinished(self.db, "telegram")
 
     @property
     def channel(self):
@@ -64,6 +78,11 @@ class Station:
     @property
     def admin(self):
         return self.telegram.texts(ADMIN)
+
+
+def messages(text):
+    """A post as Telegram gets it, under a picture."""
+    return text.split(Telegram.fits, captioned=True)
 
 
 def fill_with_rounds(db):

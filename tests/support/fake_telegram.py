@@ -120,7 +120,6 @@ class FakeTelegram:
         self._changed = threading.Condition()
         self._count = 0
         self.last_ids = defaultdict(int)  # each chat's ids run in sequence, and none is used again
-        self.protected = set()  # chats whose messages cannot be forwarded
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.telegram = self
         self.base_url = f"http://127.0.0.1:{self._server.server_port}/bot"
@@ -143,11 +142,6 @@ class FakeTelegram:
 
     def texts(self, chat):
         return [message.text for message in self.chats[str(chat)]]
-
-    def post_by_hand(self, chat, text):
-        """Another administrator posts. Without text it is a service message, such as a pin."""
-        self.last_ids[chat] += 1
-        self.chats[chat].append(Message(self.last_ids[chat], text, text, self.clock()))
 
     def say(self, chat, text, *, user=None, age=0, language="en"):
         """Someone writes to the bot."""
@@ -278,38 +272,22 @@ class FakeTelegram:
             raise Refusal(400, "Bad Request: PHOTO_INVALID_DIMENSIONS")
         return self._post(fields, "caption", 1024, photo)
 
-    def _find(self, chat, fields, verb):
+    def _find(self, chat, fields):
         message = next((old for old in self.chats[chat] if old.id == int(fields["message_id"])), None)
         if message is None:
-            raise Refusal(400, f"Bad Request: message to {verb} not found")
+            raise Refusal(400, "Bad Request: message to edit not found")
         return message
-
-    def _forwardMessage(self, fields):
-        """As in Telegram's server, the original is looked up before anything is sent."""
-        source = self._chat({"chat_id": fields["from_chat_id"]})
-        message = self._find(source, fields, "forward")
-        if not message.text or source in self.protected:
-            raise Refusal(400, "Bad Request: the message can't be forwarded")
-        copy = self._post(fields | {"text": message.text}, "text", 4096, message.photo)
-        posted_in = self._envelope(source, message.id) | {"date": int(message.at)}
-        copy["forward_origin"] = posted_in | {"type": "channel"}
-        return copy | {"caption" if message.photo else "text": message.text}
-
-    def _deleteMessage(self, fields):
-        chat = self._chat(fields)
-        self.chats[chat].remove(self._find(chat, fields, "delete"))
-        return True
 
     def _editMessageText(self, fields):
         chat = self._chat(fields)
-        message = self._find(chat, fields, "edit")
+        message = self._find(chat, fields)
         if message.photo:
             raise Refusal(400, "Bad Request: there is no text in the message to edit")
         return self._edit(chat, message, fields, "text", None)
 
     def _editMessageCaption(self, fields):
         chat = self._chat(fields)
-        message = self._find(chat, fields, "edit")
+        message = self._find(chat, fields)
         if not message.photo:
             raise Refusal(400, "Bad Request: there is no caption in the message to edit")
         return self._edit(chat, message, fields, "caption", message.photo)
@@ -317,7 +295,7 @@ class FakeTelegram:
     def _editMessageMedia(self, fields):
         chat, media = self._chat(fields), json.loads(fields["media"])
         photo = fields[media["media"].removeprefix("attach://")]
-        return self._edit(chat, self._find(chat, fields, "edit"), media, "caption", photo)
+        return self._edit(chat, self._find(chat, fields), media, "caption", photo)
 
     def _edit(self, chat, message, fields, name, photo):
         if (message.html, message.photo) == (fields[name], photo):
@@ -366,9 +344,9 @@ class FakeTelegram:
         self.menus[str(chat or fields.get("language_code", ""))] = menu
         return True
 
-    def _getMyCommands(self, fields):
-        menu = self.menus.get(fields.get("language_code", ""), {})
-        return [{"command": name, "description": text} for name, text in menu.items()]
+    def _deleteMyCommands(self, fields):
+        self.menus.pop(fields.get("language_code", ""), None)
+        return True
 
     def _answerCallbackQuery(self, fields):
         return True

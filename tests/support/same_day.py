@@ -1,6 +1,5 @@
 """The service on a fake clock, woken when it asks to be, with a same-day feed."""
 
-import itertools
 import os
 from datetime import timedelta
 from unittest import mock
@@ -42,10 +41,10 @@ class SameDay:
         """Until `end`, or one cycle. Returns what failed."""
         errors = []
         with mock.patch.dict(os.environ, _SECRETS):
-            for count in itertools.count():
+            while True:
                 self.server.now = now
                 with time_machine.travel(now):
-                    errors += run_cycle(self.config, unbroken=count > 0)
+                    errors += run_cycle(self.config)
                 self.cycles += 1
                 with open_database(self.config.database) as db:
                     due = filter(
@@ -71,7 +70,9 @@ class SameDay:
             for round_ in archive.load_rounds(db, self.key):
                 if round_.reviewed_at and not round_.history:
                     had = max(completed_at(match) for match in round_.matches if match.decided)
-                    sent = sent_at[outbox.find_post(db, round_.post_key("review")).messages[0].message_id]
+                    sent = sent_at[
+                        outbox.find_post(db, "telegram", round_.post_key("review")).messages[0].message_id
+                    ]
                     # A result of the last minutes before quiet hours may be told after them.
                     morning = after_quiet_hours(had + _AIM, self.config.settings)
                     since = morning if had + _AIM < morning and sent >= morning.timestamp() else had

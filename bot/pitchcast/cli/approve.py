@@ -44,7 +44,7 @@ def approve(
         elif flags["show"]:
             if not (messages := outbox.messages_of(db, post)):
                 raise InputError(f"There is no post {post}.")
-            click.echo("\n\n".join(map(as_printed, messages)))
+            click.echo("\n\n".join(as_printed(message.html) for message in messages))
         else:
             decisions: tuple[Decision, ...] = ("sent", "resend", "drop")
             click.echo(

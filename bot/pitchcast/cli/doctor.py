@@ -27,7 +27,7 @@ from pitchcast.forecasting.inputs import inputs_at
 from pitchcast.models.cmdstan import cmdstan_version
 from pitchcast.models.fit import fit
 from pitchcast.models.programs import compile_all
-from pitchcast.publish.telegram.checks import Finding, check_telegram
+from pitchcast.publish.checks import Finding, check_chats
 from pitchcast.sources.http.fetcher import Fetcher
 from pitchcast.sources.registry import PROVIDERS, credits_for, marks_extra_time, reach_of
 from pitchcast.store.database import Database
@@ -62,7 +62,7 @@ def _findings(config: Config, config_path: Path) -> Iterator[Finding]:
         used = (*config.competitions, *for_ratings_only(config, live=True))
         for credit in credits_for(source.type for competition in used for source in competition.sources):
             yield Finding(f"Terms of {credit.name}", True, credit.terms)
-        yield from check_telegram(db, config.settings)
+        yield from check_chats(db, config.settings)
 
 
 def _check(subject: str, check: Callable[[], str]) -> Finding:

@@ -18,11 +18,12 @@ COMMANDS = {
     "ratings": "Rank clubs and leagues on one scale, from results files.",
     "backtest": "Score a model on past seasons.",
     "status": "Show what has happened and what is next.",
-    "doctor": "Check the config, CmdStan, the feeds and Telegram.",
+    "doctor": "Check the config, CmdStan, the feeds and the chats.",
     "approve": "Release a held post, or settle one whose fate is unknown.",
     "accept": "Believe a source's reply that is held.",
     "replay": "Recompute a stored Forecast and compare.",
     "backup": "Copy the store, also while the service runs.",
+    "restore": "Put a backup back, without repeating a post.",
 }
 
 
@@ -45,7 +46,7 @@ class _Commands(click.Group):
 @click.version_option(__version__, prog_name="pitchcast")
 @click.option("-v", "--verbose", is_flag=True, envvar="PITCHCAST_VERBOSE", help="Log every detail.")
 def pitchcast(verbose: bool) -> None:
-    """Bayesian football forecasts for a Telegram channel and a static site."""
+    """Bayesian football forecasts for Telegram, Discord and a static site."""
     from pitchcast.cli.logs import start_logging
 
     start_logging(verbose)

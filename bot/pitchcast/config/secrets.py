@@ -1,12 +1,16 @@
 """Secrets come from the environment, or from the file that a `_FILE` variable names."""
 
 import os
+import re
 from pathlib import Path
 from urllib.parse import quote, quote_plus
 
 from pitchcast.domain.errors import InputError
 
 TELEGRAM_TOKEN = "TELEGRAM_BOT_TOKEN"
+DISCORD_WEBHOOK = "DISCORD_WEBHOOK_URL"
+DISCORD_ADMIN_WEBHOOK = "DISCORD_ADMIN_WEBHOOK_URL"
+CHAT_SECRETS = (TELEGRAM_TOKEN, DISCORD_WEBHOOK, DISCORD_ADMIN_WEBHOOK)
 
 _seen: set[str] = set()
 
@@ -27,12 +31,13 @@ def read_secret(name: str) -> str | None:
             raise InputError(f"{name}_FILE names a file that is not UTF-8 text.") from None
     if secret:
         _seen.update((secret, quote(secret, safe=""), quote_plus(secret)))  # as an address may hold it
+        # The end of a bot's token, or of a webhook's address, is the secret proper and may be quoted alone.
+        _seen.update(re.findall(r"[:/]([\w-]{8,})/?(?:\?.*)?$", secret))
     return secret or None
 
 
 def redact(text: str) -> str:
-    """The text without any secret that this process has read."""
-    for secret in _seen:
-        # A bot token's colon may be percent-encoded in an address, so hide what follows it by itself too.
-        text = text.replace(secret, "<secret>").replace(secret.rpartition(":")[2] or secret, "<secret>")
+    """Returns the text without any secret that this process has read."""
+    for secret in sorted(_seen, key=len, reverse=True):
+        text = text.replace(secret, "<secret>")
     return text

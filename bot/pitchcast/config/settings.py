@@ -7,31 +7,16 @@ from pathlib import Path
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import BeforeValidator, Field
 
+from pitchcast.config.platforms import DiscordSettings, PlatformSettings, TelegramSettings, WebAddress
 from pitchcast.domain.frozen import Frozen
 from pitchcast.domain.time_zones import TimeZoneName
-
-
-def _web_address(address: str) -> str:
-    if not address.startswith(("http://", "https://")):
-        raise ValueError("must start with http:// or https://")
-    return address.rstrip("/")
 
 
 def _language(code: object) -> object:
     code = code.lower() if isinstance(code, str) else code
     return "nb" if code == "no" else code
-
-
-def _chat(chat_id: object) -> str:
-    if not re.fullmatch(r"@\w+|-?\d+", str(chat_id)):
-        raise ValueError('must be a channel name such as "@my_channel", or a number')
-    return str(chat_id)
-
-
-def _no_chat(written: object) -> object:
-    return None if str(written).lower() in ("none", "false", "off") else written
 
 
 def _time_of_day(written: object) -> object:
@@ -40,8 +25,6 @@ def _time_of_day(written: object) -> object:
 
 
 TimeOfDay = Annotated[time, BeforeValidator(_time_of_day)]
-ChatId = Annotated[str, BeforeValidator(_chat)]
-WebAddress = Annotated[str, AfterValidator(_web_address)]
 Language = Annotated[Literal["en", "nb"], BeforeValidator(_language)]
 
 
@@ -62,29 +45,6 @@ class QuietHours(Frozen):
     end: TimeOfDay = time(7)
 
 
-class TelegramSettings(Frozen):
-    chat_id: ChatId
-    admin_chat_id: ChatId | None = None
-    # By a competition's key: a chat of its own, or None to keep it to the site.
-    chats: dict[str, Annotated[ChatId | None, BeforeValidator(_no_chat)]] = {}
-    base_url: WebAddress | None = None
-    approval: bool = False  # hold each post until the operator releases it
-    commands: bool = False  # answer /next, /table and the rest
-    follow: bool = False  # answer them, and write to readers who follow a club
-    weekly: bool = False  # post the weekly report too
-
-    def chat_of(self, competition: str) -> str | None:
-        return self.chats.get(competition, self.chat_id)
-
-    @property
-    def lanes(self) -> dict[str, str]:
-        """Each chat that is sent to, by a name that the main two keep when their ids change."""
-        own = {chat: chat for chat in self.chats.values() if chat and chat != self.chat_id}
-        return {"channel": self.chat_id, **own} | (
-            {"admin": self.admin_chat_id} if self.admin_chat_id else {}
-        )
-
-
 class ServerSettings(Frozen):
     host: str = "127.0.0.1"
     port: int = Field(default=8080, ge=0, le=65535)
@@ -102,7 +62,20 @@ class Settings(Frozen):
     quiet_hours: QuietHours = QuietHours()
     site: SiteSettings = Field(default_factory=SiteSettings)
     telegram: TelegramSettings | None = None
+    discord: DiscordSettings | None = None
     server: ServerSettings = ServerSettings()
+
+    @property
+    def platforms(self) -> list[PlatformSettings]:
+        return [block for _, block in self if isinstance(block, PlatformSettings)]
+
+    @property
+    def alerted(self) -> list[PlatformSettings]:
+        """These platforms have an admin chat."""
+        return [platform for platform in self.platforms if platform.admin_chat]
+
+    def platforms_of(self, competition: str) -> list[PlatformSettings]:
+        return [platform for platform in self.platforms if platform.chat_of(competition)]
 
     @property
     def takes_followers(self) -> bool:

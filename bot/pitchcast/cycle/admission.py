@@ -8,12 +8,12 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from pitchcast.config.load import Config
+from pitchcast.config.platforms import PlatformSettings
 from pitchcast.config.settings import Settings
 from pitchcast.cycle.context import Context
 from pitchcast.cycle.site import site_folder
 from pitchcast.domain.errors import InputError, PitchcastError
 from pitchcast.domain.weeks import latest_report_day
-from pitchcast.publish.telegram.token import bot_token
 from pitchcast.store import archive, outbox
 from pitchcast.store.database import Database, copy_database, open_database, transaction
 from pitchcast.store.results import load_matches
@@ -24,8 +24,9 @@ log = logging.getLogger(__name__)
 _DRIFT = timedelta(minutes=5)
 
 
-def sends_posts(settings: Settings, pretend: datetime | None) -> bool:
-    return bool(settings.telegram and (settings.telegram.base_url or not pretend))
+def sent_to(settings: Settings, pretend: datetime | None) -> list[PlatformSettings]:
+    """Lists the platforms that a cycle sends to. A rehearsal prints its posts for the others."""
+    return [platform for platform in settings.platforms if not pretend or platform.is_stand_in]
 
 
 def admit(db: Database, config: Config, pretend: datetime | None) -> None:
@@ -40,8 +41,8 @@ def admit(db: Database, config: Config, pretend: datetime | None) -> None:
         raise InputError(
             f"{data_dir} holds a rehearsal, made with --now. To go live, use a new data_dir and site.dir."
         )
-    if sends_posts(config.settings, pretend):
-        bot_token()
+    for platform in sent_to(config.settings, pretend):
+        platform.check_secrets()
     if claimed is None:
         site_folder(db, config.settings)  # later on, a folder that is refused does not stop the posts
         with changing_state(db) as state:

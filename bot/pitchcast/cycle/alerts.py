@@ -9,6 +9,7 @@ from pitchcast.config.secrets import redact
 from pitchcast.cycle.context import Context
 from pitchcast.domain.errors import PitchcastError, Trouble, explained
 from pitchcast.domain.post import State
+from pitchcast.publish.notices import queue_alert
 from pitchcast.store import outbox, problems
 from pitchcast.store.database import transaction
 
@@ -23,7 +24,7 @@ def report_troubles(
     An earlier problem that is not among them has cleared, unless its key begins with one of `unchecked`.
     Keys that differ only after a # are versions of one problem: a new one is told, and nothing is cleared.
     """
-    heard = bool(cycle.settings.telegram and cycle.settings.telegram.admin_chat_id)
+    heard = bool(cycle.settings.alerted)
     known = {problem.key: problem for problem in problems.load_problems(cycle.db, scope)}
     told = {key for key, problem in known.items() if problem.told}
     current = [
@@ -74,7 +75,7 @@ def forget_what_is_not_configured(cycle: Context) -> None:
         of_the_service = problem.scope.startswith(":")
         if not (of_the_service or problem.scope in cycle.followed):
             report_troubles(cycle, problem.scope, {})
-    if not cycle.settings.telegram:
+    if not cycle.settings.platforms:
         report_troubles(cycle, ":outbox", {})
     if not cycle.settings.site.upload:
         report_troubles(cycle, ":upload", {})
@@ -92,10 +93,7 @@ def _first_sentence(message: str) -> str:
 
 def _alert(cycle: Context, heading: str, about: Sequence[problems.Problem]) -> None:
     if about:
-        from pitchcast.publish.notices import queue_alert
-
         first = about[0]
         key = f"{heading}/{first.scope}/{first.key}/{first.since.isoformat()}"
-        queue_alert(
-            cycle.db, key, "\n\n".join(f"{heading}: {problem.message}" for problem in about), cycle.now
-        )
+        text = "\n\n".join(f"{heading}: {problem.message}" for problem in about)
+        queue_alert(cycle.db, cycle.settings.alerted, key, text, cycle.now)

@@ -13,6 +13,7 @@ from pitchcast.report.facts.races import tells_clubs_apart
 from pitchcast.store import archive, catalogue, forecasts, outbox
 from pitchcast.store.database import transaction
 from pitchcast.store.receipts import Receipts
+from pitchcast.store.shared_posts import shared_text
 
 _STILL_OPEN = timedelta(days=14)
 _OPENING_LEAD = timedelta(days=7)  # which holds a Monday, when every competition is looked at
@@ -24,12 +25,14 @@ def follow_fixtures(cycle: Context, competition: str, matches: Sequence[Match]) 
         is_open = not round_.reviewed_at and round_.previewed_at <= cycle.now
         if is_open and (fixtures := calendar.rescheduled(round_, matches)) != round_.matches:
             moved = round_.model_copy(update={"matches": fixtures, "revision": round_.revision + 1})
-            _carry_out(cycle, rounds.Step(moved, "preview" if _has_preview(cycle, moved) else None))
+            wanted = cycle.now < moved.starts or outbox.copies_of(cycle.db, moved.post_key("preview"))
+            _carry_out(cycle, rounds.Step(moved, "preview" if wanted else None))
 
 
 def announce_rounds(cycle: Context, announced: Iterable[Round], steps: Iterable[rounds.Step]) -> None:
-    for round_ in announced:  # the channel may have been added since one was opened
-        if round_.previewed_at <= cycle.now < round_.starts and not _has_preview(cycle, round_):
+    for round_ in announced:  # a chat may have been added since one was opened
+        is_ahead = round_.previewed_at <= cycle.now < round_.starts
+        if is_ahead and _is_lacking(cycle, round_.post_key("preview"), round_.competition):
             _carry_out(cycle, rounds.Step(round_, "preview"))
     for step in steps:
         _carry_out(cycle, step)
@@ -38,21 +41,25 @@ def announce_rounds(cycle: Context, announced: Iterable[Round], steps: Iterable[
 def announce_season(cycle: Context, inputs: Inputs) -> None:
     """Posts the predicted table, once, in the week before a season's first kick-off."""
     db, competition, starts = cycle.db, inputs.competition, calendar.season_start(inputs.season_matches)
-    if not (starts and _is_posted(cycle, competition)):
+    if not starts:
         return
     key = f"opening/{competition}/{inputs.season}"
-    if (old := outbox.find_post(db, key)) and old.messages[0].expires_at != starts:  # the kick-off has moved
-        outbox.set_expiry(db, old.id, starts)
+    for old in outbox.copies_of(db, key).values():
+        if old.messages[0].expires_at != starts:  # the kick-off has moved
+            outbox.set_expiry(db, old.id, starts)
     # Under a key that is no longer configured, it is known by its kick-off.
-    told = old or set(outbox.competitions_with(db, "opening", starts)) - set(cycle.competitions)
+    formerly = set(outbox.competitions_with(db, "opening", starts)) - set(cycle.competitions)
+    told = formerly or not _is_lacking(cycle, key, competition)
     entry = forecasts.latest_entry(db, competition)
     if told or not (entry and entry.season == inputs.season and starts - _OPENING_LEAD <= cycle.now < starts):
         return
     forecast = forecasts.load_forecast(db, entry.id)
     if forecast.season and tells_clubs_apart(forecast):
-        from pitchcast.publish.channel import queue_opening
+        from pitchcast.publish.channel import opening_post
+        from pitchcast.publish.queueing import queue
 
-        queue_opening(db, forecast, key, starts, cycle.settings, cycle.now)
+        post = opening_post(forecast, key, starts - _OPENING_LEAD, starts, cycle.settings)
+        queue(db, post, cycle.settings, cycle.now)
 
 
 def rounds_told_elsewhere(cycle: Context, competition: str) -> list[Round]:
@@ -64,7 +71,7 @@ def rounds_told_elsewhere(cycle: Context, competition: str) -> list[Round]:
         for key in sorted(former)
         for round_ in archive.load_rounds(db, key, since=since)
         if round_.starts <= cycle.now
-        or ((post := outbox.find_post(db, round_.post_key("preview"))) and post.may_have_arrived)
+        or any(post.may_have_arrived for post in outbox.copies_of(db, round_.post_key("preview")).values())
     ]
     posted = Receipts(db, cycle.settings.data_dir).rounds(apart_from=set(cycle.competitions) - {competition})
     # Their Forecasts were lost with the store, and the same ids now stand for others.
@@ -78,12 +85,12 @@ def stored_weeks(cycle: Context) -> dict[date, Week | None]:
 
 
 def report_weeks(cycle: Context, due: Collection[weeks.DuePart]) -> None:
-    db, telegram = cycle.db, cycle.settings.telegram
+    db = cycle.db
     stored = archive.load_weeks(db, since=min((each.monday for each in due), default=date.max))
     for week, is_news in weeks.changed_weeks(due, stored, cycle.now):
         with transaction(db):
             archive.save_week(db, week)
-            if is_news and telegram and telegram.weekly:
+            if is_news and any(platform.weekly for platform in cycle.settings.platforms):
                 from pitchcast.publish.channel import queue_week
 
                 queue_week(db, week, cycle.settings, cycle.now)
@@ -92,16 +99,14 @@ def report_weeks(cycle: Context, due: Collection[weeks.DuePart]) -> None:
 def _carry_out(cycle: Context, step: rounds.Step) -> None:
     with transaction(cycle.db):
         archive.save_round(cycle.db, step.round)
-        if step.post and _is_posted(cycle, step.round.competition):
+        if step.post:
             from pitchcast.publish import channel
 
             queue = channel.queue_preview if step.post == "preview" else channel.queue_review
             queue(cycle.db, step.round, cycle.settings, cycle.now)
 
 
-def _is_posted(cycle: Context, competition: str) -> bool:
-    return bool(cycle.settings.telegram and cycle.settings.telegram.chat_of(competition))
-
-
-def _has_preview(cycle: Context, round_: Round) -> bool:
-    return outbox.find_post(cycle.db, round_.post_key("preview")) is not None
+def _is_lacking(cycle: Context, key: str, competition: str) -> bool:
+    """Says whether the share page, or a platform that gets the competition, has yet to be given a post."""
+    wanted = {platform.key for platform in cycle.settings.platforms_of(competition)}
+    return bool(wanted - outbox.copies_of(cycle.db, key).keys()) or not shared_text(cycle.db, key)

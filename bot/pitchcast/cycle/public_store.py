@@ -10,7 +10,7 @@ from pitchcast.sources.registry import PROVIDERS
 
 def for_public_store(config: Config) -> Config:
     """Leaves every source's prices out. Refuses chats, and feeds that have a key or private terms."""
-    if config.settings.telegram:
+    if config.settings.platforms:
         raise InputError("A public store is for the site only. Take the chats out of the config.")
     for source in config.own_sources:
         provider = PROVIDERS.get(source.type)

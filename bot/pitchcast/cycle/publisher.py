@@ -1,13 +1,14 @@
 """Getting what is stored out: the site, its upload, and the posts."""
 
 import logging
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
 
+from pitchcast.config.platforms import PlatformSettings
 from pitchcast.cycle.alerts import contained
 from pitchcast.cycle.context import Context
 from pitchcast.cycle.sending import print_posts, send_posts, why_posts_wait
@@ -27,7 +28,7 @@ _LAST_CHANCE = timedelta(minutes=5)  # a post waits for the page that it links t
 class Publisher:
     cycle: Context
     providers: Callable[[], Mapping[str, tuple[str, ...]]]  # for every configured competition
-    send: bool  # or else posts are printed
+    sent_to: Sequence[PlatformSettings]  # the posts of the other platforms are printed
     dry: bool
     _upload_tried: str | None = None
     _errors: dict[str, list[PitchcastError]] = field(default_factory=dict)  # of each part's last try
@@ -35,7 +36,7 @@ class Publisher:
 
     @property
     def errors(self) -> list[PitchcastError]:
-        waiting = why_posts_wait(self.cycle) if self.send else []
+        waiting = [error for platform in self.sent_to for error in why_posts_wait(self.cycle, platform)]
         return [error for errors in (*self._errors.values(), self._posts_lost, waiting) for error in errors]
 
     def publish(self) -> None:
@@ -59,7 +60,7 @@ class Publisher:
     def send_what_is_due(self, held_back: timedelta | None = None) -> None:
         """Sends the posts that are due now, unless their chat is paused after a failure."""
         now = self.cycle.clock()
-        if self.send and outbox.next_due(self.cycle.db, self.cycle.settings, now) == now:
+        if self.sent_to and outbox.next_due(self.cycle.db, self.cycle.settings, now) == now:
             self._post(held_back)
 
     def _upload(self) -> None:
@@ -88,10 +89,10 @@ class Publisher:
 
     def _post(self, held_back: timedelta | None = None) -> None:
         with self._contained("posts", "Posts could not be sent"):
-            if self.send:
-                self._posts_lost += send_posts(self.cycle, held_back)
-            elif self.cycle.settings.telegram:
-                print_posts(self.cycle, waiting_too=self.dry)
+            if self.sent_to:
+                self._posts_lost += send_posts(self.cycle, self.sent_to, held_back)
+            printed = [platform for platform in self.cycle.settings.platforms if platform not in self.sent_to]
+            print_posts(self.cycle, printed, dry=self.dry)
 
     @contextmanager
     def _contained(self, part: str, failure: str) -> Iterator[None]:

@@ -5,11 +5,12 @@ import tempfile
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from pathlib import Path
 
 from pitchcast.config.load import Config
-from pitchcast.cycle.admission import admit, check_clock, copy_of_store, sends_posts
+from pitchcast.config.platforms import PlatformSettings
+from pitchcast.cycle.admission import admit, check_clock, copy_of_store, sent_to
 from pitchcast.cycle.alerts import contained, forget_what_is_not_configured, report_troubles
 from pitchcast.cycle.announce import report_weeks
 from pitchcast.cycle.competition import CompetitionRun
@@ -19,29 +20,21 @@ from pitchcast.cycle.pool import fitting_steps, for_ratings_only
 from pitchcast.cycle.publisher import Publisher
 from pitchcast.cycle.sending import send_posts
 from pitchcast.domain.errors import PitchcastError, Trouble
+from pitchcast.publish.notices import send_alert_directly
 from pitchcast.record.register import rank_of
 from pitchcast.sources.http.fetcher import Fetcher
 from pitchcast.store.database import STORE_FAILURES, Database, keep_only_results, open_database
 from pitchcast.store.locks import cycle_lock
 from pitchcast.store.state import changing_state, load_state
 
-_LATE = timedelta(minutes=5)  # as when a whole machine is put back
 _LOW_DISK = 200_000_000
 
 
-def run_cycle(
-    config: Config, pretend: datetime | None = None, *, unbroken: bool = False
-) -> list[PitchcastError]:
-    """Runs one cycle and returns what failed. With `pretend` as the time, the cycle is a rehearsal.
-
-    `unbroken` says that the caller has run since the last cycle, so the folder cannot have been put back.
-    """
+def run_cycle(config: Config, pretend: datetime | None = None) -> list[PitchcastError]:
+    """Runs one cycle and returns what failed. With `pretend` as the time, the cycle is a rehearsal."""
     with cycle_lock(config.settings.data_dir), open_database(config.database) as db:
         admit(db, config, pretend)
-        cycle = _context(db, config, pretend)
-        with changing_state(db) as state:
-            state.interrupted |= not unbroken or cycle.now - (state.next_cycle or cycle.now) > _LATE
-        return _run(cycle, config, send=sends_posts(config.settings, pretend), dry=False)
+        return _run(_context(db, config, pretend), config, sent_to(config.settings, pretend), dry=False)
 
 
 def dry_run(config: Config, pretend: datetime | None = None) -> tuple[Path, list[PitchcastError]]:
@@ -54,7 +47,7 @@ def dry_run(config: Config, pretend: datetime | None = None) -> tuple[Path, list
         config = replace(
             config, settings=config.settings.model_copy(update={"site": elsewhere, "history": False})
         )
-        errors = _run(_context(db, config, pretend), config, send=False, dry=True)
+        errors = _run(_context(db, config, pretend), config, [], dry=True)
     if not any(site.iterdir()):
         site.rmdir()
     return site, errors
@@ -62,22 +55,22 @@ def dry_run(config: Config, pretend: datetime | None = None) -> tuple[Path, list
 
 def report_crashes(config: Config, message: str, unheard: bool) -> list[PitchcastError]:
     """Alerts the operator to cycles that die before they can report. The next to finish clears the alert."""
-    telegram = config.settings.telegram
+    platforms, alerted = config.settings.platforms, config.settings.alerted
     try:
         with cycle_lock(config.settings.data_dir), open_database(config.database) as db:
             cycle = _context(db, config, None)
             report_troubles(cycle, ":cycle", {"crashing": Trouble(message)})
-            return send_posts(cycle) if telegram else []
+            return send_posts(cycle, platforms) if platforms else []
     except STORE_FAILURES:
-        if not (unheard and telegram and telegram.admin_chat_id):
+        if not (unheard and alerted):
             raise
-    from pitchcast.publish.delivery import alert_without_the_store
-
-    alert_without_the_store(telegram, telegram.admin_chat_id, f"Problem: {message}")
+    send_alert_directly(alerted, f"Problem: {message}")
     return []
 
 
-def _run(cycle: Context, config: Config, *, send: bool, dry: bool) -> list[PitchcastError]:
+def _run(
+    cycle: Context, config: Config, chats: Sequence[PlatformSettings], *, dry: bool
+) -> list[PitchcastError]:
     runs = [CompetitionRun(cycle, competition) for competition in config.competitions]
     for_ratings = [
         CompetitionRun(cycle, each, published=False) for each in for_ratings_only(config, cycle.live)
@@ -93,7 +86,7 @@ def _run(cycle: Context, config: Config, *, send: bool, dry: bool) -> list[Pitch
         provider: Trouble(warning, warns=True) for provider, warning in fetcher.warnings.items() if warning
     }
     report_troubles(cycle, ":quota", low)
-    publisher = Publisher(cycle, lambda: {run.competition.key: run.providers for run in runs}, send, dry)
+    publisher = Publisher(cycle, lambda: {run.competition.key: run.providers for run in runs}, chats, dry)
     errors: list[PitchcastError] = []
     refused: list[PitchcastError] = []
     with closing(cycle.jobs):

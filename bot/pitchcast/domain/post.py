@@ -1,20 +1,24 @@
-"""Posts and alerts on their way to Telegram."""
+"""Posts and alerts on their way to a chat.
+
+A platform is a service such as Telegram or Discord, and a chat is one place on it. Each platform has its own
+copy of a post, which is carried by one or more messages.
+"""
 
 from datetime import datetime
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
 Kind = Literal["preview", "review", "opening", "closing", "week", "alert"]  # a season opens and closes
-Audience = Literal["channel", "admin"]
+LOOKING_AHEAD = ("preview", "opening")  # these kinds are of no use after kick-off, and are never edited
 Scores = dict[str, list[str]]  # by match: each scoreline that has been posted, or "" for none
-ASKED_FOR = "the operator asked for it again"  # as a waiting message's reason
+RESTORED = "the store was restored from a copy that does not know"  # as the reason for a doubt
 
 
 class State(StrEnum):
-    """In the order in which they call for the operator's attention."""
+    """The states of a message, in the order in which they call for the operator's attention."""
 
     UNKNOWN = "unknown"  # it may have arrived, so only the operator can have it sent again
-    FAILED = "failed"  # Telegram refused it for what it is
+    FAILED = "failed"  # the platform refused it for what it is
     HELD = "held"  # for approval
     EXPIRED = "expired"
     SENDING = "sending"  # on disk before the request leaves; after a crash it becomes UNKNOWN
@@ -28,19 +32,23 @@ class State(StrEnum):
 
 
 class Draft(NamedTuple):
-    key: str  # the same for every revision of one post
+    """One platform's copy of a post, already split into that platform's messages."""
+
+    platform: str
+    key: str  # the same for every revision of one post, on every platform
     kind: Kind
     title: str
-    parts: list[str]  # Telegram's HTML, one message each
+    parts: list[str]  # in the templates' subset of HTML, one message each
     expires_at: datetime
     picture: bytes | None = None  # the first part is its caption
     scores: Scores = {}
-    competition: str = ""  # whose chat it goes to; empty for alerts and the channel's weekly post
+    competition: str = ""  # whose chat it goes to; empty for alerts and the main chat's weekly post
 
 
 class Message(NamedTuple):
     post: int
     part: int
+    platform: str
     key: str
     kind: Kind
     title: str
@@ -57,25 +65,25 @@ class Message(NamedTuple):
     captioned: bool = False  # it is a picture's caption, whether or not the picture is still kept
 
     @property
-    def audience(self) -> Audience:
-        return "admin" if self.kind == "alert" else "channel"
+    def is_alert(self) -> bool:
+        return self.kind == "alert"
 
     @property
     def looks_ahead(self) -> bool:
-        """It is of no use after kick-off, and is never edited."""
-        return self.kind in ("preview", "opening")
+        return self.kind in LOOKING_AHEAD
 
     @property
     def label(self) -> str:
-        """How the operator is told of it."""
+        """Names the message to the operator."""
         part = f", part {self.part + 1}" if self.part else ""
         return f"Post {self.post}{part}, {self.title}"
 
 
 class Pause(NamedTuple):
-    """In sending to one chat, after Telegram has failed or said to wait."""
+    """A break in sending to one chat, after its platform has failed or has said to wait."""
 
     failures: int  # in a row
     retry_at: datetime
-    binding: bool  # Telegram has asked for nothing before `retry_at`
+    binding: bool  # nothing may be tried before `retry_at`, not even by a new cycle
     trouble: str  # what to tell the operator; empty while it may pass by itself
+    chat: str = ""  # the pause ends when the config names another

@@ -7,8 +7,8 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.post import ASKED_FOR, Message, State
-from pitchcast.publish.telegram.links import linked_message_id
+from pitchcast.domain.post import RESTORED, Message, State
+from pitchcast.publish.adapter import adapter_class
 from pitchcast.store import outbox
 from pitchcast.store.database import Database, transaction
 from pitchcast.store.state import changing_state, load_state
@@ -45,7 +45,7 @@ class OpenPost(NamedTuple):
 
 
 def open_posts(db: Database, now: datetime) -> list[OpenPost]:
-    """The channel's posts that have not gone out, oldest first. An expired one is listed for two weeks."""
+    """Returns the posts that have not gone out, oldest first. An expired one is listed for two weeks."""
     messages = outbox.messages_in(db, *OPEN_STATES)
     return _posts(
         [m for m in messages if m.state is not State.EXPIRED or now - m.expires_at < _EXPIRED_LISTED]
@@ -53,7 +53,7 @@ def open_posts(db: Database, now: datetime) -> list[OpenPost]:
 
 
 def troubles(db: Database) -> dict[str, str]:
-    """What stays wrong until someone acts. Held and expired posts are told of once, as they occur."""
+    """Returns what stays wrong until someone acts. Held and expired posts are told of once, as they occur."""
     stuck = _posts(outbox.messages_in(db, State.UNKNOWN, State.FAILED))
     blocked = {pause.trouble: lane for lane, pause in sorted(load_state(db).pauses.items())}
     return {lane: trouble for trouble, lane in blocked.items() if trouble} | {
@@ -65,7 +65,7 @@ def decide(db: Database, post: int, decision: Decision, now: datetime, link: str
     """Returns a sentence that confirms it. With "sent", `link` says where the post is."""
     with transaction(db):
         messages = outbox.messages_of(db, post)
-        if not messages or messages[0].audience != "channel":
+        if not messages or messages[0].is_alert:
             raise InputError(f"There is no post {post}. `pitchcast approve` lists those that are open.")
         affected, outcome = _affected(messages, decision, link), _DECISIONS[decision][1]
         if outcome is State.WAITING:
@@ -73,10 +73,10 @@ def decide(db: Database, post: int, decision: Decision, now: datetime, link: str
                 raise InputError(f"Post {post} is a preview, and its round has kicked off. Use --drop.")
             if not messages[0].looks_ahead:
                 outbox.set_expiry(db, post, max(messages[0].expires_at, now + _RESENT_KEEPS))
-        for message in affected:
-            outbox.mark(db, message, outcome, ASKED_FOR if decision == "resend" else "")
         if link:
             _locate(db, affected[0], link)
+        for message in () if link else affected:
+            outbox.mark(db, message, outcome)
         with changing_state(db) as state:
             state.next_cycle = now  # which clears the problem
         in_doubt = [message for message in outbox.messages_of(db, post) if message.state is State.UNKNOWN]
@@ -86,7 +86,7 @@ def decide(db: Database, post: int, decision: Decision, now: datetime, link: str
 
 
 def decide_in_words(db: Database, written: str, now: datetime) -> str:
-    """From what follows /approve in the admin chat. Returns the reply, whatever came of it."""
+    """Carries out what follows /approve in the admin chat, and returns the reply, whatever came of it."""
     found = _IN_WORDS.fullmatch(written)
     word = found and (found["word"].lower() or ("sent" if found["link"] else ""))
     if not found or word not in _WORDS or (found["link"] and word != "sent"):
@@ -110,16 +110,18 @@ def _affected(messages: Sequence[Message], decision: Decision, link: str | None)
 
 
 def _locate(db: Database, message: Message, link: str) -> None:
-    message_id = linked_message_id(link, message.chat or "")
-    if any(place == [message.chat, message_id] for _, _, *place in outbox.arrivals(db)):
-        raise InputError(f"That link leads to another post of the bot's, not to post {message.post}.")
-    outbox.mark(db, message, State.SENT, message_id=message_id)
-    if message.state is State.SENT and not message.looks_ahead:  # a correction may have been given up
+    message_id = adapter_class(message.platform).linked_message(link, message.chat or "")
+    if outbox.is_known(db, message.chat or "", message_id):
+        raise InputError(f"That link leads to another post of pitchcast's, not to post {message.post}.")
+    # A correction may have been given up, or a lost copy of the store may have posted another text.
+    stale = not message.looks_ahead and (message.state is State.SENT or message.reason == RESTORED)
+    outbox.mark(db, message._replace(outdated=stale or message.outdated), State.SENT, message_id=message_id)
+    if stale:
         outbox.mark_outdated(db, message)
 
 
 def _posts(messages: Sequence[Message]) -> list[OpenPost]:
-    for_channel = (message for message in messages if message.audience == "channel")
+    for_channel = (message for message in messages if not message.is_alert)
     most_pressing = (
         min(parts, key=lambda part: list(State).index(part.state))
         for _, parts in groupby(for_channel, key=lambda message: message.post)
@@ -137,7 +139,7 @@ def _describe(message: Message) -> str:
         f"`{command} --sent` if it is there, or `{command} --resend` if it is not."
         + " With `--sent`, add `--link` and the post's link, so that a score in it can be corrected."
         * editable,
-        State.FAILED: f"was refused by Telegram ({message.reason}). "
+        State.FAILED: f"was refused by {message.platform.title()} ({message.reason}). "
         f"Run `{command} --resend` or `{command} --drop`.",
         State.HELD: f"waits for approval. Release it with `{command}`.",
         State.EXPIRED: "expired before it could be posted."

@@ -1,139 +1,140 @@
 """Sending what is due. The intent is on disk before each request, so nothing is ever sent twice."""
 
-import asyncio
 import logging
-from asyncio import sleep
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import partial
 from textwrap import shorten
+from time import sleep
 
-from telegram import Bot
-from telegram.error import BadRequest, ChatMigrated, RetryAfter, TelegramError
-
-from pitchcast.config.secrets import redact
-from pitchcast.config.settings import Settings, TelegramSettings
+from pitchcast.config.platforms import PlatformSettings
+from pitchcast.config.settings import Settings
 from pitchcast.domain.back_off import back_off
-from pitchcast.domain.errors import PitchcastError
 from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.post import Message, Pause, State
-from pitchcast.publish.expiry import mark_unknown, ready_messages
-from pitchcast.publish.messages import plain_text, split_text
+from pitchcast.publish.adapter import ChatClosed, ChatError, ChatMoved, MessageRefused, NotSent, adapter_for
+from pitchcast.publish.messages import plain_text
 from pitchcast.publish.notices import tell_operator
-from pitchcast.publish.telegram import api, witness
 from pitchcast.store import outbox
 from pitchcast.store.database import Database, transaction
 from pitchcast.store.receipts import Receipts
-from pitchcast.store.state import changing_state, load_state
+from pitchcast.store.state import changing_state, current_chat, load_state
 
 log = logging.getLogger(__name__)
 
 _FIRST_RETRY = timedelta(minutes=1)
 _LONGEST_RETRY = timedelta(minutes=30)
+_SHORT_WAIT = timedelta(seconds=5)  # when a platform asks for no more, it is sat out
 _FAILURES_BEFORE_TELLING = 5
 _TRIES_AT_ONCE = 3
 _ALERT_LOGGED = 100  # characters
-_RATES = ((1, timedelta(seconds=1)), (20, timedelta(minutes=1)))  # messages to one chat
+_POINTER = "alert/doubt/"  # begins the key of the alert that says that another may have been lost
 
 
-def deliver(
-    db: Database,
-    settings: Settings,
-    clock: Callable[[], datetime],
-    *,
-    paced: bool = True,
-    held_back: timedelta | None = None,
-) -> int:
-    """Returns how many messages were sent or edited. `paced` makes sense only on a clock that runs.
+def ready_messages(
+    db: Database, platform: PlatformSettings, settings: Settings, now: datetime, held_back: timedelta | None
+) -> list[Message]:
+    """Returns the platform's messages to send or edit now, and deals with whatever else is due there."""
+    with transaction(db):
+        expired = []
+        for message in outbox.due_messages(db, platform, settings, now):
+            if message.state is State.SENDING:
+                _mark_unknown(db, platform, settings, message, "pitchcast stopped while sending it", now)
+            elif message.state is not State.SENT and not platform.chat_of(message.competition):
+                outbox.mark(db, message, State.DROPPED)
+            elif message.state is not State.SENT and message.expires_at <= now:
+                outbox.mark(db, message, State.EXPIRED)
+                expired.append(message)
+            elif message.state is State.HELD:  # approval has since been turned off
+                outbox.mark(db, message, State.WAITING)
+        if titles := {message.post: message.title for message in expired if not message.is_alert}:
+            lines = ["Too late to be of use, so not posted:", *(f"Post {n}: {titles[n]}" for n in titles)]
+            tell_operator(db, settings, f"expired/{min(titles)}/{now.isoformat()}", "\n".join(lines), now)
+        # Lost alerts share one pointer, or a long outage would end in a flood of them.
+        alerts = [message for message in expired if message.is_alert]
+        if alerts and not any(m.key.startswith(_POINTER) for m in outbox.unfinished(db, platform.key)):
+            _point_to_status(db, platform, settings, alerts[0], now)
+        return outbox.due_messages(db, platform, settings, now, held_back)
 
-    With `held_back`, posts that could still go out that much later are left for then.
-    """
-    if db.in_transaction:
-        raise RuntimeError("Inside a transaction, the intent to send would not be on disk.")
-    if not (settings.telegram and ready_messages(db, settings, clock())):
-        return 0
-    return asyncio.run(_Delivery(db, settings, settings.telegram, clock, paced, held_back).run())
+
+def _mark_unknown(
+    db: Database, platform: PlatformSettings, settings: Settings, message: Message, reason: str, now: datetime
+) -> None:
+    log.warning("%s, may or may not have arrived: %s.", message.label, reason)
+    with transaction(db):
+        outbox.mark(db, message, State.UNKNOWN, reason)
+        # An alert is not repeated either. One pointer follows it, and nothing follows the pointer.
+        if message.is_alert and not message.key.startswith(_POINTER):
+            _point_to_status(db, platform, settings, message, now)
 
 
-def alert_without_the_store(telegram: TelegramSettings, chat: str, text: str) -> None:
-    """The last resort, when the outbox itself is out of order."""
-
-    async def send() -> None:
-        async with api.connect(telegram) as bot:
-            await api.send(bot, chat, split_text(f"{redact(text)}\nYou may hear no more of this.")[0])
-
-    try:
-        asyncio.run(send())
-    except TelegramError as error:
-        raise PitchcastError(api.explain(error, chat)) from None
+def _point_to_status(
+    db: Database, platform: PlatformSettings, settings: Settings, lost: Message, now: datetime
+) -> None:
+    text = "An alert may not have reached you. `pitchcast status` shows whatever needs attention."
+    if platform.admin_chat:
+        tell_operator(db, settings, f"doubt/{lost.post}", text, now, [platform])
 
 
 @dataclass
-class _Delivery:
+class Delivery:
+    """One pass over one platform's outbox. Trouble in one of its chats holds up no other."""
+
     db: Database
+    platform: PlatformSettings
     settings: Settings
-    telegram: TelegramSettings
     clock: Callable[[], datetime]
-    paced: bool
-    held_back: timedelta | None
+    paced: bool = True  # which makes sense only on a clock that runs
+    held_back: timedelta | None = None  # a post that could still go out this much later is left for then
 
     def __post_init__(self) -> None:
-        self.configured = self.telegram.lanes
         self.receipts = Receipts(self.db, self.settings.data_dir)
         self.stopped: set[str] = set()
         self.tries: Counter[tuple[int, int]] = Counter()
         self.sent_at: dict[str, list[datetime]] = defaultdict(list)
 
-    async def run(self) -> int:
+    def run(self) -> int:
+        """Returns how many messages were sent or edited."""
+        if self.db.in_transaction:
+            raise RuntimeError("Inside a transaction, the intent to send would not be on disk.")
+        if not self._ready():
+            return 0
+        self.adapter = adapter_for(self.platform)
         try:
-            async with api.connect(self.telegram) as bot:
-                await self._check_chats(bot)
-                while message := await self._next():
+            with self.adapter.connect():
+                while message := self._next():
                     self.tries[message.post, message.part] += 1
-                    await (self._edit if message.state is State.SENT else self._send)(bot, message)
+                    (self._edit if message.state is State.SENT else self._send)(message)
                     self.receipts.keep(self.clock())
-        except TelegramError as error:
+        except ChatError as error:
             for lane in set(map(self._lane, self._ready())):
                 self._pause(lane, error)
         return sum(map(len, self.sent_at.values()))
 
-    async def _check_chats(self, bot: Bot) -> None:
-        with changing_state(self.db) as state:
-            if state.interrupted:
-                state.unchecked, state.interrupted = set(map(self._chat, self.configured)), False
-        for lane in sorted({self._lane(m) for m in self._ready() if m.state is State.WAITING}):
-            if self.telegram.admin_chat_id not in (None, self.configured[lane]):
-                chats = self._chat(lane), self._chat("admin")
-                await witness.check_chat(bot, self.db, *chats, partial(self._is_in, lane), self.clock())
-                self.receipts.keep(self.clock())
-
     def _lane(self, message: Message) -> str:
-        return outbox.lane_of(message, self.settings)
+        return outbox.lane_of(message, self.platform)
 
-    def _is_in(self, lane: str, message: Message) -> bool:
-        return self._lane(message) == lane
+    def _chat(self, lane: str) -> str:
+        return current_chat(self.db, self.platform.lanes[lane])
 
     def _ready(self) -> list[Message]:
         """Edits come last. They never expire, so one that keeps failing must not stand before new posts."""
-        ready = ready_messages(self.db, self.settings, self.clock(), self.held_back)
+        ready = ready_messages(self.db, self.platform, self.settings, self.clock(), self.held_back)
         unstopped = (message for message in ready if self._lane(message) not in self.stopped)
         return sorted(unstopped, key=lambda message: message.state is State.SENT)
 
-    async def _next(self) -> Message | None:
+    def _next(self) -> Message | None:
         """The outbox is read afresh after every wait, in which a match may have kicked off."""
         ready = self._ready()
-        if ready and self.paced and (times := self.sent_at[self._lane(ready[0])]):
-            free_at = max(times[-count] + period for count, period in _RATES if len(times) >= count)
-            await sleep((free_at - self.clock()).total_seconds())
+        if ready and self.paced:
+            times, now = self.sent_at[self._lane(ready[0])], self.clock()
+            turns = [times[-count] + period for count, period in self.adapter.RATES if len(times) >= count]
+            sleep((max([now, *turns]) - now).total_seconds())
             ready = self._ready()
         return ready[0] if ready else None
 
-    def _chat(self, lane: str) -> str:
-        return api.current_chat(self.db, self.configured[lane])
-
-    async def _send(self, bot: Bot, message: Message) -> None:
+    def _send(self, message: Message) -> None:
         chat = self._chat(lane := self._lane(message))
         if not outbox.claim(self.db, message, chat):
             return
@@ -143,40 +144,33 @@ class _Delivery:
             outbox.mark(self.db, message, State.WAITING)
             raise
         try:
-            message_id = await api.send(bot, chat, message.html, message.picture, silent=message.part > 0)
-        except ChatMigrated as moved:
+            message_id = self.adapter.send(chat, message.html, message.picture, silent=message.part > 0)
+        except MessageRefused as error:
+            self._fail(message, error)
+        except NotSent as error:
             outbox.mark(self.db, message, State.WAITING)
-            api.follow_chat(self.db, self.configured[lane], moved.new_chat_id)
-            if self.tries[message.post, message.part] >= _TRIES_AT_ONCE:
-                self._pause(lane, moved)
-        except TelegramError as error:
-            if isinstance(error, BadRequest) and not api.is_about_rights(error):
-                self._fail(message, error)
-            elif api.surely_not_sent(error):
-                outbox.mark(self.db, message, State.WAITING)
-                await self._try_later(message, error)
-            else:
-                mark_unknown(self.db, self.settings, message, api.why_in_doubt(error), self.clock())
-                self._pause(lane, error)
+            self._try_later(message, error)
+        except ChatError as error:
+            _mark_unknown(self.db, self.platform, self.settings, message, error.reason, self.clock())
+            self._pause(lane, error)
         else:
             outbox.mark(self.db, message._replace(outdated=False), State.SENT, message_id=message_id)
             self._succeeded(message, "Posted")
 
-    async def _edit(self, bot: Bot, message: Message) -> None:
+    def _edit(self, message: Message) -> None:
         """An edit can do no harm twice, so it is repeated until it is confirmed."""
-        if message.chat != self._chat(self._lane(message)):
+        chat = self._chat(self._lane(message))
+        if message.chat != chat:
             return self._cannot_edit(message, f"it went to {message.chat}, which is no longer the channel")
-        if message.chat is None or message.message_id is None:
+        if message.message_id is None:
             remedy = f"Run `pitchcast approve {message.post} --link` with the post's link, and it is edited."
             return self._cannot_edit(message, "it was settled without its link", remedy)
         try:
-            await api.edit(
-                bot, message.chat, message.message_id, message.html, message.picture, message.captioned
-            )
-        except TelegramError as error:
-            if isinstance(error, BadRequest | ChatMigrated) and not api.is_about_rights(error):
-                return self._cannot_edit(message, error.message)
-            return await self._try_later(message, error)
+            self.adapter.edit(chat, message.message_id, message.html, message.picture, message.captioned)
+        except MessageRefused as error:
+            return self._cannot_edit(message, error.reason)
+        except ChatError as error:
+            return self._try_later(message, error)
         outbox.mark_edited(self.db, message)
         return self._succeeded(message, "Edited")
 
@@ -184,21 +178,21 @@ class _Delivery:
         with changing_state(self.db) as state:
             state.pauses.pop(self._lane(message), None)
         self.sent_at[self._lane(message)].append(self.clock())
-        if message.audience == "admin":
+        if message.is_alert:
             log.info("To the admin chat: %s", shorten(plain_text(message.html), _ALERT_LOGGED))
         else:
             log.info("%s: %s%s.", verb, message.title, f", part {message.part + 1}" if message.part else "")
 
-    def _fail(self, message: Message, error: BadRequest) -> None:
-        """The parts that follow would make no sense by themselves."""
-        log.warning("Telegram refused post %d, %s: %s", message.post, message.title, error.message)
+    def _fail(self, message: Message, error: ChatError) -> None:
+        """The parts that follow a refused one fail too, since they would make no sense by themselves."""
+        log.warning("%s: %s", message.label, error)
         with transaction(self.db):
             for part in outbox.messages_of(self.db, message.post)[message.part :]:
                 if part.state in (State.SENDING, State.WAITING):
-                    outbox.mark(self.db, part, State.FAILED, error.message)
+                    outbox.mark(self.db, part, State.FAILED, error.reason)
 
     def _cannot_edit(self, message: Message, reason: str, remedy: str = "") -> None:
-        """Told for each new text."""
+        """The operator is told once for each new text."""
         remedy = remedy or f"`pitchcast approve {message.post} --show` prints what it should now say."
         text = f"{message.label}, has a changed result but cannot be edited: {reason}. {remedy}"
         key = f"unedited/{message.post}/{fingerprint(text + message.html, 6)}"
@@ -206,25 +200,47 @@ class _Delivery:
             outbox.mark_edited(self.db, message)
             tell_operator(self.db, self.settings, key, text, self.clock())
 
-    async def _try_later(self, message: Message, error: TelegramError) -> None:
-        """A short wait is sat out, since a single `run` has no later chance."""
-        early = self.tries[message.post, message.part] < _TRIES_AT_ONCE
-        if isinstance(error, RetryAfter) and early and (wait := api.wait_asked(error)) <= api.SHORT_WAIT:
-            await sleep(wait.total_seconds())
+    def _try_later(self, message: Message, error: ChatError) -> None:
+        """A chat that has moved is followed, and a short wait sat out, since a `run` has no later chance."""
+        lane, early = self._lane(message), self.tries[message.post, message.part] < _TRIES_AT_ONCE
+        if early and isinstance(error, ChatMoved):
+            with changing_state(self.db) as state:
+                state.moved_chats[self.platform.lanes[lane]] = error.reason
+        elif early and error.wait and error.wait <= _SHORT_WAIT:
+            sleep(error.wait.total_seconds())
         else:
-            self._pause(self._lane(message), error)
+            self._pause(lane, error)
 
-    def _pause(self, lane: str, error: TelegramError) -> None:
+    def _pause(self, lane: str, error: ChatError) -> None:
+        log.warning("%s", error)
         self.stopped.add(lane)
-        last = load_state(self.db).pauses.get(lane)
-        failures = last.failures + 1 if last else 1
-        explanation = api.explain(error, self._chat(lane))
-        wait = back_off(failures, _FIRST_RETRY, _LONGEST_RETRY)
-        if isinstance(error, RetryAfter):
-            wait = api.wait_asked(error)
-            explanation = f"Telegram asks the bot to wait {wait.total_seconds():.0f} seconds."
-        log.warning("%s", explanation)
-        needs_the_operator = api.is_about_rights(error) or failures >= _FAILURES_BEFORE_TELLING
-        trouble = explanation if needs_the_operator else last.trouble if last else ""
         with changing_state(self.db) as state:
-            state.pauses[lane] = Pause(failures, self.clock() + wait, isinstance(error, RetryAfter), trouble)
+            last = state.pauses.get(lane)
+            failures = last.failures + 1 if last else 1
+            retry_at = self.clock() + (error.wait or back_off(failures, _FIRST_RETRY, _LONGEST_RETRY))
+            needs_the_operator = isinstance(error, ChatClosed) or failures >= _FAILURES_BEFORE_TELLING
+            trouble = str(error) if needs_the_operator else last.trouble if last else ""
+            state.pauses[lane] = Pause(
+                failures, retry_at, bool(error.wait), trouble, self.platform.lanes[lane]
+            )
+
+
+def lift_pauses(
+    db: Database, platforms: Sequence[PlatformSettings], settings: Settings, now: datetime
+) -> None:
+    """Ends the pause of a chat that is no longer configured, or that is idle and turns out to be open."""
+    for lane, pause in load_state(db).pauses.items():
+        platform = next((each for each in platforms if lane in each.lanes), None)
+        if platform and pause.chat in ("", platform.lanes[lane]):
+            due = (m for m in outbox.due_messages(db, platform, settings, now) if m.expires_at > now)
+            if now < pause.retry_at or any(outbox.lane_of(message, platform) == lane for message in due):
+                continue
+            try:
+                with (adapter := adapter_for(platform)).connect():
+                    adapter.check(current_chat(db, platform.lanes[lane]))
+            except ChatError as error:
+                with changing_state(db) as state:
+                    state.pauses[lane] = pause._replace(retry_at=now + (error.wait or timedelta()))
+                continue
+        with changing_state(db) as state:
+            del state.pauses[lane]

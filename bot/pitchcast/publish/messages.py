@@ -1,4 +1,4 @@
-"""Fitting a post, written in Telegram's HTML, into Telegram's messages.
+"""Splitting a post, written in the templates' subset of HTML, into a chat's messages.
 
 A line is a row. One that starts with `INDENT` belongs to the row above. `<hr>` marks where a caption
 should end if the whole post does not fit under its picture.
@@ -7,104 +7,107 @@ should end if the whole post does not fit under its picture.
 import html
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
-TEXT_LIMIT = 4096
-CAPTION_LIMIT = 1024
+from pitchcast.domain.post import Scores
+
 INDENT = "\N{EM SPACE}"
+TAG = re.compile(r"<(/?)([a-z][a-z-]*)[^>]*>")
 
-_ENTITY_LIMIT = 95  # of 100; the rest is for tags that are opened again after a split
-_BYTE_LIMIT = 32_768
-_TAG = re.compile(r"<(/?)([a-z][a-z-]*)[^>]*>")
-_LONGEST_PIECE = 500  # half a caption, since a character may count twice
+Fits = Callable[[str, bool], bool]  # whether one message holds a text, and with True, as a picture's caption
+
+_LONGEST_PIECE = 500  # half of the shortest caption, since a character may count twice
+
+
+class PostText(NamedTuple):
+    """What a post says, before it is split for any chat."""
+
+    full: str
+    brief: str  # a shorter version, for when the full one overfills a caption
+    scores: Scores = {}  # the results that it tells; a post that is out is edited when these change
+    most: int | None = None  # messages that it should take
+
+    def split(self, fits: Fits, *, captioned: bool = False) -> list[str]:
+        """The brief version is used if it saves a second message, or if only one is allowed."""
+        text = self.full
+        if captioned and self.most in (None, 1) and not fits(whole(text), True):
+            text = self.brief if self.most or fits(whole(self.brief), True) else text
+        return split_post(text, fits, captioned=captioned, most=self.most)
 
 
 def plain_text(markup: str) -> str:
-    return html.unescape(_TAG.sub("", markup))
+    return html.unescape(TAG.sub("", markup))
 
 
-def split_text(text: str) -> list[str]:
-    """Plain text, as messages in Telegram's HTML. Its indentation and line breaks stay."""
-    return list(_messages(html.escape(text.strip("\n"), quote=False), TEXT_LIMIT))
+def utf16_length(text: str) -> int:
+    """Chats count an emoji as two characters."""
+    return len(text.encode("utf-16-le")) // 2
 
 
-def split_post(post: str, *, captioned: bool = False, most: int | None = None) -> list[str]:
-    """As few messages as will do, parted between paragraphs where possible and otherwise between rows.
+def whole(post: str) -> str:
+    """Returns the post as one text, without a template's indentation or the gaps that absent parts leave."""
+    lines = (line.strip(" \t\r") for line in post.replace("<hr>", "").split("\n"))
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip("\n")
+
+
+def split_text(text: str, fits: Fits) -> list[str]:
+    """Turns plain text into messages. Its indentation and line breaks stay."""
+    return list(_messages(html.escape(text.strip("\n"), quote=False), fits))
+
+
+def split_post(post: str, fits: Fits, *, captioned: bool = False, most: int | None = None) -> list[str]:
+    """Returns as few messages as will do, parted between paragraphs where possible and else between rows.
 
     If that is more than `most`, paragraphs between `<hr>` and the last one are left out, from the end.
     """
     opening, mark, rest = post.partition("<hr>")
-    *optional, last = _tidy(rest).split("\n\n")
+    *optional, last = whole(rest).split("\n\n")
     shorter = (
         opening + mark + "\n\n".join(["", *optional[:kept], last]) for kept in reversed(range(len(optional)))
     )
     for version in (post, *shorter) if most else ():
-        if len(parts := _split(version, captioned)) <= (most or 0):
+        if len(parts := _split(version, fits, captioned)) <= (most or 0):
             return parts
-    return _split(post, captioned)
+    return _split(post, fits, captioned)
 
 
-def fits_a_caption(post: str) -> bool:
-    return _fits(_tidy(post.replace("<hr>", "")), CAPTION_LIMIT)
-
-
-def _split(post: str, captioned: bool) -> list[str]:
-    whole = _tidy(post.replace("<hr>", ""))
-    if not captioned or fits_a_caption(post):
-        return list(_messages(whole, TEXT_LIMIT))
+def _split(post: str, fits: Fits, captioned: bool) -> list[str]:
     opening, _, rest = post.partition("<hr>")
-    if not fits_a_caption(opening):
-        return list(_messages(whole, CAPTION_LIMIT))
-    return [_tidy(opening), *_messages(_tidy(rest.replace("<hr>", "")), TEXT_LIMIT)]
+    if captioned and not fits(whole(post), True) and fits(whole(opening), True):
+        return [whole(opening), *_messages(whole(rest), fits)]
+    return list(_messages(whole(post), fits, captioned))
 
 
-def _tidy(post: str) -> str:
-    """Templates may be indented, and may leave blank lines where a section is absent."""
-    lines = (line.strip(" \t\r") for line in post.split("\n"))
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip("\n")
-
-
-def _messages(post: str, first_limit: int) -> Iterator[str]:
-    limit, current = first_limit, ""
-    for piece in _pieces(post, first_limit):
-        if current and not _fits(current + piece, limit):
-            left_open = _left_open(current)
-            yield current + "".join(f"</{tag[2]}>" for tag in reversed(left_open))
-            limit, current, piece = TEXT_LIMIT, "".join(tag[0] for tag in left_open), piece.lstrip("\n")
+def _messages(post: str, fits: Fits, captioned: bool = False) -> Iterator[str]:
+    current = ""
+    for piece in _pieces(post, fits, captioned):
+        if current and not fits(_closed(current + piece), captioned):
+            yield _closed(current)
+            captioned, piece = False, piece.lstrip("\n")
+            current = "".join(tag[0] for tag in _left_open(current))
         current += piece
     if current:
         yield current
 
 
-def _pieces(post: str, limit: int) -> Iterator[str]:
-    """Each with the line breaks before it."""
+def _pieces(post: str, fits: Fits, captioned: bool) -> Iterator[str]:
+    """Yields paragraphs, or the rows of one that is too long, each with the line breaks before it."""
     for paragraph in re.split(r"(?=\n\n)", post):
-        if _fits(paragraph, limit):
-            yield paragraph
-            continue
-        for row in re.split(rf"(?<!\n)(?=\n(?!{INDENT}))", paragraph):
-            if _fits(row, limit):
+        too_long = not fits(paragraph, captioned)
+        for row in re.split(rf"(?<!\n)(?=\n(?!{INDENT}))", paragraph) if too_long else [paragraph]:
+            if fits(row, captioned):
                 yield row
-            else:
-                yield from _without_markup(row)
+            else:  # a row too long for any message loses its formatting, but none of its words
+                yield from (f"\n{html.escape(w)}" for w in textwrap.wrap(plain_text(row), _LONGEST_PIECE))
 
 
-def _without_markup(row: str) -> Iterator[str]:
-    """A row too long for any message loses its formatting, but none of its words."""
-    return (f"\n{html.escape(words)}" for words in textwrap.wrap(plain_text(row), _LONGEST_PIECE))
+def _closed(markup: str) -> str:
+    return markup + "".join(f"</{tag[2]}>" for tag in reversed(_left_open(markup)))
 
 
 def _left_open(markup: str) -> list[re.Match[str]]:
     tags: list[re.Match[str]] = []
-    for tag in _TAG.finditer(markup):
+    for tag in TAG.finditer(markup):
         tags = tags[:-1] if tag[1] else [*tags, tag]
     return tags
-
-
-def _fits(markup: str, limit: int) -> bool:
-    entities = sum(not closing for closing, _ in _TAG.findall(markup))
-    return (
-        len(plain_text(markup).encode("utf-16-le")) // 2 <= limit
-        and entities <= _ENTITY_LIMIT
-        and len(markup.encode()) < _BYTE_LIMIT
-    )

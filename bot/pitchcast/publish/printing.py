@@ -1,44 +1,65 @@
 """Printing posts in place of sending them: for dry runs, rehearsals and the demo."""
 
 import re
+from dataclasses import dataclass
 from datetime import datetime
+from itertools import count
+from pathlib import Path
 
 import click
 
+from pitchcast.config.platforms import PlatformSettings
 from pitchcast.config.settings import Settings
 from pitchcast.domain.post import Message, State
-from pitchcast.publish.expiry import ready_messages
+from pitchcast.publish.delivery import ready_messages
 from pitchcast.publish.messages import plain_text
 from pitchcast.store import outbox
 from pitchcast.store.database import Database
+from pitchcast.store.shared_posts import load_shared
 
 _WIDTH = 78
-_LANES = {"admin": "the admin chat", "channel": "the channel"}
 
 
-def print_posts(db: Database, settings: Settings, now: datetime, *, waiting_too: bool = False) -> int:
-    """What is printed counts as sent. `waiting_too` also shows what approval or quiet hours hold back."""
-    ready = ready_messages(db, settings, now)
-    for message in ready:
-        _print(message, settings, "edit" if message.state is State.SENT else "")
-        outbox.mark(db, message, State.SENT, message_id=message.message_id)
-        outbox.mark_edited(db, message)
-    waiting = outbox.unfinished(db) if waiting_too else []
-    for message in waiting:
-        _print(message, settings, "once approved" if message.state is State.HELD else "later")
-    return len(ready) + len(waiting)
+@dataclass
+class Printer:
+    db: Database
+    settings: Settings
+    pictures: Path | None = None  # the folder in which to save them
+
+    def print_due(self, platform: PlatformSettings, now: datetime, *, waiting_too: bool = False) -> None:
+        """What is printed counts as sent. `waiting_too` also shows what approval or quiet hours hold back."""
+        for message in ready_messages(self.db, platform, self.settings, now, None):
+            self._print_message(message, platform, "edit" if message.state is State.SENT else "")
+            outbox.mark(self.db, message, State.SENT, message_id=message.message_id)
+            outbox.mark_edited(self.db, message)
+        for message in outbox.unfinished(self.db, platform.key) if waiting_too else []:
+            self._print_message(
+                message, platform, "once approved" if message.state is State.HELD else "later"
+            )
+
+    def print_shared(self, competition: str) -> None:
+        for post in reversed(load_shared(self.db, competition, self.settings)):
+            self._print(f"On the share page of {competition}", post.html, post.picture)
+
+    def _print_message(self, message: Message, platform: PlatformSettings, note: str) -> None:
+        lane = outbox.lane_of(message, platform).partition("/")[2]
+        chat = {"admin": "the admin chat", "channel": "the channel"}.get(lane, lane)
+        about = (f"To {chat}: {message.title}", f"part {message.part + 1}" if message.part else "", note)
+        self._print(", ".join(filter(None, about)), message.html, message.picture)
+
+    def _print(self, heading: str, html: str, picture: bytes | None) -> None:
+        click.secho(f"── {heading} ".ljust(_WIDTH, "─"), dim=True)
+        if picture and self.pictures:
+            self.pictures.mkdir(exist_ok=True)
+            file = next(file for n in count(1) if not (file := self.pictures / f"{n}.png").exists())
+            file.write_bytes(picture)
+            click.echo(f"[picture: {file}]")
+        elif picture:
+            click.echo("[picture]")
+        click.echo(as_printed(html) + "\n")
 
 
-def as_printed(message: Message) -> str:
-    """As a terminal can show it: bold stays bold, and links are spelt out."""
-    text = re.sub(r'<a href="([^"]*)">(.*?)</a>', r"\2: \1", message.html)
-    text = re.sub(r"<b>(.*?)</b>", lambda bold: click.style(bold[1], bold=True), text)
-    return ("[picture]\n" if message.picture else "") + plain_text(text)
-
-
-def _print(message: Message, settings: Settings, note: str) -> None:
-    lane = outbox.lane_of(message, settings)
-    about = [f"To {_LANES.get(lane, lane)}: {message.title}"]
-    about += filter(None, [f"part {message.part + 1}" if message.part else "", note])
-    click.secho(f"── {', '.join(about)} ".ljust(_WIDTH, "─"), dim=True)
-    click.echo(as_printed(message) + "\n")
+def as_printed(html: str) -> str:
+    """Returns a message as a terminal can show it: bold stays bold, and links are spelt out."""
+    text = re.sub(r'<a href="([^"]*)">(.*?)</a>', r"\2: \1", html)
+    return plain_text(re.sub(r"<b>(.*?)</b>", lambda bold: click.style(bold[1], bold=True), text))

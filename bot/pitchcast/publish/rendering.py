@@ -1,46 +1,34 @@
-"""From a template in `posts/` to Telegram messages."""
+"""Rendering a template in `posts/` to the subset of HTML that every chat is handed."""
 
 import jinja2
 
 from pitchcast.config.settings import Settings
 from pitchcast.domain.errors import InputError
-from pitchcast.publish.messages import INDENT, fits_a_caption, split_post
+from pitchcast.publish.messages import INDENT, PostText, whole
 from pitchcast.report import addresses
 from pitchcast.report.documents import sentences
 from pitchcast.report.templating import environment
 from pitchcast.report.text.wording import wording
 
 
-def render_post(
-    name: str,
-    settings: Settings,
-    page: str | None = None,
-    *,
-    captioned: bool = False,
-    most: int | None = None,
-    **values: object,
-) -> list[str]:
-    """`page` is the address on the site that the post links to, as `link`.
+def render_post(name: str, settings: Settings, page: str | None = None, **values: object) -> PostText:
+    """Renders the template twice, without and with `brief`."""
+    full, brief = (render_text(name, settings, page, brief=brief, **values) for brief in (False, True))
+    return PostText(full, brief)
 
-    A post that overfills its caption is rendered again with `brief`, in case that saves the second message.
-    """
+
+def render_text(name: str, settings: Settings, page: str | None, /, **values: object) -> str:
+    """`page` is the address on the site that the text links to, as `link`."""
     values["link"] = page and addresses.absolute(page, settings.site.base_url)
-    text = _render(name, settings, brief=False, **values)
-    if captioned and most in (None, 1) and not fits_a_caption(text):
-        brief = _render(name, settings, brief=True, **values)
-        text = brief if most or fits_a_caption(brief) else text
-    if parts := split_post(text, captioned=captioned, most=most):
-        return parts
-    raise InputError(f"The template posts/{name}.html gives an empty post.")
-
-
-def _render(name: str, settings: Settings, /, **values: object) -> str:
     try:
         template = environment(wording(settings)).get_template(f"posts/{name}.html")
-        return template.render(values, indent=INDENT, timezone=settings.timezone, sentences=sentences)
+        text = template.render(values, indent=INDENT, timezone=settings.timezone, sentences=sentences)
     except Exception as error:  # an operator's template can fail in any way that Python can
         if not settings.templates_dir:
             raise
         syntax = isinstance(error, jinja2.TemplateSyntaxError) and error
         place = f" (line {syntax.lineno} of {syntax.name})" if syntax else ""
         raise InputError(f"The template posts/{name}.html cannot be used{place}: {error}") from error
+    if not whole(text):
+        raise InputError(f"The template posts/{name}.html gives an empty post.")
+    return text

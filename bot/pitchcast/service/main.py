@@ -13,6 +13,7 @@ import uvicorn
 from pitchcast.config.load import Config
 from pitchcast.cycle.admission import check_live
 from pitchcast.domain.errors import InputError
+from pitchcast.publish.adapter import adapter_for
 from pitchcast.service.status import status_text
 from pitchcast.service.waking import Schedule
 from pitchcast.service.web import web_app
@@ -54,13 +55,9 @@ async def run_service(config: Config, schedule: Schedule, address: tuple[str, in
 
 
 async def _run_bot(config: Config) -> None:
-    """A service that only posts neither polls Telegram nor loads its client."""
-    telegram = config.settings.telegram
-    if config.settings.answers_readers or (telegram and telegram.approval and telegram.admin_chat_id):
-        from pitchcast.publish.telegram.bot.application import run_bot
-
-        keys = [competition.key for competition in config.competitions]
-        await run_bot(config.database, config.settings, keys, partial(status_text, config))
+    """A service that only posts loads no chat's client."""
+    listening = (adapter_for(platform) for platform in config.settings.platforms if platform.listens)
+    await asyncio.gather(*(adapter.listen(config, partial(status_text, config)) for adapter in listening))
 
 
 def _listen(host: str, port: int) -> socket.socket:

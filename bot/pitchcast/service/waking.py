@@ -67,9 +67,7 @@ class Schedule:
             self._cycle = asyncio.create_task(self._run())
 
     async def _run(self) -> None:
-        cause = await self._worker.run(
-            partial(run_cycle, self._config, unbroken=self.cycles > 0 and not self.crashes)
-        )
+        cause = await self._worker.run(partial(run_cycle, self._config))
         self.cycles += 1
         self.crashes = self.crashes + 1 if cause else 0
         self._finished = datetime.now(UTC)

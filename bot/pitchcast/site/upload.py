@@ -7,12 +7,12 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from pitchcast.config.secrets import TELEGRAM_TOKEN
+from pitchcast.config.secrets import CHAT_SECRETS
 from pitchcast.domain.errors import PitchcastError
 from pitchcast.processes import kill_tree
 from pitchcast.sources.registry import KEY_VARIABLES
 
-_SECRETS = (TELEGRAM_TOKEN, *KEY_VARIABLES)
+_SECRETS = (*CHAT_SECRETS, *KEY_VARIABLES)
 
 
 def run_upload(command: Sequence[str], folder: Path, seconds: float = 300) -> None:

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from pitchcast.domain.errors import InputError
@@ -50,6 +50,14 @@ def copy_database(source: Path, target: Path) -> None:
             raise sqlite3.DatabaseError(" ".join(verdict.split()))
 
 
+def is_sound_store(path: Path) -> bool:
+    """Says whether the file is an undamaged store that this release can open."""
+    with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(path)) as db:
+        ours = db.execute("PRAGMA application_id").fetchone()[0] == _APPLICATION_ID and _schema(db) <= SCHEMA
+        return ours and db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok"
+    return False
+
+
 def keep_only_results(db: Database) -> None:
     """For a throwaway copy: it forgets all that has been forecast and published."""
     for table in (
@@ -60,6 +68,7 @@ def keep_only_results(db: Database) -> None:
         "weeks",
         "messages",
         "posts",
+        "shared_posts",
         "problems",
         "ratings",
     ):

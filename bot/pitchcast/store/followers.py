@@ -133,11 +133,9 @@ class Followers:
                 )
             self.db.executemany(query, [(key, time.timestamp()) for key, time in earliest.items()])
 
-    def next_mark(self, now: int, left: int, lasts: int) -> int:
-        """`left` is the mark that Telegram has. If this file never made it, a later copy did, and sent."""
-        query = """UPDATE sending SET in_doubt_until = iif(:left > mark, :left + :lasts, in_doubt_until),
-                   mark = max(:now, mark + 1, :left + 1) RETURNING mark"""
-        return int(self.db.execute(query, {"now": now, "left": left, "lasts": lasts}).fetchall()[0][0])
+    def doubt_until(self, restored_at: datetime) -> None:
+        """Drops every message that was due by then, since a lost copy of this file may have sent it."""
+        self.db.execute("UPDATE sending SET in_doubt_until = ?", (restored_at.timestamp(),))
 
     def next_recipient(self, key: str, clubs: tuple[str, str]) -> Recipient | None:
         """With nobody left the dispatch is closed, also to those who follow these clubs later."""

@@ -23,10 +23,10 @@ def cycle_lock(data_dir: Path) -> Iterator[None]:
 
 
 @contextmanager
-def service_lock(data_dir: Path) -> Iterator[None]:
+def service_lock(data_dir: Path, advice: str = "") -> Iterator[None]:
     with _open(data_dir / "service.lock") as file:
         if not _take(file):
-            raise InputError(f"pitchcast is already serving {data_dir}.")
+            raise InputError(f"pitchcast is already serving {data_dir}. {advice}".strip())
         yield
 
 

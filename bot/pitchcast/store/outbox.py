@@ -5,15 +5,16 @@ import sqlite3
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
+from pitchcast.config.platforms import PlatformSettings
 from pitchcast.config.quiet_hours import after_quiet_hours
 from pitchcast.config.secrets import redact
 from pitchcast.config.settings import Settings
-from pitchcast.domain.post import Draft, Kind, Message, Scores, State
+from pitchcast.domain.post import RESTORED, Draft, Kind, Message, Scores, State
 from pitchcast.store.database import Database, transaction
 from pitchcast.store.state import load_state
 
-_MESSAGES = """SELECT post, part, key, kind, title, html, picture, state, outdated, chat, message_id, reason,
-                      expires_at, competition, tries, captioned AND part = 0
+_MESSAGES = """SELECT post, part, platform, key, kind, title, html, picture, state, outdated, chat,
+                      message_id, reason, expires_at, competition, tries, captioned AND part = 0
                FROM messages JOIN posts ON posts.id = messages.post"""
 
 
@@ -27,11 +28,23 @@ class Queued(NamedTuple):
         return any(message.state.may_have_arrived for message in self.messages)
 
 
-def find_post(db: Database, key: str) -> Queued | None:
-    row = db.execute("SELECT id, scores FROM posts WHERE key = ?", (key,)).fetchone()
-    if row is None:
-        return None
-    return Queued(row["id"], json.loads(row["scores"]), messages_of(db, row["id"]))
+def copies_of(db: Database, key: str) -> dict[str, Queued]:
+    """Returns each platform's copy of a post."""
+    rows = db.execute("SELECT platform, id, scores FROM posts WHERE key = ?", (key,)).fetchall()
+    return {name: Queued(post, json.loads(scores), messages_of(db, post)) for name, post, scores in rows}
+
+
+def find_post(db: Database, platform: str, key: str) -> Queued | None:
+    return copies_of(db, key).get(platform)
+
+
+def is_withheld(db: Database, key: str, settings: Settings) -> bool:
+    """Says whether a post needs approval on some platform, and has not had it."""
+    copies = (find_post(db, platform.key, key) for platform in settings.platforms if platform.approval)
+    unreleased = (State.HELD, State.EXPIRED, State.DROPPED)
+    return any(
+        m.state in unreleased or m.reason == RESTORED for copy in copies if copy for m in copy.messages
+    )
 
 
 def competitions_with(db: Database, kind: Kind, expires_at: datetime) -> list[str]:
@@ -42,9 +55,9 @@ def competitions_with(db: Database, kind: Kind, expires_at: datetime) -> list[st
 def add_post(db: Database, draft: Draft, state: State, now: datetime) -> int:
     with transaction(db):
         post: int = db.execute(
-            "INSERT INTO posts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+            "INSERT INTO posts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
             (
-                *(draft.key, draft.kind, draft.title, json.dumps(draft.scores)),
+                *(draft.platform, draft.key, draft.kind, draft.title, json.dumps(draft.scores)),
                 *(_stamp(now), _stamp(draft.expires_at), draft.competition, bool(draft.picture)),
             ),
         ).fetchone()[0]
@@ -53,7 +66,7 @@ def add_post(db: Database, draft: Draft, state: State, now: datetime) -> int:
 
 
 def revise_post(db: Database, old: Queued, draft: Draft) -> None:
-    """What has not left is replaced, and what has is marked for editing."""
+    """Replaces the messages that have not left, and marks for editing those that have."""
     last = old.messages[-1].state
     with transaction(db):
         db.execute(
@@ -71,13 +84,13 @@ def revise_post(db: Database, old: Queued, draft: Draft) -> None:
 
 
 def forget_unsent(db: Database, key: str) -> bool:
-    """Lets a post be queued afresh. False if some of it may have arrived, in which case it stays."""
+    """Lets a post be queued afresh. A copy that may have arrived stays, and then False is returned."""
     with transaction(db):
-        post = find_post(db, key)
-        if post and not post.may_have_arrived:
+        copies = copies_of(db, key).values()
+        for post in (copy for copy in copies if not copy.may_have_arrived):
             db.execute("DELETE FROM messages WHERE post = ?", (post.id,))
             db.execute("DELETE FROM posts WHERE id = ?", (post.id,))
-    return not (post and post.may_have_arrived)
+    return not any(copy.may_have_arrived for copy in copies)
 
 
 def set_expiry(db: Database, post: int, until: datetime) -> None:
@@ -92,17 +105,14 @@ def messages_in(db: Database, *states: State) -> list[Message]:
     return _select(db, "state IN (SELECT value FROM json_each(?))", json.dumps(states))
 
 
-def unfinished(db: Database) -> list[Message]:
-    """Those that the outbox has yet to act on, oldest first."""
-    return _select(db, "state IN ('held', 'waiting', 'sending') OR (state = 'sent' AND outdated = 1)")
+def unfinished(db: Database, platform: str) -> list[Message]:
+    """Returns the platform's messages that have yet to be sent or edited, oldest first."""
+    to_do = "state IN ('held', 'waiting', 'sending') OR (state = 'sent' AND outdated = 1)"
+    return _select(db, f"({to_do}) AND platform = ?", platform)
 
 
-def arrivals(db: Database) -> list[tuple[str, int, str, int | None]]:
-    """The post's key, part, chat and id of every message that may be in the channel."""
-    return db.execute(
-        """SELECT key, part, chat, message_id FROM messages JOIN posts ON posts.id = messages.post
-           WHERE kind != 'alert' AND state IN ('sent', 'unknown', 'sending') AND chat IS NOT NULL"""
-    ).fetchall()
+def is_known(db: Database, chat: str, message_id: int) -> bool:
+    return bool(_select(db, "chat = ? AND message_id = ?", chat, message_id))
 
 
 def tried_since(db: Database, expiring_after: datetime) -> list[Message]:
@@ -131,11 +141,9 @@ def mark(
     )
 
 
-def mark_arrived(
-    db: Database, message: Message, chat: str, message_id: int | None, doubt: str = "", tries: int = 1
-) -> None:
-    """For one that this store never sent. Without an id, its fate is unknown."""
-    fate = (State.SENT, "") if message_id else (State.UNKNOWN, doubt)
+def mark_arrived(db: Database, message: Message, chat: str, message_id: int | None, tries: int = 1) -> None:
+    """Records a message that a lost copy of this store may have sent. Without an id, its fate is unknown."""
+    fate = (State.SENT, "") if message_id else (State.UNKNOWN, RESTORED)
     db.execute(
         """UPDATE messages SET state = ?, reason = ?, message_id = ?, chat = ?, tries = max(tries, ?),
            outdated = 0 WHERE post = ? AND part = ?""",
@@ -154,47 +162,54 @@ def mark_edited(db: Database, message: Message) -> None:
     )
 
 
-def lane_of(message: Message, settings: Settings) -> str:
-    """Its chat's name in `TelegramSettings.lanes`. Trouble in one lane does not hold up another."""
-    if message.audience == "admin" or not (telegram := settings.telegram):
-        return message.audience
-    chat = telegram.chat_of(message.competition)
-    return chat if chat and chat != telegram.chat_id else "channel"
+def lane_of(message: Message, platform: PlatformSettings) -> str:
+    """Returns the name of the message's chat in `PlatformSettings.lanes`."""
+    chat = platform.chat_of(message.competition)
+    own = chat if chat and chat != platform.main_chat else "channel"
+    return f"{platform.key}/{'admin' if message.is_alert else own}"
 
 
 def due_messages(
-    db: Database, settings: Settings, now: datetime, held_back: timedelta | None = None
+    db: Database,
+    platform: PlatformSettings,
+    settings: Settings,
+    now: datetime,
+    held_back: timedelta | None = None,
 ) -> list[Message]:
-    """Those to act on now. After a failure every cycle tries again, unless Telegram said to wait.
+    """Returns the messages to act on now. After a failure every cycle tries again, unless told to wait.
 
     With `held_back`, a post is left out if it could still go that much later.
     """
     pauses = {lane: pause.retry_at for lane, pause in load_state(db).pauses.items() if pause.binding}
-    due = [m for m in unfinished(db) if _turn(m, settings, now, pauses) <= now]
+    due = [m for m in unfinished(db, platform.key) if _turn(m, platform, settings, now, pauses) <= now]
     if not held_back:
         return due
     later = now + held_back
     quiet = after_quiet_hours(later, settings) > later
-    return [m for m in due if m.audience == "admin" or quiet or m.expires_at <= later]
+    return [m for m in due if m.is_alert or quiet or m.expires_at <= later]
 
 
 def next_due(db: Database, settings: Settings, now: datetime) -> datetime | None:
-    """When it is next worth waking up for the outbox. Never before `now`."""
+    """Returns when it is next worth waking up for the outbox, which is never before `now`."""
     pauses = {lane: pause.retry_at for lane, pause in load_state(db).pauses.items()}
-    turns = (_turn(message, settings, now, pauses) for message in unfinished(db))
-    return min((max(turn, now) for turn in turns), default=None) if settings.telegram else None
+    turns = (_turn(m, on, settings, now, pauses) for on in settings.platforms for m in unfinished(db, on.key))
+    return min((max(turn, now) for turn in turns), default=None)
 
 
-def _turn(message: Message, settings: Settings, now: datetime, pauses: dict[str, datetime]) -> datetime:
-    """When the message can be sent or edited, or else has to be given up."""
-    telegram, earliest = settings.telegram, max(now, pauses.get(lane_of(message, settings), now))
+def _turn(
+    message: Message,
+    platform: PlatformSettings,
+    settings: Settings,
+    now: datetime,
+    pauses: dict[str, datetime],
+) -> datetime:
+    """Returns when the message can be sent or edited, or else has to be given up."""
+    earliest = max(now, pauses.get(lane_of(message, platform), now))
     if message.state is State.SENDING:
         return datetime.min.replace(tzinfo=UTC)
-    if message.audience == "admin":
-        return (
-            min(earliest, message.expires_at) if telegram and telegram.admin_chat_id else message.expires_at
-        )
-    if message.state is State.HELD and telegram and telegram.approval:
+    if message.is_alert:
+        return min(earliest, message.expires_at) if platform.admin_chat else message.expires_at
+    if message.state is State.HELD and platform.approval:
         return message.expires_at
     turn = after_quiet_hours(earliest, settings)
     return turn if message.state is State.SENT else min(turn, message.expires_at)

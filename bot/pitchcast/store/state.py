@@ -36,12 +36,7 @@ class FolderState(BaseModel):
     uploaded: str = ""  # the version of the site that the host has whole
     pauses: dict[str, Pause] = {}  # by lane
     has_receipts: bool = False
-    receipts_lost: datetime | None = None
-    interrupted: bool = False  # the folder may have been put back whole since the chats were last checked
-    unchecked: set[str] = set()  # the chats that have yet to be, after that
-    read_up_to: dict[str, int] = {}  # by chat: the id of the last message that was checked
-    unclaimed: dict[str, dict[int, str]] = {}  # by chat and id: what was read there, and belonged to no post
-    unclaimed_until: datetime | None = None
+    restored_at: datetime | None = None  # a post that was due by then may have gone out unrecorded
     moved_chats: dict[str, str] = {}  # a group that becomes a supergroup gets a new id
     bot_name: str = ""  # as Telegram last gave it
 
@@ -57,6 +52,10 @@ def changing_state(db: Database) -> Iterator[FolderState]:
         db.execute("UPDATE state SET document = ?", (state.model_dump_json(),))
 
 
+def current_chat(db: Database, configured: str) -> str:
+    return load_state(db).moved_chats.get(configured, configured)
+
+
 def bot_to_follow(db: Database, settings: Settings) -> str:
-    """The bot's name, for the site's links. Empty unless it takes followers."""
+    """Returns the bot's name for the site's links, or nothing if it takes no followers."""
     return load_state(db).bot_name if settings.takes_followers else ""

@@ -1,1 +1,5 @@
-"""Telegram: the posts, the outbox that sends each once, and the answers to commands."""
+"""Telegram: the adapter that carries posts, and the bot that answers readers."""
+
+from pitchcast.publish.telegram.adapter import Telegram
+
+__all__ = ["Telegram"]

@@ -4,10 +4,11 @@ from pitchcast.config.secrets import redact
 from pitchcast.domain.post import State
 from pitchcast.publish.approval import decide_in_words, open_posts
 from pitchcast.publish.messages import split_text
-from pitchcast.publish.telegram import api
+from pitchcast.publish.telegram.adapter import Telegram
 from pitchcast.publish.telegram.bot.commands import Answer, Button, Question
 from pitchcast.publish.telegram.bot.context import BotContext
 from pitchcast.store.database import open_database
+from pitchcast.store.state import current_chat
 
 _POSTS_WITH_BUTTONS = 10
 _CHOICES = {
@@ -23,15 +24,15 @@ def is_admin(context: BotContext, question: Question) -> bool:
     if question.in_group:  # a person can take any free name, so only a group is known by its name
         names.append(f"@{question.chat_name}".lower())
     with open_database(context.database) as db:
-        return bool(admin and api.current_chat(db, admin).lower() in names)
+        return bool(admin and current_chat(db, admin).lower() in names)
 
 
 def answer_admin(context: BotContext, question: Question) -> Answer:
     if question.command == "status":
-        return Answer(split_text(redact(context.status())))
+        return Answer(_plain(context.status()))
     with open_database(context.database) as db:
         if question.argument.strip():
-            return Answer(split_text(redact(decide_in_words(db, question.argument, context.clock()))))
+            return Answer(_plain(decide_in_words(db, question.argument, context.clock())))
         posts = open_posts(db, context.clock())
     buttons = [
         Button(f"{post.id}: {choice}", "approve", f"{post.id} {choice}")
@@ -39,4 +40,8 @@ def answer_admin(context: BotContext, question: Question) -> Answer:
         for choice in _CHOICES.get(post.state, ())
     ]
     text = "\n\n".join(post.description for post in posts) or "No post is open."
-    return Answer(split_text(redact(text)), buttons)
+    return Answer(_plain(text), buttons)
+
+
+def _plain(text: str) -> list[str]:
+    return split_text(redact(text), Telegram.fits)

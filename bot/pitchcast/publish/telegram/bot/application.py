@@ -18,15 +18,15 @@ from telegram.error import Conflict, NetworkError, TelegramError
 from telegram.ext import AIORateLimiter, Application, ApplicationBuilder, Defaults
 from telegram.request import HTTPXRequest
 
+from pitchcast.config.platforms import TelegramSettings
 from pitchcast.config.secrets import TELEGRAM_TOKEN, redact
-from pitchcast.config.settings import Settings, TelegramSettings
-from pitchcast.publish.telegram import api
+from pitchcast.config.settings import Settings
+from pitchcast.publish.telegram.adapter import NO_LINK_PREVIEW, chat_error, patient_request
 from pitchcast.publish.telegram.bot import commands
 from pitchcast.publish.telegram.bot.broadcast import send_what_is_due
 from pitchcast.publish.telegram.bot.context import BotContext
 from pitchcast.publish.telegram.bot.directory import DirectoryCache
 from pitchcast.publish.telegram.bot.handlers import UPDATES, Context, Handlers
-from pitchcast.publish.telegram.token import bot_token
 
 log = logging.getLogger(__name__)
 
@@ -62,11 +62,11 @@ async def run_bot(
 def _application(telegram: TelegramSettings, context: BotContext) -> _App:
     application = (
         ApplicationBuilder()
-        .token(bot_token())
-        .base_url(api.base_url(telegram))
-        .request(api.patient_request())
+        .token(telegram.token())
+        .base_url(telegram.api_url)
+        .request(patient_request())
         .get_updates_request(_Polling())
-        .defaults(Defaults(parse_mode=ParseMode.HTML, link_preview_options=api.NO_LINK_PREVIEW))
+        .defaults(Defaults(parse_mode=ParseMode.HTML, link_preview_options=NO_LINK_PREVIEW))
         .rate_limiter(_RateLimiter())
         .job_queue(None)
         .build()
@@ -113,6 +113,7 @@ async def _set_menus(bot: Bot, settings: Settings) -> None:
                 await bot.set_my_commands(list(translated.items()), language_code=language)
         if admin := settings.telegram and settings.telegram.admin_chat_id:
             await bot.set_my_commands(list((commands.ADMIN | menu).items()), BotCommandScopeChat(admin))
+        await bot.delete_my_commands(language_code="la")  # release 0.2.0 kept a note there
     except TelegramError as error:
         _complain("The bot's menu could not be set", error)
 
@@ -125,7 +126,7 @@ def _complain(what: str, error: Exception) -> None:
     if isinstance(error, Conflict):
         why = "another program is reading this bot's messages, or it has a webhook."
     else:
-        why = api.explain(error, "the chat") if isinstance(error, TelegramError) else redact(str(error))
+        why = str(chat_error(error, "the chat")) if isinstance(error, TelegramError) else redact(str(error))
     _warn_once(f"{what}: {why}", hour=time.time() // 3600)
 
 

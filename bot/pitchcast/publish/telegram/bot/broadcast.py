@@ -3,19 +3,18 @@
 import asyncio
 import logging
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 
 from aiolimiter import AsyncLimiter
 from telegram import Bot
-from telegram.error import BadRequest, Forbidden, RetryAfter, TelegramError
+from telegram.error import BadRequest, Forbidden, TelegramError
 
 from pitchcast.config.quiet_hours import after_quiet_hours
-from pitchcast.publish.telegram import api
+from pitchcast.publish.adapter import NotSent
+from pitchcast.publish.telegram.adapter import chat_error
 from pitchcast.publish.telegram.bot.context import BotContext
 from pitchcast.publish.telegram.bot.dispatches import Dispatch, next_dispatch
-from pitchcast.publish.telegram.bot.mark import Mark
 from pitchcast.store.database import open_database
 from pitchcast.store.followers import Recipient, open_followers
 
@@ -28,18 +27,11 @@ _RETRY_SECONDS = (1, 5, 30)
 
 
 async def send_what_is_due(bot: Bot, context: BotContext) -> None:
-    mark = Mark(bot, context)
-    try:
-        while not _is_quiet(context) and (dispatch := await asyncio.to_thread(next_due, context)):
-            if not mark.is_fresh:
-                await mark.renew()
-            fates = await _Broadcast(bot, context, dispatch, mark).run()
-            told = ", ".join(f"{n} {fate}" for fate, n in fates.items())
-            log.info("To followers, %s: %s.", dispatch.title, told)
-    finally:
-        if mark.was_left:  # which outdates a snapshot from the middle of the sending
-            with suppress(TelegramError, TimeoutError):
-                await asyncio.wait_for(mark.renew(), _GRACE)
+    while not _is_quiet(context) and (dispatch := await asyncio.to_thread(next_due, context)):
+        fates = await _Broadcast(bot, context, dispatch).run()
+        log.info(
+            "To followers, %s: %s.", dispatch.title, ", ".join(f"{n} {fate}" for fate, n in fates.items())
+        )
 
 
 def next_due(context: BotContext) -> Dispatch | None:
@@ -57,7 +49,6 @@ class _Broadcast:
     bot: Bot
     context: BotContext
     dispatch: Dispatch
-    mark: Mark
     fates: Counter[str] = field(default_factory=lambda: Counter(sent=0))
     claiming: asyncio.Lock = field(default_factory=asyncio.Lock)
 
@@ -65,7 +56,7 @@ class _Broadcast:
         pace = AsyncLimiter(2, 2 / _A_SECOND)
         sending: set[asyncio.Task[bool]] = set()
         try:
-            while self._in_time() and self.mark.is_fresh:
+            while self._in_time():
                 await pace.acquire()
                 sending.add(asyncio.create_task(self._tell_next()))
                 if len(sending) >= _AT_ONCE:
@@ -113,7 +104,7 @@ class _Broadcast:
                 return "gone and deleted"
             except TelegramError as error:
                 await self._wait_for_telegram(error)
-                if not api.surely_not_sent(error):
+                if not isinstance(chat_error(error, ""), NotSent):
                     return "in doubt and dropped"
                 if not self._in_time():
                     return "too late"
@@ -122,8 +113,8 @@ class _Broadcast:
 
     async def _wait_for_telegram(self, error: TelegramError) -> None:
         """It keeps its place among those on their way, so an outage does not use up the list."""
-        if isinstance(error, RetryAfter):
-            await asyncio.sleep(api.wait_asked(error).total_seconds())
+        if wait := chat_error(error, "").wait:
+            await asyncio.sleep(wait.total_seconds())
         for tries in count():
             await asyncio.sleep(_RETRY_SECONDS[min(tries, len(_RETRY_SECONDS) - 1)])
             try:

@@ -5,7 +5,9 @@ from typing import Any, NamedTuple, get_args
 
 from pitchcast.config.settings import Language, Settings
 from pitchcast.domain.fingerprint import fingerprint
-from pitchcast.publish.rendering import render_post
+from pitchcast.publish.messages import split_post
+from pitchcast.publish.rendering import render_text
+from pitchcast.publish.telegram.adapter import Telegram
 from pitchcast.report import addresses
 from pitchcast.report.text.language import N_
 from pitchcast.report.text.wording import wording
@@ -88,7 +90,5 @@ def render(
     **values: Any,
 ) -> Answer:
     commands = {command: f"/{name}" for command, name in names_in(settings).items()}
-    parts = render_post(
-        f"answers/{template}", settings, page, captioned=False, most=None, commands=commands, **values
-    )
-    return Answer(parts, buttons)
+    text = render_text(f"answers/{template}", settings, page, brief=False, commands=commands, **values)
+    return Answer(split_post(text, Telegram.fits), buttons)
