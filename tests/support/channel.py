@@ -36,7 +36,12 @@ class Station:
         self.configure()
 
     def configure(self, *, language="en", focus_club=None, templates_dir=None, **telegram):
-        chats = {"chat_id": CHANNEL, "admin_chat_id": ADMIN, "base_url": self.telegram.base_url}
+        chats = {
+            "chat_id": CHANNEL,
+            "admin_chat_id": ADMIN,
+            "base_url": self.telegram.base_url,
+            "weekly": True,
+        }
         self.settings = Settings(
             data_dir=self.path.parent,
             timezone="Europe/Oslo",

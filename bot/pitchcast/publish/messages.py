@@ -53,7 +53,7 @@ def whole(post: str) -> str:
 
 def split_text(text: str, fits: Fits) -> list[str]:
     """Turns plain text into messages. Its indentation and line breaks stay."""
-    return list(_messages(html.escape(text.strip("\n"), quote=False), fits))
+    return _messages(html.escape(text.strip("\n"), quote=False), fits)
 
 
 def split_post(post: str, fits: Fits, *, captioned: bool = False, most: int | None = None) -> list[str]:
@@ -76,19 +76,18 @@ def _split(post: str, fits: Fits, captioned: bool) -> list[str]:
     opening, _, rest = post.partition("<hr>")
     if captioned and not fits(whole(post), True) and fits(whole(opening), True):
         return [whole(opening), *_messages(whole(rest), fits)]
-    return list(_messages(whole(post), fits, captioned))
+    return _messages(whole(post), fits, captioned)
 
 
-def _messages(post: str, fits: Fits, captioned: bool = False) -> Iterator[str]:
-    current = ""
+def _messages(post: str, fits: Fits, captioned: bool = False) -> list[str]:
+    messages, current = [], ""
     for piece in _pieces(post, fits, captioned):
         if current and not fits(_closed(current + piece), captioned):
-            yield _closed(current)
+            messages.append(_closed(current))
             captioned, piece = False, piece.lstrip("\n")
             current = "".join(tag[0] for tag in _left_open(current))
         current += piece
-    if current:
-        yield current
+    return [message for message in (*messages, current) if plain_text(message).strip()]
 
 
 def _pieces(post: str, fits: Fits, captioned: bool) -> Iterator[str]:
