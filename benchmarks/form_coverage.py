@@ -18,8 +18,8 @@ from pitchcast.domain.match import Match, Odds, Pair, Score
 from pitchcast.domain.results import Results
 from pitchcast.forecasting.inputs import inputs_at
 from pitchcast.models.fit import fit
-from pitchcast.models.form.implied import outcome_chances
 from pitchcast.models.posterior import Floats
+from pitchcast.models.prices import outcome_chances
 from pitchcast.models.tally import sides
 
 CLUBS = tuple(sorted(INVENTED_CLUBS[:16]))

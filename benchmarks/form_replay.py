@@ -13,11 +13,11 @@ import numpy as np
 from pitchcast.domain.inputs import Arrival, Signal
 from pitchcast.domain.market import fair_chances
 from pitchcast.domain.match import Match
-from pitchcast.models.form.evidence import gather, league_rho
-from pitchcast.models.form.filter import Filter, Note
-from pitchcast.models.form.implied import implied_rates, outcome_chances
+from pitchcast.models.form.filter import LeagueFilter, StepResult
+from pitchcast.models.form.seasons import league_rho, seasons_of
 from pitchcast.models.form.settings import FormSettings, tuned
 from pitchcast.models.posterior import Floats
+from pitchcast.models.prices import implied_rates, outcome_chances
 
 
 class Replayed(NamedTuple):
@@ -37,7 +37,7 @@ class Replay:
     def __init__(
         self, matches: Sequence[Match], signals: tuple[Signal, ...], arrivals: Sequence[Arrival] = ()
     ) -> None:
-        self.seasons, rho = gather(matches, signals, arrivals), tuned().rho
+        self.seasons, rho = seasons_of(matches, signals, arrivals), tuned().rho
         steps = [step for season in self.seasons for step in season.steps]
         played = [match for step in steps for match in step.matches]
         self.priced = np.array([match.odds is not None for match in played])
@@ -52,9 +52,9 @@ class Replay:
         self.market = np.array([fair_chances(odds) for odds in prices])
         self.market_pace = implied_rates(prices, rho)[1]
 
-    def notes(self, settings: FormSettings) -> list[Note]:
-        walks = accumulate(self.seasons, Filter.through, initial=Filter(settings))
-        return [note for walk in walks for note in walk.notes]
+    def notes(self, settings: FormSettings) -> list[StepResult]:
+        walks = accumulate(self.seasons, LeagueFilter.through, initial=LeagueFilter(settings))
+        return [note for walk in walks for note in walk.results]
 
     def forecast(self, settings: FormSettings) -> Replayed:
         found = np.hstack([np.vstack([note.edge, note.pace]) for note in self.notes(settings)])

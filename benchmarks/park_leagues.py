@@ -19,9 +19,9 @@ from benchmarks.form_replay import laplace_chances
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import Match, Score
 from pitchcast.forecasting.backtest.summary import columns_of
-from pitchcast.models.form.evidence import gather
+from pitchcast.models.form.history import filter_seasons
+from pitchcast.models.form.seasons import seasons_of
 from pitchcast.models.form.settings import tuned
-from pitchcast.models.form.walk import walk
 from pitchcast.models.posterior import Floats
 from pitchcast.models.tally import sides
 
@@ -50,8 +50,8 @@ def park_league(seed: int) -> tuple[list[Match], Floats]:
 
 
 def filter_alone(matches: list[Match], truth: Floats) -> float:
-    [season] = walk(gather(matches, ("goals",)))
-    misses = laplace_chances(*season.forecasts, tuned().rho + tuned().rho_shift) - truth
+    [season] = filter_seasons(seasons_of(matches, ("goals",)))
+    misses = laplace_chances(*season.predictions, tuned().rho + tuned().rho_shift) - truth
     return float(np.mean(misses[len(matches) // 2 :, ::2] ** 2))
 
 

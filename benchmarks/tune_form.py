@@ -33,25 +33,17 @@ PRICED: tuple[Signal, ...] = ("goals", "shots", "odds")
 _PACE_WEIGHT = 0.1  # the three chances say little about how many goals fall
 _ADDITIVE = {
     "rho_shift": 0.05,
-    "tilt": 0.1,
     "newcomers.*.start": 0.3,
     "newcomers.*.by_spread": 1.0,
-    "newcomers.*.highest": 0.3,
-    "newcomers.*.returning": 0.5,
+    "returning": 0.5,
     "odds_scale": 0.05,
     "stakes.loss_by_strength": 0.3,
-    "stakes.openness": 0.2,
 }
 # A fit nearly always has history behind it, so a replay's first seasons count for less.
 _SEASON_WEIGHTS = np.array([0.3, 0.6, 1.0])
-WORTHS = {
-    "terms.form.worth": "results",
-    "terms.effort.worth": "results",
-    "stakes.worth": "results",
-    "terms.style.worth": "totals",
-}
+FORECAST_WEIGHTS = [f"{name}.forecast_weight" for name in ("components.form", "components.effort", "stakes")]
 # The market is taken to be right about these to within this, unless results show otherwise.
-_WORTH_PRIOR_SD = 0.3
+_WEIGHT_PRIOR_SD = 0.3
 
 
 @dataclass(frozen=True)
@@ -73,27 +65,11 @@ STAGES = {
     "main": Stage(
         [Case(code, PRICED) for code in LEAGUES] + [Case(code, ("goals",), 0.7) for code in LEAGUES],
         free=[
-            *("rho_shift", "tilt", "odds_scale"),
-            "newcomers.unknown.*",
-            "break_rate",
-            "terms.*",
-            "counts.*target.weight",
-            "counts.goals.slope",
-            "noise.*",
-            "stakes.*",
+            *("rho_shift", "odds_scale", "newcomers.unknown.*", "returning", "components.*"),
+            *("counts.*target.weight", "counts.goals.slope", "price_noise.*", "stakes.*"),
         ],
         # The tuning seasons hold no sudden change in home advantage, so they would have it never move.
-        held=[
-            "*.worth",
-            "terms.home.*",
-            "terms.level.sd",
-            "terms.effort.sd",
-            "terms.intake.memory",
-            "terms.relegated_intake.*",
-            "newcomers.unknown.doubt",
-            "terms.ground.memory",
-            "terms.unpriced_level.memory",
-        ],
+        held=["*.forecast_weight", "components.home.*", "components.level.*", "components.effort.sd"],
     ),
     "arrivals": Stage(
         [
@@ -101,14 +77,14 @@ STAGES = {
             for code in (*BIG_FIVE, *SECOND_TIERS)
             for signals, weight in ((PRICED, 1.0), (("goals",), 0.5))
         ],
-        free=["newcomers.*", "by_goals", "terms.relegated_intake.sd"],
+        free=["newcomers.*", "by_goals"],
         held=["newcomers.unknown.*"],
     ),
     "xg": Stage(
         [Case(code, ALL_SIGNALS) for code in BIG_FIVE]
         + [Case(code, ("goals", "shots", "xg"), 0.5) for code in BIG_FIVE],
         free=["counts.xg.*weight", "counts.*.beside_xg"],
-        held=["counts.xg.beside_xg"],
+        held=["counts.xg.beside_xg", "counts.goals.beside_xg"],
     ),
 }
 
@@ -137,25 +113,24 @@ def misses_of(cases: Sequence[Case], settings: FormSettings) -> Floats:
     return np.concatenate(found) / np.sqrt(sum(len(replay_of(case).matches) for case in cases))
 
 
-def surprises(settings: FormSettings) -> dict[str, Floats]:
-    """How far each result, and each total of goals, fell from its forecast."""
-    results, totals = [], []
+def surprises(settings: FormSettings) -> Floats:
+    """Return how far each result fell from its forecast."""
+    found = []
     for code in LEAGUES:
         replay = replay_of(Case(code, PRICED))
-        chances, _, goals = replay.forecast(settings)
-        results.append(1 - replay.outcomes - (chances[:, 0] - chances[:, 2]))
-        totals.append(replay.goals - goals)
-    return {"results": np.concatenate(results), "totals": np.concatenate(totals)}
+        chances = replay.forecast(settings).chances
+        found.append(1 - replay.outcomes - (chances[:, 0] - chances[:, 2]))
+    return np.concatenate(found)
 
 
-def with_worths(settings: FormSettings) -> FormSettings:
+def with_forecast_weights(settings: FormSettings) -> FormSettings:
     """Odds cannot teach where they go wrong. So regress what happened on each term, and shrink the answer."""
-    for name, judge in WORTHS.items():
-        error = surprises(settings)[judge]
-        slope = error - surprises(changed(settings, {name: 2.0}))[judge]
+    for name in FORECAST_WEIGHTS:
+        error = surprises(settings)
+        slope = error - surprises(changed(settings, {name: 2.0}))
         extra, variance = slope @ error / (slope @ slope), error.var() / (slope @ slope)
-        print(f"{judge} put {name} at {1 + extra:.2f} ± {np.sqrt(variance):.2f}")
-        settings = changed(settings, {name: float(1 + extra / (1 + variance / _WORTH_PRIOR_SD**2))})
+        print(f"Results put {name} at {1 + extra:.2f} ± {np.sqrt(variance):.2f}")
+        settings = changed(settings, {name: float(1 + extra / (1 + variance / _WEIGHT_PRIOR_SD**2))})
     return settings
 
 
@@ -164,7 +139,7 @@ def main() -> None:
     parser.add_argument("--stages", nargs="*", choices=list(STAGES), default=list(STAGES))
     parser.add_argument("--rounds", type=int, default=2, help="Jacobians in each stage")
     options = parser.parse_args()
-    settings = changed(tuned(), dict.fromkeys(WORTHS, 1.0))
+    settings = changed(tuned(), dict.fromkeys(FORECAST_WEIGHTS, 1.0))
     for name in options.stages:
         print(f"Stage {name}: ", end="")
         stage = STAGES[name]
@@ -172,7 +147,7 @@ def main() -> None:
         settings = gauss_newton(
             misses, settings, stage.free, held=stage.held, additive=_ADDITIVE, rounds=options.rounds
         )
-    save(with_worths(settings), TUNED_FILE)
+    save(with_forecast_weights(settings), TUNED_FILE)
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ def numbers(document: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, f
     for name, value in document.items():
         if isinstance(value, dict):
             yield from numbers(value, f"{prefix}{name}.")
-        elif isinstance(value, float):
+        elif isinstance(value, float) and np.isfinite(value):
             yield prefix + name, value
 
 

@@ -8,19 +8,22 @@ import numpy as np
 import pytest
 
 from benchmarks.classic_calibration import play
-from benchmarks.planted_faults import scores_shifted
-from pitchcast.domain.inputs import Inputs
-from pitchcast.domain.match import Match, Odds, Score
+from benchmarks.planted_faults import prices_swapped, scores_shifted
+from pitchcast.domain.inputs import ALL_SIGNALS, Inputs
+from pitchcast.domain.match import Match, Odds, Pair, Score
 from pitchcast.domain.rules import RoundRules, RuleBook
+from pitchcast.domain.sampling import Sampling
 from pitchcast.forecasting.backtest.scoring import log_loss
 from pitchcast.forecasting.build import build_forecast
 from pitchcast.forecasting.inputs import inputs_at
 from pitchcast.forecasting.pools import members_at, pools
+from pitchcast.models.attempts import Attempts
 from pitchcast.models.chances import NO_WEEK, match_chances
 from pitchcast.models.fit import fit
 from pitchcast.models.pool.easing import easing
 from pitchcast.models.pool.filter import ties_of
-from pitchcast.models.pool.rate import rate_pool
+from pitchcast.models.pool.rate import rate, rate_pool
+from pitchcast.models.prices import outcome_chances
 from tests.support.countries import (
     ABROAD,
     AMATEURS,
@@ -234,3 +237,45 @@ def test_a_tournaments_match_counts_once_with_its_own_score_and_the_lists_ground
     ]
     found = [tie.match for tie in ties_of(members_at(records, NOW), 0) if tie.match.home == final.home]
     assert [(match.score, match.neutral) for match in found] == [(final.score, True)]
+
+
+def with_signal(name, match):
+    """The match with prices, shots or xG that follow from the true strengths."""
+    edge = STRENGTH[CLUBS.index(match.home)] - STRENGTH[CLUBS.index(match.away)] + 0.3
+    rates = np.exp(0.25 + np.array([edge, -edge]) / 2)
+    if name == "odds":
+        return match._replace(
+            odds=Odds(*outcome_chances(np.array([edge]), np.array([0.25]), 0)[:, 0] ** -0.95)
+        )
+    return match._replace(**{name: Pair(*(rates if name == "xg" else (4 * rates**0.67).round()))})
+
+
+@pytest.mark.parametrize(("signal", "at_most"), [("odds", 0.5), ("xg", 0.95), ("shots_on_target", 0.95)])
+def test_a_cup_matchs_prices_shots_and_xg_bring_its_clubs_nearer_the_truth(signal, at_most):
+    def error(cup):
+        found = strengths(rated(cup))
+        return np.std([found[club] - STRENGTH[CLUBS.index(club)] for club in found])
+
+    cup = between_countries(2025)
+    informed = replace(cup, matches=tuple(with_signal(signal, match) for match in cup.matches))
+    assert error(informed) < at_most * error(cup)
+
+
+def test_a_cups_swapped_prices_are_left_out():
+    cup = between_countries(2025)
+    priced = [with_signal("odds", match) for match in cup.matches]
+    swapped = rated(replace(cup, matches=tuple(prices_swapped(priced))))
+    assert swapped.left_out[0].startswith("Continental 2025: prices are left out")
+    assert strengths(swapped) == pytest.approx(strengths(rated(cup)), abs=0.002)
+
+
+def test_going_on_from_an_earlier_rating_changes_no_number():
+    def ratings(cup, now):
+        attempts = Attempts("Pool", "joint", Sampling(), 1)
+        return rate(members_at([cup, SOUTH], now), ALL_SIGNALS, attempts)
+
+    cup = between_countries(2022, 2023, 2024, 2025)
+    corrected = replace(cup, matches=(cup.matches[0]._replace(score=Score(0, 7)), *cup.matches[1:]))
+    for later in (cup, corrected):
+        ratings(cup, NOW.replace(year=2024))
+        assert ratings(later, NOW).clubs == rated(later, SOUTH).clubs == rated(later, SOUTH).clubs

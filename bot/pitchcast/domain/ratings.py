@@ -8,7 +8,7 @@ from pitchcast.domain.forecast import Diagnostics, Trace
 from pitchcast.domain.frozen import Frozen
 from pitchcast.domain.sense import SenseCheck
 
-_Z_95 = 1.645
+Z_95 = 1.645
 
 
 def pool_name(competitions: Sequence[str]) -> str:
@@ -24,7 +24,7 @@ class Normal(NamedTuple):
     @property
     def interval(self) -> tuple[float, float]:
         """Of 90%."""
-        return round(self.mean - _Z_95 * self.sd, 3), round(self.mean + _Z_95 * self.sd, 3)
+        return round(self.mean - Z_95 * self.sd, 3), round(self.mean + Z_95 * self.sd, 3)
 
 
 class Rating(NamedTuple):

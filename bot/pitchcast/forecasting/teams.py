@@ -2,18 +2,21 @@
 
 import math
 from dataclasses import replace
+from datetime import timedelta
 from itertools import combinations
 
 import numpy as np
 
-from pitchcast.domain.forecast import Effect, Team
+from pitchcast.domain.forecast import Effect, StrengthPoint, Team
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, club_ids
+from pitchcast.domain.ratings import Z_95
 from pitchcast.forecasting.rounding import rounded, rounded_shares
 from pitchcast.models.chances import match_chances
 from pitchcast.models.posterior import Floats, Posterior
 
 _QUANTILES = {"q05": 0.05, "q25": 0.25, "q50": 0.5, "q75": 0.75, "q95": 0.95}
+_SEASONS_OF_HISTORY = 2
 _TYPICAL = ""  # a name that no real club can have
 
 
@@ -40,7 +43,7 @@ def summarise_teams(inputs: Inputs, posterior: Posterior) -> tuple[Team, ...]:
         f"{one}_{other}": _correlations(draws[one], draws[other]) for one, other in combinations(draws, 2)
     }
     against_typical = _against_typical(posterior)
-    ids = club_ids(inputs.matches)
+    ids, history = club_ids(inputs.matches), _weekly_history(posterior)
     teams = [
         Team.model_validate(
             {
@@ -52,7 +55,7 @@ def summarise_teams(inputs: Inputs, posterior: Posterior) -> tuple[Team, ...]:
                 "against_typical": dict(
                     zip(("p_home", "p_draw", "p_away"), against_typical[place], strict=True)
                 ),
-                "history": posterior.history.get(club, ()),
+                "history": history.get(club, ()),
                 "known": club not in posterior.unknown,
                 "easing": round(easing[place], 3),
                 **{name: summaries[place] for name, summaries in effects.items()},
@@ -61,6 +64,19 @@ def summarise_teams(inputs: Inputs, posterior: Posterior) -> tuple[Team, ...]:
         for place, club in enumerate(posterior.clubs)
     ]
     return tuple(sorted(teams, key=lambda team: -team.strength.mean if team.known else math.inf))
+
+
+def _weekly_history(posterior: Posterior) -> dict[str, tuple[StrengthPoint, ...]]:
+    """Return each club's last strength in every week of the latest seasons."""
+    seasons = sorted({past.season for past in posterior.history})[-_SEASONS_OF_HISTORY:]
+    # A Monday's match belongs to the weekend.
+    weeks = {(past.day - timedelta(days=1)).isocalendar()[:2]: past for past in posterior.history}
+    points: dict[str, list[StrengthPoint]] = {club: [] for club in posterior.clubs}
+    for past in (past for past in weeks.values() if past.season in seasons):
+        bands = (past.strength + np.outer([0, -Z_95, Z_95], past.strength_sd)).round(4)
+        for club, mean, low, high in zip(past.clubs, *bands.tolist(), strict=True):
+            points.get(club, []).append(StrengthPoint(day=past.day, mean=mean, q05=low, q95=high))
+    return {club: tuple(each) for club, each in points.items()}
 
 
 def _correlations(one: Floats, other: Floats) -> Floats:

@@ -5,12 +5,11 @@ import numpy as np
 from pitchcast.domain.inputs import Division, Inputs
 from pitchcast.domain.ratings import Normal, Ratings
 from pitchcast.models.attempts import Attempts
-from pitchcast.models.form.ahead import next_match_day
 from pitchcast.models.pool.easing import easing
 from pitchcast.models.pool.rate import rate
 from pitchcast.models.pool.settings import tuned
 from pitchcast.models.posterior import WEEKS_AHEAD, Drift, Floats, Posterior, mirrored
-from pitchcast.models.tally import forecast_clubs
+from pitchcast.models.tally import forecast_clubs, next_match_day
 
 _PRIOR_SD = 0.5  # of a club's strength, over its division's level and its standing there
 
@@ -74,7 +73,7 @@ def posterior(inputs: Inputs, ratings: Ratings) -> Posterior:
 def _easing(inputs: Inputs, clubs: tuple[str, ...]) -> Floats:
     """From now to the week of the match in which a club eases off, which is its next."""
     found = np.zeros((WEEKS_AHEAD, 2, len(clubs)))
-    today = next_match_day(inputs, [match for match in inputs.season_matches if match.played and match.day])
+    today = next_match_day(inputs)
     for match, club, loss in easing(inputs.season_matches):
         if match.pending and match.day:
             found[: max(match.day.toordinal() - today, 0) // 7 + 1, 0, clubs.index(club)] = loss

@@ -1,7 +1,7 @@
-"""The parts of a Kalman filter, which the leagues and the pool share.
+"""A Kalman filter whose state is a vector of independent Ornstein-Uhlenbeck processes.
 
-A match is described by its *edge*, the log of the host's goal rate over the visitor's, and its *pace*, the
-mean of the two log rates. A *row* turns the state into one such value.
+Anything that is observed or reported is a linear function of the state. Such functions are passed as `rows`:
+a matrix with one row for each function and one column for each element of the state.
 """
 
 from copy import copy
@@ -11,16 +11,18 @@ import numpy as np
 
 from pitchcast.models.posterior import Floats
 
-_NO_INFORMATION = 1e-9
 _ROWS_AT_ONCE = 256
-_LARGEST_SURPRISE = 3.0  # in log goals; keeps one Newton step from overshooting after a freak score
 
 
-class Gaussian:
-    """A belief about numbers that wander, each pulled back toward zero."""
+class GaussianState:
+    """The mean and covariance of the state.
+
+    Each element reverts toward zero by a factor of e in `memory` days, and has the stationary standard
+    deviation `sd`, which is also its prior.
+    """
 
     def __init__(self, sd: Floats, memory: Floats) -> None:
-        self.sd, self.memory = sd, memory  # before anything is known; the days in which it fades to 1/e
+        self.sd, self.memory = sd, memory
         self.mean, self.covariance = np.zeros(len(sd)), np.diag(sd**2)
 
     def copy(self) -> Self:
@@ -29,49 +31,39 @@ class Gaussian:
         return twin
 
     def moments(self, rows: Floats) -> tuple[Floats, Floats]:
-        """The mean and the variance of each row's value."""
+        """Return the mean and the variance of each row's value."""
         return rows @ self.mean, (rows @ self.covariance * rows).sum(axis=-1)
 
-    def wander(self, days: Floats | float, haste: Floats | float = 1.0) -> None:
-        kept = np.exp(-days / self.memory)
+    def predict(self, days: Floats | float, noise_scale: Floats | float = 1.0) -> None:
+        """Move the state on by so many days. `noise_scale` multiplies the variance of the process noise."""
+        self.decay(np.exp(-days / self.memory), noise_scale)
+
+    def decay(self, kept: Floats, noise_scale: Floats | float = 1.0) -> None:
+        """Keep this share of each element, and add the noise that restores its stationary variance."""
         self.mean *= kept
         self.covariance *= kept
         self.covariance *= kept[:, None]
-        self.covariance.flat[:: len(kept) + 1] += self.sd**2 * (1 - kept**2) * haste
+        self.covariance.flat[:: len(kept) + 1] += self.sd**2 * (1 - kept**2) * noise_scale
 
-    def ahead(self, rows: Floats, days: Floats) -> tuple[Floats, Floats]:
-        """What `wander` would do after each number of days: the rows' means, and their average variance."""
+    def forecast(self, rows: Floats, days: Floats) -> tuple[Floats, Floats]:
+        """Return, for each number of days ahead, the mean of every row and the rows' average variance."""
         kept, weights = np.exp(-days[:, None] / self.memory), rows.T @ rows / len(rows)
-        fresh = (1 - kept**2) @ (self.sd**2 * weights.diagonal())
-        return kept * self.mean @ rows.T, (kept @ (weights * self.covariance) * kept).sum(axis=1) + fresh
+        noise = (1 - kept**2) @ (self.sd**2 * weights.diagonal())
+        return kept * self.mean @ rows.T, (kept @ (weights * self.covariance) * kept).sum(axis=1) + noise
 
-    def learn(self, rows: Floats, misses: Floats, noise: Floats) -> Floats:
-        """From independent observations of the rows. Returns the variance that each miss was to have."""
-        used = np.flatnonzero(rows.any(axis=0))  # in a large pool, few terms bear on any one step
-        shared = rows[:, used] @ self.covariance[used]
-        expected = shared[:, used] @ rows[:, used].T + np.diag(noise)
-        whiten = np.linalg.inv(np.linalg.cholesky(expected))
-        gain = whiten @ shared
-        self.mean += whiten @ misses @ gain
+    def update(self, rows: Floats, innovations: Floats, noise: Floats) -> Floats:
+        """Condition on observations of the rows, whose errors are independent and have the variances `noise`.
+
+        An innovation is an observation less its predicted value. The innovations' variances are returned.
+        """
+        used = np.flatnonzero(rows.any(axis=0))  # in a large pool, few elements bear on any one step
+        cross_covariance = rows[:, used] @ self.covariance[used]
+        innovation_covariance = cross_covariance[:, used] @ rows[:, used].T + np.diag(noise)
+        whiten = np.linalg.inv(np.linalg.cholesky(innovation_covariance))
+        gain = whiten @ cross_covariance
+        self.mean += whiten @ innovations @ gain
         # In parts, to need no second matrix of that size. SciPy could do it, but takes 0.2 s to import.
         for start in range(0, len(self.mean), _ROWS_AT_ONCE):
             part = slice(start, start + _ROWS_AT_ONCE)
             self.covariance[part] -= gain[:, part].T @ gain
-        return np.asarray(expected.diagonal())
-
-
-def shares(host: Floats, both: Floats, slopes: Floats, edge: Floats) -> tuple[Floats, Floats]:
-    """How far from `edge` the hosts' shares of some counts put each match, and that reading's noise.
-
-    The counts are (matches, kinds), multiplied by their worth as evidence, so a missing one is zero. A kind's
-    slope is the log odds of its share for a unit of edge.
-    """
-    share = (1 + np.tanh(edge[:, None] * slopes / 2)) / 2
-    weight = (both * share * (1 - share)) @ slopes**2 + _NO_INFORMATION
-    return (host - both * share) @ slopes / weight, 1 / weight
-
-
-def totals(goals: Floats, worth: Floats, edge: Floats, pace: Floats) -> tuple[Floats, Floats]:
-    """The same, of both sides' goals and the pace. They too come multiplied by their worth."""
-    due = 2 * np.exp(pace) * np.cosh(edge / 2) * worth + _NO_INFORMATION
-    return np.minimum(goals / due - 1, _LARGEST_SURPRISE), 1 / due
+        return np.asarray(innovation_covariance.diagonal())

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
-
-from pitchcast.domain.forecast import StrengthPoint
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -44,6 +43,17 @@ class Drift(NamedTuple):
         return Drift(*(table[min(week, len(table) - 1)] for table in self))
 
 
+class PastRatings(NamedTuple):
+    """A league's clubs after one day's matches, as the model judged them from the results up to then."""
+
+    day: date
+    season: str
+    clubs: Sequence[str]
+    strength: Floats  # attack + defence
+    strength_sd: Floats
+    style: Floats  # attack - defence
+
+
 @dataclass(frozen=True)
 class Posterior:
     """The clubs at full effort, on the day of the next match."""
@@ -55,7 +65,7 @@ class Posterior:
     home: Floats  # (draws, clubs); added to the host's log rate and taken from the visitor's
     rho: float = 0.0  # the Dixon-Coles low-score correction
     drift: Drift = field(default_factory=Drift)
-    history: dict[str, tuple[StrengthPoint, ...]] = field(default_factory=dict)
+    history: Sequence[PastRatings] = ()  # oldest first; empty if the model has no past to show
     club_home: bool = False  # whether clubs differ in `home`; if they share one, name it in `parameters`
     parameters: dict[str, Floats] = field(default_factory=dict)  # others of no club, each (draws,)
     # By match key, what was expected before each of the season's results: edge, its variance and pace.

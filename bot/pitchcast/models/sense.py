@@ -13,6 +13,7 @@ from pitchcast.domain.errors import GateRefused
 from pitchcast.domain.match import Match
 from pitchcast.domain.sense import SenseCheck, SenseName
 from pitchcast.models.posterior import Floats, Posterior
+from pitchcast.models.signals import Signals
 from pitchcast.models.tally import Tally
 
 _LIMITS: dict[SenseName, float] = {
@@ -64,9 +65,10 @@ def _worst_run(evidence: Floats) -> float:
     return float(np.max(total - np.minimum.accumulate(total)))
 
 
-def prices_against_play(edges: Floats, goals: Floats, shots: Floats, where: str) -> SenseCheck:
-    """The evidence that the prices' `edges` are the wrong way round."""
-    evidence = sum(_winners_favour(-edges, edges, counts[:, 0] - counts[:, 1]) for counts in (goals, shots))
+def prices_against_play(signals: Signals, where: str) -> SenseCheck:
+    """Measure the evidence, from goals and shots on target, that home and away prices are swapped."""
+    edges, counts = signals.priced * signals.market[:, 0], (signals.goals, signals.shots_on_target)
+    evidence = sum(_winners_favour(-edges, edges, each[:, 0] - each[:, 1]) for each in counts)
     return check("prices_against_play", _worst_run(np.asarray(evidence)), where)
 
 

@@ -11,6 +11,15 @@ from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match
 from pitchcast.models.posterior import Floats, Indices
 
+_DAYS_TO_AN_UNKNOWN_FIXTURE = 7
+
+
+def next_match_day(inputs: Inputs) -> int:
+    """Return the day of the next fixture, as an ordinal. Strengths that move are given for that day."""
+    last = max((match.day.toordinal() for match in inputs.matches if match.played and match.day), default=0)
+    days = (match.day.toordinal() for match in inputs.season_matches if match.day and match.pending)
+    return min((day for day in days if day >= last), default=last + _DAYS_TO_AN_UNKNOWN_FIXTURE)
+
 
 def forecast_clubs(inputs: Inputs) -> tuple[str, ...]:
     """The clubs that a Posterior must hold: the season's, a cup's later entrants, and any asked about.

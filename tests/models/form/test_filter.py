@@ -11,22 +11,24 @@ from pitchcast.domain.inputs import ALL_SIGNALS, Arrival
 from pitchcast.domain.match import Match, Odds, Pair, Score, Status
 from pitchcast.domain.rules import Rules
 from pitchcast.models.form.course import course_of
-from pitchcast.models.form.evidence import gather, league_rho
-from pitchcast.models.form.filter import Filter
+from pitchcast.models.form.filter import LeagueFilter
+from pitchcast.models.form.seasons import league_rho, seasons_of
 from pitchcast.models.form.settings import tuned
 from pitchcast.models.form.stakes import idleness, race
 
 
 def filtered(matches, signals=ALL_SIGNALS, arrivals=()):
-    """The belief a week after the last result."""
-    seasons = gather(matches, tuple(signals), arrivals)
+    """The state a week after the last result."""
+    seasons = seasons_of(matches, tuple(signals), arrivals)
     last_result = max(match.day for match in matches if match.played)
-    return reduce(Filter.through, seasons, Filter(tuned())).on(last_result.toordinal() + 7, seasons[-1])
+    return reduce(LeagueFilter.through, seasons, LeagueFilter(tuned())).state_on(
+        last_result.toordinal() + 7, seasons[-1]
+    )
 
 
 def strengths(matches, signals=ALL_SIGNALS, arrivals=()):
-    belief = filtered(matches, signals, arrivals)
-    return dict(zip(belief.clubs, belief.strengths(), strict=True))
+    state = filtered(matches, signals, arrivals)
+    return dict(zip(state.clubs, state.strengths(), strict=True))
 
 
 def bare(match):
@@ -93,8 +95,8 @@ def test_a_draw_on_neutral_ground_favours_neither_club():
 
 def test_home_advantage_follows_the_market_within_weeks(league):
     def home_edge(matches):
-        belief = filtered(matches, ["odds"])
-        return float(belief.shown.home[0] @ belief.mean)
+        state = filtered(matches, ["odds"])
+        return float(state.ratings.home[0] @ state.mean)
 
     usual = [match._replace(odds=Odds(2.2, 3.5, 3.4)) for match in league.matches[:360]]
     empty_grounds = [match._replace(odds=Odds(2.7, 3.4, 2.7)) for match in usual[-80:]]
@@ -106,7 +108,7 @@ def test_a_league_that_the_market_expects_to_draw_gets_a_stronger_correction(lea
         matches = [
             match._replace(odds=Odds(2.4, draw_price, 3.2, 2.1, 1.75)) for match in league.matches[:80]
         ]
-        return league_rho(gather(matches, ALL_SIGNALS)[0].steps, -0.09)
+        return league_rho(seasons_of(matches, ALL_SIGNALS)[0].steps, -0.09)
 
     assert rho(2.8) < -0.12 < -0.06 < rho(3.6)
     assert league_rho([], -0.09) == -0.09
@@ -164,4 +166,4 @@ def test_a_newcomer_starts_from_what_it_did_in_its_old_division(league):
 
 def test_a_result_without_a_date_is_refused():
     with pytest.raises(InputError, match="A v B has no date"):
-        gather([Match("A", "B", status=Status.FINISHED, score=Score(1, 0))], ALL_SIGNALS)
+        seasons_of([Match("A", "B", status=Status.FINISHED, score=Score(1, 0))], ALL_SIGNALS)

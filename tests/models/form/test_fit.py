@@ -16,10 +16,11 @@ from pitchcast.domain.invented_league import simulate_league
 from pitchcast.domain.match import Match, Odds, Score
 from pitchcast.domain.results import Results
 from pitchcast.forecasting.inputs import inputs_at
+from pitchcast.forecasting.teams import summarise_teams
 from pitchcast.models.chances import match_chances
 from pitchcast.models.fit import fit
-from pitchcast.models.form.evidence import gather
-from pitchcast.models.form.walk import walk
+from pitchcast.models.form.history import filter_seasons
+from pitchcast.models.form.seasons import seasons_of
 from tests.support.leagues import OPENING_DAY, inputs_of, league_after, written
 
 
@@ -60,10 +61,10 @@ def test_it_looks_further_back_when_it_has_no_odds(odds, signals, seasons):
 
 def test_a_usual_league_keeps_the_tuned_settings_and_the_filters_ratings(midseason):
     day, inputs, found = midseason
-    walked = walk(gather(inputs.matches, ALL_SIGNALS))[-1]
-    belief = walked.after.on(day.toordinal(), walked.season)
-    mean, variance = belief.moments(belief.shown.strength)
-    draws = np.column_stack([strength(found.posterior)[club] for club in belief.clubs])
+    filtered = filter_seasons(seasons_of(inputs.matches, ALL_SIGNALS))[-1]
+    state = filtered.after.state_on(day.toordinal(), filtered.season)
+    mean, variance = state.moments(state.ratings.strength)
+    draws = np.column_stack([strength(found.posterior)[club] for club in state.clubs])
     assert (np.abs(draws.mean(axis=0) - mean) < 0.3 * np.sqrt(variance)).all()
     assert draws.var(axis=0) == pytest.approx(variance, rel=0.4)
     assert found.posterior.parameters["oddness"].mean() < 1.6
@@ -76,7 +77,7 @@ def test_stan_learns_how_a_park_league_differs():
         known = matches[:114] + [match.as_fixture() for match in matches[114:]]
         posterior = fitted(known)
         found.append({name: draws.mean() for name, draws in posterior.parameters.items()})
-        forecasts = walk(gather(matches, ALL_SIGNALS))[0].forecasts[:, 114:120]
+        forecasts = filter_seasons(seasons_of(matches, ALL_SIGNALS))[0].predictions[:, 114:120]
         filter_alone.append(laplace_chances(*forecasts, posterior.rho) - truth[114:120])
         with_stan.append(match_chances(posterior, known[114:120], np.zeros(6, int)).outcomes - truth[114:120])
     mean = pd.DataFrame(found).mean()
@@ -96,24 +97,24 @@ def test_a_clubs_name_moves_no_chance():
 
 def test_strength_moves_in_the_simulator_as_it_does_in_the_filter(midseason):
     day, inputs, found = midseason
-    walked = walk(gather(inputs.matches, ALL_SIGNALS))[-1]
-    belief = walked.after.on(day.toordinal(), walked.season)
-    today = belief.moments(belief.shown.strength)
-    belief.wander(70)
-    mean, variance = np.subtract(belief.moments(belief.shown.strength), today)
+    filtered = filter_seasons(seasons_of(inputs.matches, ALL_SIGNALS))[-1]
+    state = filtered.after.state_on(day.toordinal(), filtered.season)
+    today = state.moments(state.ratings.strength)
+    state.predict(70)
+    mean, variance = np.subtract(state.moments(state.ratings.strength), today)
 
     rng, before = np.random.default_rng(1), strength(found.posterior)
     after = strength(found.posterior.later(4, rng).later(6, rng))
-    changes = np.column_stack([after[club] - before[club] for club in belief.clubs])
+    changes = np.column_stack([after[club] - before[club] for club in state.clubs])
     assert changes.mean(axis=0) == pytest.approx(mean, abs=0.005)
     assert np.abs(mean).max() > 0.02
     assert changes.var(axis=0).mean() == pytest.approx(variance.mean(), rel=0.5)
 
 
 def test_history_is_weekly_over_two_seasons_and_ends_at_the_posterior(midseason):
-    posterior = midseason[2].posterior
-    for club, draws in strength(posterior).items():
-        points = posterior.history[club]
+    _, inputs, found = midseason
+    for team in summarise_teams(inputs, found.posterior):
+        points, draws = team.history, strength(found.posterior)[team.name]
         assert len(points) == 44
         assert all(before.day < after.day for before, after in pairwise(points))
         assert points[-1].mean == pytest.approx(draws.mean(), abs=1e-4)
@@ -163,7 +164,7 @@ def test_a_champion_with_nothing_to_play_for_loses_chances_but_not_strength():
     posterior = fitted([result(match) if match.played else match for match in season])
     shown = strength(posterior)
     assert max(shown, key=lambda club: shown[club].mean()) == champion
-    assert posterior.history[champion][-1].mean == pytest.approx(shown[champion].mean(), abs=1e-4)
+    assert posterior.history[-1].strength.max() == pytest.approx(shown[champion].mean())
     playing, trying = (match_chances(p, [last_match]).outcomes[0, 0] for p in (posterior.eased(), posterior))
     assert playing < trying - 0.05
     assert match_chances(posterior, [last_match], [0]).outcomes[0, 0] == pytest.approx(playing, abs=1e-6)

@@ -1,11 +1,14 @@
 """Faults planted in a simulated league, and what the checks of sense make of them."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+import pitchcast
 from benchmarks import planted_faults as faults
+from benchmarks.amateur_leagues import amateur_league
 from pitchcast.domain.errors import GateRefused
 from pitchcast.domain.match import Score
 from pitchcast.models.fit import fit
@@ -104,3 +107,20 @@ def test_a_league_of_equal_clubs_makes_sense(inputs):
         for m in inputs.matches
     )
     assert not failed(fit(inputs.model_copy(update={"matches": by_chance})))
+
+
+@pytest.mark.parametrize("now", ["2026-03-29", "2026-04-26", "2026-05-31", "2026-07-01"])
+def test_an_amateur_league_whose_best_squad_moved_is_forecast_all_season(now):
+    forecast = pitchcast.forecast(Path(__file__).with_name("squad-moved.csv"), now)
+    assert forecast.document.provenance.settings["carry_over"] < 1
+    rated = forecast.teams.set_index("name").strength
+    assert rated["Ashcombe Rovers"] > rated["Juniper Hill United"] + 0.5  # last season's worst, and its best
+
+
+def test_a_league_that_is_redrawn_every_year_opens_with_equal_clubs_and_a_steady_one_does_not():
+    def spread_on_the_eve(inputs):
+        unplayed = faults.planted(inputs, lambda season: [match.as_fixture() for match in season])
+        return np.std(list(strengths(fit(unplayed).posterior).values()))
+
+    assert spread_on_the_eve(amateur_league(5, redrawn=True)) < 0.01
+    assert spread_on_the_eve(amateur_league(5, redrawn=False)) > 0.4

@@ -1,5 +1,5 @@
-"""The form model: strengths that move, learnt from goals, shots, xG and past odds."""
+"""The form model: a state-space model of a league, fitted to goals, shots, xG and past odds."""
 
-from pitchcast.models.form.problem import prepare
+from pitchcast.models.form.model import prepare
 
 __all__ = ["prepare"]

@@ -1,121 +1,105 @@
-"""The Kalman filter that carries a league's history forward."""
+"""The extended Kalman filter that follows a league's clubs from match to match.
+
+What it observes of a match is the *edge*, the log of the host's goal rate over the visitor's, and the *pace*,
+the mean of the two log rates. Both are linear in the state.
+"""
 
 from copy import copy
 from typing import NamedTuple
 
 import numpy as np
 
-from pitchcast.models.form.belief import Belief, State
-from pitchcast.models.form.evidence import COUNTS, Season, Step
+from pitchcast.models.form.seasons import FilterStep, SeasonSteps
 from pitchcast.models.form.settings import FormSettings
-from pitchcast.models.form.stakes import Race, idleness, slack
-from pitchcast.models.kalman import shares, totals
+from pitchcast.models.form.stakes import easing_off
+from pitchcast.models.form.state import Estimates, LeagueState
 from pitchcast.models.posterior import Floats
 
 
-class Note(NamedTuple):
-    """What the filter made of a step. Each pair of rows is of means, then of variances."""
+class StepResult(NamedTuple):
+    """What the filter predicted for one step's matches, and what it made of them."""
 
-    edge: Floats  # (2, matches), as forecast before the step
-    pace: Floats
-    # Of each reading of an edge, the prices' before the counts': what was expected, the miss, its variance.
-    readings: Floats
-    price_errors: Floats  # how far each priced edge was from the forecast, in standard deviations
-    after: State
+    edge: Floats  # (2, matches): the predicted means, then their variances
+    pace: Floats  # (2, matches), like `edge`
+    # (3, observations): the predicted value, the innovation and the innovation's variance, of each
+    # observation of an edge. Those from prices come before those from counts.
+    edge_observations: Floats
+    price_errors: Floats  # how far each priced edge was from the prediction, in standard deviations
+    after: Estimates
 
 
-class Filter:
-    """A league at the end of the matches that it has read. It is never changed, so it can be shared."""
+class LeagueFilter:
+    """A league at the end of the matches that have been read. It is never changed, so it can be cached."""
 
     def __init__(self, settings: FormSettings) -> None:
-        self.settings, self.belief = settings, Belief(settings, ("",))
-        self.season: Season | None = None
-        self.notes: list[Note] = []  # one for each step of that season
+        self.settings, self.state = settings, LeagueState(settings, ("",))
+        self.season: SeasonSteps | None = None
+        self.results: list[StepResult] = []  # one for each step of that season
         self._day: float | None = None
-        counts = [settings.counts[name] for name in COUNTS]
-        self._slopes, self._weights, self._beside_xg, self._total_weights = np.array(
-            [(count.slope, count.weight, count.beside_xg, count.total_weight) for count in counts]
-        ).T
 
-    def through(self, season: Season) -> "Filter":
+    def through(self, season: SeasonSteps) -> "LeagueFilter":
+        """Return the filter after it has read the next season."""
         later = copy(self)
-        later.notes = []
+        later.results = []
         for step in season.steps:
-            idle = later._move(step.day, season, step.race, step.early, step.late)
-            later.notes.append(later._learn(step, idle))
+            later._predict(step.day, season, step.lateness)
+            later.results.append(later._update(step))
         return later
 
-    def on(self, day: float, season: Season) -> Belief:
-        """The belief on a later day, of the last season read or of the next."""
+    def state_on(self, day: float, season: SeasonSteps) -> LeagueState:
+        """Return the state predicted for a later day, in the last season read or in the next."""
         later = copy(self)
-        later.belief = self.belief.copy()
-        early, late = (season.steps[-1].early, season.steps[-1].late) if season.steps else (0, 0)
-        later._move(day, season, season.race, early, late if season.race else 0)
-        return later.belief
+        later.state = self.state.copy()
+        later._predict(day, season, season.steps[-1].lateness if season.steps and season.race else 0)
+        return later.state
 
-    def _move(self, day: float, season: Season, race: Race | None, early: float, late: float) -> Floats:
-        """Returns how idle each club is."""
-        stakes = self.settings.stakes
-        idle = idleness(race, stakes) if race else np.zeros(len(season.clubs))
+    def _predict(self, day: float, season: SeasonSteps, lateness: float) -> None:
         if self._day is None:
-            self.belief = Belief(self.settings, season.clubs)
+            self.state = LeagueState(self.settings, season.clubs)
         elif season is self.season:
-            self.belief.age(max(day - self._day, 0), early, late + stakes.wander * idle)
+            self.state.predict_in_season(max(day - self._day, 0), lateness)
         else:
-            self.belief = self.belief.after_summer(max(day - self._day, 0), season.clubs, season.arrivals)
+            days = max(day - self._day, 0)
+            self.state = self.state.next_season(days, season.clubs, season.arrivals, season.carry_over)
         self._day, self.season = day, season
-        return idle
 
-    def _learn(self, step: Step, idle: Floats) -> Note:
-        belief, settings, priced = self.belief, self.settings, step.priced
-        effects, hosts, visitors = belief.effects, step.hosts, step.visitors
+    def _update(self, step: FilterStep) -> StepResult:
+        state, settings, priced = self.state, self.settings, step.signals.priced
+        effects, hosts, visitors = state.effects, step.hosts, step.visitors
         at_home = step.at_home[:, None] * (effects.home + effects.ground[hosts])
-        edge = effects.strength[hosts] - effects.strength[visitors] + at_home
-        rows = np.array([edge, effects.level + (effects.style[hosts] + effects.style[visitors]) / 2])
-        weaker, wilder = slack(idle, belief.strengths(), settings.stakes)
-        eased = np.array([weaker[hosts] - weaker[visitors], (wilder[hosts] + wilder[visitors]) / 2])
-        forecast = np.array(belief.moments(rows * belief.worth))
-        forecast[0] += settings.stakes.worth * eased
-        rows[:, :, -1] += eased
+        edge_rows = effects.strength[hosts] - effects.strength[visitors] + at_home
+        rows = np.array([edge_rows, effects.level + (effects.style[hosts] + effects.style[visitors]) / 2])
+        predicted = np.array(state.moments(rows * state.forecast_weight))
+        if step.race:
+            eased = easing_off(step.race, state.strengths(), settings.stakes)
+            predicted[0, 0] += settings.stakes.forecast_weight * (eased[hosts] - eased[visitors])
+            rows[0, :, -1] += eased[hosts] - eased[visitors]
 
-        observed = []
+        observations = []
         if priced.any():
-            belief.hand_to_market(np.concatenate([hosts[priced], visitors[priced]]))
-            market = step.market[:, priced] * [[settings.odds_scale], [1]]
-            seen = rows[:, priced] * belief.priced
-            expected = seen @ belief.mean
-            noise = self._market_noise(step, market, expected)
-            observed = [(np.concatenate(seen), (market - expected).ravel(), noise.ravel())]
-            # Prices know the line-ups, so a priced match is played at the market's value plus its error.
-            rows[:, priced] *= 1 - belief.priced
+            state.absorb_into_prices(np.concatenate([hosts[priced], visitors[priced]]))
+            market = step.signals.market[priced].T * [[settings.odds_scale], [1]]
+            price_rows = rows[:, priced] * state.priced
+            expected = price_rows @ state.mean
+            noise = settings.price_noise.variances(expected, market - expected, step.lateness)
+            observations = [(np.concatenate(price_rows), (market - expected).ravel(), noise.ravel())]
+            # Prices know the line-ups, so a priced match is played at the market's values plus its error.
+            rows[:, priced] *= 1 - state.priced
             rows[:, priced, -1] = market
-        rows, misses, noise = map(np.concatenate, zip(*observed, *self._counts(step, rows), strict=True))
-        readings = np.array([rows @ belief.mean, misses, belief.learn(rows, misses, noise)])
-        count = int(priced.sum())
-        _, miss, variance = readings[:, :count]
-        return Note(
-            forecast[:, 0],
-            forecast[:, 1],
-            np.concatenate([readings[:, :count], readings[:, 2 * count : -len(priced)]], axis=1),
-            np.abs(miss) / np.sqrt(variance - settings.noise.tail * miss**2),
-            belief.state(),
+        edge, pace = rows @ state.mean
+        shares, totals = step.signals.count_observations(settings.counts, edge, pace)
+        total_rows = rows[1] + np.tanh(edge / 2)[:, None] / 2 * rows[0]  # a lopsided match has more goals
+        observations += [(rows[0], *shares), (total_rows, *totals)]
+
+        rows, innovations, noise = map(np.concatenate, zip(*observations, strict=True))
+        observed = np.array([rows @ state.mean, innovations, state.update(rows, innovations, noise)])
+        prices = int(priced.sum())
+        of_prices, of_shares = observed[:, :prices], observed[:, 2 * prices : -len(priced)]
+        _, error, variance = of_prices
+        return StepResult(
+            edge=predicted[:, 0],
+            pace=predicted[:, 1],
+            edge_observations=np.concatenate([of_prices, of_shares], axis=1),
+            price_errors=np.abs(error) / np.sqrt(variance - settings.price_noise.tail * error**2),
+            after=state.estimates(),
         )
-
-    def _counts(self, step: Step, rows: Floats) -> list[tuple[Floats, Floats, Floats]]:
-        """A Poisson total, shared out binomially, as readings near what the rows now expect."""
-        (edge, pace), both = rows @ self.belief.mean, step.counts.sum(axis=2)
-        weights = self._weights * np.where(step.counted[:, [COUNTS.index("xg")]], self._beside_xg, 1)
-        # At the same pace, a lopsided match has more goals.
-        goals = rows[1] + np.tanh(edge / 2)[:, None] / 2 * rows[0]
-        return [
-            (rows[0], *shares(step.counts[:, :, 0] * weights, both * weights, self._slopes, edge)),
-            (goals, *totals(both @ self._total_weights, step.counted @ self._total_weights, edge, pace)),
-        ]
-
-    def _market_noise(self, step: Step, market: Floats, expected: Floats) -> Floats:
-        noise = self.settings.noise
-        edge = noise.edge_sd**2 * (1 + noise.lopsided * expected[0] ** 2)
-        pace = np.where(step.has_total[step.priced], noise.pace_sd, noise.pace_sd_from_draw) ** 2
-        ends = 1 + noise.early * step.early + noise.late * step.late
-        # Prices far from what was expected tell more of a rested team than of its strength.
-        return np.asarray(np.array([edge, pace]) * ends + noise.tail * (market - expected) ** 2)

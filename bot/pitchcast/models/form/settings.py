@@ -1,4 +1,8 @@
-"""The model's settings. Their values are in `tuned.json`, which `benchmarks/tune_form.py` writes."""
+"""The form model's settings. Their values are in `tuned.json`, which `benchmarks/tune_form.py` writes.
+
+A club's *strength* is its attack plus its defence, and its *style* is its attack less its defence. A match's
+*edge* is the log of the host's goal rate over the visitor's, and its *pace* is the mean of the two log rates.
+"""
 
 import math
 from collections.abc import Mapping
@@ -8,121 +12,98 @@ from typing import Literal
 
 from pitchcast.domain.frozen import Frozen
 from pitchcast.domain.inputs import Arrival
+from pitchcast.models.signals import CountSettings, PriceNoise
 
 TUNED_FILE = Path(__file__).with_name("tuned.json")
 
-# Each club has a strength, a style and a ground; the league has a home advantage and a level of goals.
-# Its intake says how its newcomers differ from other leagues'.
-Effect = Literal["strength", "style", "ground", "home", "level", "intake"]
 
+class Component(Frozen):
+    """One part of the state: an Ornstein-Uhlenbeck process that adds to an effect.
 
-class Term(Frozen):
-    """One part of an effect: a number that wanders, and is pulled back toward zero."""
+    Each club has a strength, a style and a ground, which is its own extra home edge. The league has a home
+    edge, a level of goals, and an intake, which is how its newcomers differ from those of other leagues.
+    """
 
-    effect: Effect
-    sd: float  # before anything is known
-    memory: float  # days in which it fades to 1/e
-    summer: float = 0.0  # further days that it ages between seasons
-    newcomer_sd: float | None = None  # None: as `sd`
-    early: float = 0.0  # how much faster it wanders as a season opens
-    late: float = 0.0  # and as it closes
-    priced: bool = True  # False for what the market has not learnt
-    rated: bool = True  # False for what moves a club's next matches, but says nothing of how good it is
-    becomes: str | None = None  # the term that takes it over once the market has had time to learn it
-    worth: float = 1.0  # what it counts for in a forecast; the market makes too little of its own news
+    effect: Literal["strength", "style", "ground", "home", "level", "intake"]
+    sd: float  # the stationary standard deviation
+    memory: float = math.inf  # the days in which it reverts toward zero by a factor of e
+    summer: float = 0.0  # the further days by which it ages between seasons
+    resets: bool = False  # whether each season starts it afresh
+    newcomer_sd: float | None = None  # for a club that is new to the league; by default `sd`
+    late: float = 0.0  # its process noise grows by this multiple as a season closes
+    # A component that the market has not learnt is no part of the prices. Once a club has new prices, they
+    # hold what was learnt of it, so its mean is moved to the component that is named here.
+    absorbed_by: str | None = None
+    rated: bool = True  # False if it moves a club's next matches, but says nothing of how good the club is
+    forecast_weight: float = 1.0  # multiplies it in a forecast, since the market underrates its own news
 
 
 class Newcomer(Frozen):
-    """Where a club new to a league starts, against last season's average."""
+    """The prior mean of the strength of a club that is new to a league, against last season's average."""
 
     start: float
-    by_spread: float  # and how far from that, for each unit of spread in last season's strengths
-    highest: float = 0.0
+    by_spread: float = 0.0  # added for each unit of standard deviation in last season's strengths
     carried: float = 0.0  # the share of its strength in its old division that it brings
-    returning: float  # the share that it brings back of its standing when it was last in this league
-    doubt: float = 1.0  # multiplies each term's `newcomer_sd`
-    intake: str = "intake"  # the term that holds how this league's newcomers of the kind differ from others'
 
 
-class Count(Frozen):
-    """What a tally of both sides says. A weight is its worth as evidence, a Poisson count's being 1."""
+class StakesSettings(Frozen):
+    """How much weaker a club is late in a season, when it has little left to play for."""
 
-    slope: float  # the log ratio of the two tallies, for each unit of edge
-    weight: float  # of how it is shared
-    beside_xg: float = 1.0  # the share of that weight left where there is xG, which says much the same
-    total_weight: float = 0.0  # of its sum, which must be in goals
-
-
-class Noise(Frozen):
-    """What one match's prices hold besides the clubs' strengths and styles."""
-
-    edge_sd: float
-    pace_sd: float
-    pace_sd_from_draw: float  # with no over/under price
-    early: float  # how much the variances grow as a season opens
-    late: float  # and as it closes
-    lopsided: float  # and with the square of the edge
-    tail: float  # and with the square of the surprise
-
-
-class Stakes(Frozen):
     lines: dict[str, float]  # how much each kind of line in the table is worth fighting over
-    reach: float  # points from a line at which a club with one match left begins to lose interest
-    reach_power: float  # of the matches left, by which that distance grows
-    fade: float  # matches before the last in which the whole effect fades to 1/e
-    loss: float  # of strength, with nothing to play for
-    loss_by_strength: float  # and the share of its lead over the average club that goes too
-    openness: float  # the style that it gains
-    worth: float = 1.0  # what these count for in a forecast
-    wander: float  # how much nearer the season's close is then
+    reach: float  # the points from a line at which a club with one match left begins to lose interest
+    fade: float  # the effect is smaller by a factor of e for every so many matches left
+    loss: float  # the strength that a club loses in its last match, with nothing to play for
+    loss_by_strength: float  # the share of its lead over the average club that it also loses
+    forecast_weight: float = 1.0  # multiplies the loss in a forecast, since the market underrates it
 
 
 class Trait(Frozen):
-    """A way in which a league may differ from those of the tuning. Stan learns by how much."""
+    """The prior of one way in which a league may differ from those of the tuning. Stan samples it."""
 
     sd: float  # between professional leagues
-    step: float  # by which the filter is moved, to see what depends on it
-    unusual: float = 0.0  # what to expect of a league that is nothing like them
+    unusual: float = 0.0  # the mean for a league that is nothing like them
 
 
 class FormSettings(Frozen):
-    home: float  # the edge at home in a typical league
-    level: float  # and its pace
-    rho: float  # and its low-score correction
+    home: float  # the home edge of a typical league
+    level: float  # the pace of a typical league
+    level_sd: float  # of that pace, between professional leagues
+    rho: float  # the Dixon-Coles correction of a typical league
     rho_shift: float  # puts back the draws that are lost in averaging over uncertain strengths
-    tilt: float  # the style that comes with a unit of strength: clubs differ more in attack than in defence
+    odds_scale: float  # prices average over the market's own uncertainty, so true edges are a little wider
     newcomers: dict[str, Newcomer]  # by `Arrival.route`, or "unknown"
-    by_goals: float  # the share of a strength that is believed when only goals show it
-    break_rate: float  # what a day of a long break counts for
-    odds_scale: float  # prices average over the market's own doubt, so true edges are a little wider
-    terms: dict[str, Term]
-    counts: dict[str, Count]
-    noise: Noise
-    stakes: Stakes
+    returning: float  # the weight of a newcomer's strength when it was last in this league
+    by_goals: float  # the share of a strength in another division that is believed when only goals show it
+    components: dict[str, Component]
+    counts: dict[str, CountSettings]
+    price_noise: PriceNoise
+    stakes: StakesSettings
     traits: dict[str, Trait]
-    level_sd: float  # between professional leagues
 
-    def start(self, arrival: Arrival | None, spread: float) -> float:
-        """The strength of a club from another division, in a league whose strengths have this sd."""
+    def newcomer_strength(self, arrival: Arrival | None, spread: float) -> float:
+        """Return a newcomer's prior mean, in a league whose strengths have this standard deviation."""
         kind = self.newcomers[arrival.route if arrival else "unknown"]
         start = kind.start + kind.by_spread * spread
         if not (arrival and arrival.route == "relegated"):
-            start = min(start, kind.highest)
+            start = min(start, 0.0)
         if arrival:
             by_goals = self.by_goals * arrival.by_goals
             start += kind.carried * (by_goals if arrival.by_prices is None else arrival.by_prices)
         return start
 
-    def moved(self, by: Mapping[str, float]) -> "FormSettings":
-        """By so much of each trait. `spread` and `change` are logs, and `easing_off` adds a share."""
-        spread, change = (math.exp(by.get(name, 0)) for name in ("spread", "change"))
+    def with_traits(self, traits: Mapping[str, float]) -> "FormSettings":
+        """Return the settings of a league with these traits, each of which is zero in a typical league.
+
+        `spread` and `change` are the logs of multiples, `home` is added, and `easing_off` adds a share.
+        """
+        spread, change = (math.exp(traits.get(name, 0)) for name in ("spread", "change"))
         found = self.model_dump()
-        found["home"] += by.get("home", 0)
-        for name in ("loss", "loss_by_strength", "openness"):
-            found["stakes"][name] *= max(1 + by.get("easing_off", 0), 0)
-        for name in ("season", "form", "unpriced"):
-            found["terms"][name]["sd"] *= change
-        standing = found["terms"]["standing"]
+        found["home"] += traits.get("home", 0)
+        for name in ("loss", "loss_by_strength"):
+            found["stakes"][name] *= max(1 + traits.get("easing_off", 0), 0)
+        for name in ("form", "unpriced"):
+            found["components"][name]["sd"] *= change
+        standing = found["components"]["standing"]
         standing["sd"] *= spread
         standing["newcomer_sd"] *= spread
         standing["memory"] *= (spread / change) ** 2  # so that how fast it moves depends on `change` alone

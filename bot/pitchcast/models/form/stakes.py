@@ -7,7 +7,7 @@ import numpy as np
 
 from pitchcast.domain.match import Match
 from pitchcast.models.form.course import Course
-from pitchcast.models.form.settings import Stakes
+from pitchcast.models.form.settings import StakesSettings
 from pitchcast.models.posterior import Floats
 from pitchcast.models.tally import sides
 
@@ -91,13 +91,13 @@ def _gaps(points: Floats, place: int) -> Floats:
     return np.asarray(points - np.where(points >= above, below, above))
 
 
-def idleness(race: Race, settings: Stakes, played: Floats | float = 0.0) -> Floats:
-    """From 0 for a club with everything to play for, to 1 for one in its last match with nothing.
+def idleness(race: Race, settings: StakesSettings, played: Floats | float = 0.0) -> Floats:
+    """Rate each club from 0, with everything to play for, to 1, in its last match with nothing.
 
-    With `played`, as it is expected to be after so many more of each club's matches.
+    With `played`, return what is expected after so many more of each club's matches.
     """
     left = np.maximum(race.left - played, 1)
-    reach = (settings.reach * left**settings.reach_power) ** 2
+    reach = settings.reach**2 * left
     blurred = reach + _GAP_VARIANCE * played
     open_lines = np.sqrt(reach / blurred)[:, None] * np.exp(-0.5 * race.gaps**2 / blurred[:, None])
     worth = np.array([settings.lines[kind] for kind in race.kinds])
@@ -105,7 +105,8 @@ def idleness(race: Race, settings: Stakes, played: Floats | float = 0.0) -> Floa
     return found
 
 
-def slack(idle: Floats, strengths: Floats, settings: Stakes) -> Floats:
-    """What being idle adds to each club's strength, and to its style."""
-    loss = settings.loss + settings.loss_by_strength * strengths
-    return np.array([-loss * idle, settings.openness * idle])
+def easing_off(
+    race: Race, strengths: Floats, settings: StakesSettings, played: Floats | float = 0.0
+) -> Floats:
+    """Return what having little to play for adds to each club's strength, after `played` more matches."""
+    return -(settings.loss + settings.loss_by_strength * strengths) * idleness(race, settings, played)

@@ -20,7 +20,7 @@ from pitchcast.models.pool.countries import COEFFICIENTS
 from pitchcast.models.pool.easing import easing
 from pitchcast.models.pool.leagues import Leagues
 from pitchcast.models.pool.settings import PoolSettings, Term
-from pitchcast.models.pool.terms import Row, Terms, total
+from pitchcast.models.pool.terms import Row, Terms, WeightedRows, total
 
 DEPARTURE = "departure"  # the kind of the terms that Stan samples
 _SUMMER = 100  # days for which a league's last word on a club holds whole
@@ -68,16 +68,16 @@ class Design:
                 for match, club, loss in easing(cup.matches):
                     self._eased[cup.key, match.key] = loss if club == match.home else -loss
 
-    def match(self, cup: Division, match: Match, day: int) -> tuple[Row, Row]:
-        """Its edge and its pace."""
+    def match(self, cup: Division, match: Match, day: int) -> tuple[WeightedRows, WeightedRows]:
+        """Return the parts of a match's edge, and those of its pace."""
         host, visitor = (self.club(cup.club(name), match.season, day) for name in (match.home, match.away))
         home, level = self.ground(cup.name, cup.abroad, day)
         at_home, gaps = float(not match.neutral), self.gaps(cup)
         eased = {0: self._eased.get((cup.key, match.key), 0)}
         grounds = (at_home, home), (at_home, host.ground)
         return (
-            total((gaps, host.strength), (-gaps, visitor.strength), (1, eased), *grounds),
-            total((1, level), (0.5, host.style), (0.5, visitor.style)),
+            ((gaps, host.strength), (-gaps, visitor.strength), (1, eased), *grounds),
+            ((1, level), (0.5, host.style), (0.5, visitor.style)),
         )
 
     def gaps(self, cup: Division) -> float:
@@ -122,7 +122,7 @@ class Design:
 
     def weekly_drift(self) -> tuple[float, float]:
         """Of a usual club's strength and style, over the next quarter of a year."""
-        football, in_leagues = self.football, tuned_form().terms.values()
+        football, in_leagues = self.football, tuned_form().components.values()
 
         def of(effect: str, *own: Term) -> float:
             terms = own if self.national else [t for t in in_leagues if t.effect == effect and t.rated]

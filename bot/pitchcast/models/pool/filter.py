@@ -1,4 +1,8 @@
-"""The Kalman filter that reads a pool's cup matches, and its clubs' moves between divisions."""
+"""The Kalman filter that reads a pool's cup matches, and its clubs' moves between divisions.
+
+It keeps two states. One explains each match's *edge*, the log of the host's goal rate over the visitor's. The
+other explains its *pace*, the mean of the two log rates. Terms join a state when a match first needs them.
+"""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -8,28 +12,60 @@ import numpy as np
 
 from pitchcast.domain.inputs import Division
 from pitchcast.domain.match import Match
-from pitchcast.models.kalman import Gaussian, shares, totals
+from pitchcast.models.form.settings import tuned as tuned_form
+from pitchcast.models.kalman import GaussianState
 from pitchcast.models.pool.design import Design
 from pitchcast.models.pool.settings import Football
-from pitchcast.models.pool.terms import total
+from pitchcast.models.pool.terms import Row, Terms, WeightedRows, new_state, total
 from pitchcast.models.posterior import Floats
+from pitchcast.models.signals import Observation, Signals
 
 _MOST_MATCHES_IN_A_STEP = 64
 _DAYS_IN_A_STEP = 30  # the pool's terms are slow, and leagues' standings are taken on each match's own day
 _NEWTON_STEPS = 3
-_SHARE_WEIGHT = 1.09  # the sides' shares of the goals vary a little less than a binomial's
-_PACE_VARIANCE = 0.05
+_PACE_VARIANCE = 0.05  # of a match's pace, which blurs what its total of goals says of its edge
+# Line-ups vary more in a cup than in a league, so its prices lie this much further from the ratings.
+_LINE_UP_SD = np.array([[0.12], [0.05]])  # of the edge, and of the pace
 
 
-class Tie(NamedTuple):
+class CupResult(NamedTuple):
     day: int
     cup: Division
     match: Match
 
 
-def ties_of(members: Sequence[Division], undated: int) -> list[Tie]:
-    """The cups' results in playing order. A tournament's match is also in the list of all internationals."""
-    found: dict[object, Tie] = {}
+class PoolStep(NamedTuple):
+    """Up to a month of a pool's matches, and the promotions and relegations that were known before them."""
+
+    day: int
+    moves: list[tuple[Row, float]]  # the gap between two divisions, and what one club's move showed of it
+    rows: list[tuple[WeightedRows, WeightedRows]]  # each match's edge and pace
+    weights: list[float]  # of each match's counts
+    signals: Signals
+
+    def repeats(self, other: "PoolStep") -> bool:
+        same_arrays = (a.tobytes() == b.tobytes() for a, b in zip(self.signals, other.signals, strict=True))
+        return self[:-1] == other[:-1] and all(same_arrays)
+
+
+class FilteredPool(NamedTuple):
+    edges: GaussianState
+    paces: GaussianState
+    predictions: Floats  # rows of each match's edge, the edge's variance and the pace, as predicted before it
+    steps: Sequence[PoolStep]  # those that have been read
+
+    def copy(self) -> "FilteredPool":
+        return self._replace(edges=self.edges.copy(), paces=self.paces.copy())
+
+
+# A backtest rates a pool again and again, with a few more matches each time. So the filter goes on from the
+# last complete step of its last run, if all that led there is unchanged. The numbers are the same either way.
+checkpoints: list[tuple[object, FilteredPool]] = []
+
+
+def ties_of(members: Sequence[Division], undated: int) -> list[CupResult]:
+    """List the cups' results in playing order. One that two competitions both list counts once."""
+    found: dict[object, CupResult] = {}
     for cup in sorted((each for each in members if not each.is_league), key=lambda cup: len(cup.matches)):
         for match in cup.matches:
             if match.played:
@@ -41,40 +77,57 @@ def ties_of(members: Sequence[Division], undated: int) -> list[Tie]:
                     listed = found[twin]
                     found[twin] = listed._replace(match=listed.match._replace(neutral=match.neutral))
                 else:
-                    found[pair, day if match.day else match.key] = Tie(day, cup, match)
+                    found[pair, day if match.day else match.key] = CupResult(day, cup, match)
     return sorted(found.values(), key=lambda tie: tie.day)
 
 
-def read(
-    design: Design, ties: Sequence[Tie], day: int, step_days: int = _DAYS_IN_A_STEP
-) -> tuple[Gaussian, Gaussian, Floats]:
-    """The beliefs about edges and about paces on that day; and what was expected before each tie.
-
-    That is its edge, the edge's variance and its pace. Ask the design for any other rows first.
-    """
-    rows = [design.match(cup, match, when) for when, cup, match in ties]
-    moves = sorted(design.leagues.moves(), key=lambda move: move[1].day)
-    gaps = [total((1, design.level(new.league)), (-1, design.level(old.league))) for old, new in moves]
-    edges, paces, forecasts = design.edges.belief(), design.paces.belief(), [np.empty((3, 0))]
-    today, moved = ties[0].day if ties else day, 0
-    for part in [*_steps(ties, step_days), None]:
-        when = ties[(part.start + part.stop) // 2].day if part else day
-        for belief in (edges, paces):
-            belief.wander(max(when - today, 0))
-        known = bisect_left(moves, ties[part.start].day, key=lambda move: move[1].day) if part else len(moves)
-        if shown := [old.strength - new.strength for old, new in moves[moved:known]]:
-            steps = design.edges.dense(gaps[moved:known])
-            edges.learn(steps, shown - steps @ edges.mean, np.full(len(shown), design.levels.move_sd**2))
-        today, moved = when, known
-        if part:
-            edge, pace = zip(*rows[part], strict=True)
-            matches = [tie.match for tie in ties[part]]
-            both = (edges, design.edges.dense(edge)), (paces, design.paces.dense(pace))
-            forecasts.append(_learn(*both, matches, design.football))
-    return edges, paces, np.hstack(forecasts)
+def steps_of(
+    design: Design, ties: Sequence[CupResult], signals: Signals, day: int, step_days: int = _DAYS_IN_A_STEP
+) -> list[PoolStep]:
+    """Divide the results into steps. The last step has no matches, and brings the state to `day`."""
+    moves, steps, moved = sorted(design.leagues.moves(), key=lambda move: move[1].day), [], 0
+    for part in [*_slices(ties, step_days), slice(0, 0)]:
+        own = ties[part]
+        known = bisect_left(moves, own[0].day, key=lambda move: move[1].day) if own else len(moves)
+        gaps = [
+            (
+                total((1, design.level(new.league)), (-1, design.level(old.league))),
+                old.strength - new.strength,
+            )
+            for old, new in moves[moved:known]
+        ]
+        rows = [design.match(cup, match, when) for when, cup, match in own]
+        weights = [design.football.friendly_weight if t.match.tournament == "Friendly" else 1 for t in own]
+        steps.append(
+            PoolStep(own[len(own) // 2].day if own else day, gaps, rows, weights, signals.part(part))
+        )
+        moved = known
+    return steps
 
 
-def _steps(ties: Sequence[Tie], days: int) -> Iterator[slice]:
+def filter_pool(design: Design, steps: Sequence[PoolStep]) -> FilteredPool:
+    """Return the states after the last step, with every term that the design has been asked for."""
+
+    def settings_behind(pool: FilteredPool) -> object:
+        priors = design.edges.priors[: len(pool.edges.mean)], design.paces.priors[: len(pool.paces.mean)]
+        return design.football, design.levels, priors
+
+    pool = FilteredPool(
+        *(new_state(t.priors[:1]) for t in (design.edges, design.paces)), np.empty((3, 0)), ()
+    )
+    for settings, saved in checkpoints[:]:
+        begins_alike = len(saved.steps) < len(steps) and all(map(PoolStep.repeats, saved.steps, steps))
+        if begins_alike and settings == settings_behind(saved):
+            pool = saved.copy()
+    for step in steps[len(pool.steps) :]:
+        if len(pool.steps) == len(steps) - 2:
+            checkpoints[:] = [(settings_behind(pool), pool.copy())]
+        pool = _after_step(design, pool, step)
+    edges, paces = new_state(design.edges.priors, pool.edges), new_state(design.paces.priors, pool.paces)
+    return pool._replace(edges=edges, paces=paces)
+
+
+def _slices(ties: Sequence[CupResult], days: int) -> Iterator[slice]:
     start = 0
     for stop, tie in enumerate(ties):
         if stop - start == _MOST_MATCHES_IN_A_STEP or tie.day - ties[start].day >= days:
@@ -84,29 +137,54 @@ def _steps(ties: Sequence[Tie], days: int) -> Iterator[slice]:
         yield slice(start, len(ties))
 
 
-def _learn(
-    of_edges: tuple[Gaussian, Floats],
-    of_paces: tuple[Gaussian, Floats],
-    matches: Sequence[Match],
-    football: Football,
-) -> Floats:
-    (edges, edge_rows), (paces, pace_rows) = of_edges, of_paces
-    goals = np.array([match.score for match in matches], float)
-    worth = np.array([football.friendly_weight if m.tournament == "Friendly" else 1 for m in matches])
-    host, both = _SHARE_WEIGHT * worth[:, None] * [goals[:, :1], goals.sum(axis=1, keepdims=True)]
-    used = np.flatnonzero(edge_rows.any(axis=0))
-    doubt = edge_rows[:, used] @ edges.covariance[np.ix_(used, used)] @ edge_rows[:, used].T
-    edge, pace = edge_rows @ edges.mean, pace_rows @ paces.mean
-    near, scored = edge, worth * goals.sum(axis=1)
+def _after_step(design: Design, pool: FilteredPool, step: PoolStep) -> FilteredPool:
+    for state in (pool.edges, pool.paces):
+        state.predict(max(step.day - pool.steps[-1].day, 0) if pool.steps else 0)
+    gaps = [gap for gap, _ in step.moves]
+    edges, rows = _holding(pool.edges, design.edges, gaps + [total(*edge) for edge, _ in step.rows])
+    paces, pace_rows = _holding(pool.paces, design.paces, [total(*pace) for _, pace in step.rows])
+    gap_rows, edge_rows, predictions = rows[: len(gaps)], rows[len(gaps) :], np.empty((3, 0))
+    if gaps:
+        innovations = [shown for _, shown in step.moves] - gap_rows @ edges.mean
+        edges.update(gap_rows, innovations, np.full(len(gaps), design.levels.move_sd**2))
+    if step.rows:
+        used = np.flatnonzero(edge_rows.any(axis=0))
+        covariance = edge_rows[:, used] @ edges.covariance[np.ix_(used, used)] @ edge_rows[:, used].T
+        edge, pace = edge_rows @ edges.mean, pace_rows @ paces.mean
+        of_edge, of_pace = _observations(step, edge, covariance, pace, design.football)
+        edges.update(edge_rows, *of_edge)
+        paces.update(pace_rows, *of_pace)
+        predictions = np.array([edge, covariance.diagonal(), pace])
+    return FilteredPool(edges, paces, np.hstack([pool.predictions, predictions]), (*pool.steps, step))
+
+
+def _holding(state: GaussianState, terms: Terms, rows: Sequence[Row]) -> tuple[GaussianState, Floats]:
+    """Return the state, extended to every term that the rows use, and the rows as a matrix."""
+    size = max([len(state.mean), *(max(row, default=0) + 1 for row in rows)])
+    return new_state(terms.priors[:size], state), terms.dense(rows, size)
+
+
+def _observations(
+    step: PoolStep, edge: Floats, covariance: Floats, pace: Floats, football: Football
+) -> tuple[Observation, Observation]:
+    """Sum up each match's counts and prices as one observation of its edge, and one of its pace."""
+    form, signals, weights = tuned_form(), step.signals, np.array(step.weights)
+    predicted = np.array([edge, pace])
+    by_prices = signals.market.T * [[form.odds_scale], [1]] - predicted
+    price_precision = signals.priced / (form.price_noise.variances(predicted, by_prices) + _LINE_UP_SD**2)
+    near, slope_scale = edge, football.slope / form.counts["goals"].slope
     # Of a new team next to nothing is known, so the likelihood is linearised again nearer the answer.
     for _ in range(_NEWTON_STEPS):
-        by_share, share_noise = shares(host, both, np.array([football.slope]), near)
+        shares, totals = signals.count_observations(form.counts, near, pace, slope_scale)
         # At the same pace a lopsided match has more goals, so its total tells of its edge too.
-        (by_total, total_noise), tilt = totals(scored, worth, near, pace), np.tanh(near / 2) / 2
-        weight = tilt / (total_noise + _PACE_VARIANCE)
-        noise = 1 / (1 / share_noise + weight * tilt)
-        misses = noise * (by_share / share_noise + weight * by_total) + near - edge
-        near = edge + doubt @ np.linalg.solve(doubt + np.diag(noise), misses)
-    edges.learn(edge_rows, misses, noise)
-    paces.learn(pace_rows, *totals(scored, worth, near, pace))
-    return np.array([edge, doubt.diagonal(), pace])
+        tilt, share_precision = np.tanh(near / 2) / 2, weights / shares.noise
+        total_gain = tilt / (totals.noise / weights + _PACE_VARIANCE)
+        count_precision = share_precision + total_gain * tilt
+        score = share_precision * shares.innovations + total_gain * totals.innovations
+        noise = 1 / (count_precision + price_precision[0])
+        innovations = noise * (score + count_precision * (near - edge) + price_precision[0] * by_prices[0])
+        near = edge + covariance @ np.linalg.solve(covariance + np.diag(noise), innovations)
+    _, totals = signals.count_observations(form.counts, near, pace, slope_scale)
+    pace_noise = 1 / (weights / totals.noise + price_precision[1])
+    pace_score = weights * totals.innovations / totals.noise + price_precision[1] * by_prices[1]
+    return Observation(innovations, noise), Observation(pace_noise * pace_score, pace_noise)

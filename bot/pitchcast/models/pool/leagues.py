@@ -6,9 +6,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pitchcast.domain.inputs import Division, Signal
-from pitchcast.models.form.belief import State
-from pitchcast.models.form.evidence import gather
-from pitchcast.models.form.walk import Walked, walk
+from pitchcast.models.form.history import FilteredSeason, filter_seasons
+from pitchcast.models.form.seasons import seasons_of
+from pitchcast.models.form.state import Estimates
 
 _HEAD_START = 60  # days by which a cup's first round may come before a league's
 _STEPS_TO_SETTLE = 16  # after which a newcomer's standing is its own, rather than the usual newcomer's
@@ -32,7 +32,7 @@ class _Season(NamedTuple):
     league: Division
     clubs: Sequence[str]
     days: Sequence[int]
-    states: Sequence[State]
+    states: Sequence[Estimates]
 
     def standing(self, place: int, step: int) -> Standing:
         state = self.states[step]
@@ -85,18 +85,20 @@ class Leagues:
 
     def _read(self, league: Division, signals: tuple[Signal, ...]) -> Iterator[_Season]:
         openings = {match.season: match.day.toordinal() for match in reversed(league.matches) if match.day}
-        for walked in walk(gather(league.matches, signals, league.arrivals)):
-            if self._makes_sense(league, walked):
-                days = [step.last_day.toordinal() for step in walked.season.steps]
-                eve = min([openings[walked.season.name], *days]) - _HEAD_START
-                yield _Season(league, walked.season.clubs, [eve, *days], walked.states)
+        for filtered in filter_seasons(seasons_of(league.matches, signals, league.arrivals)):
+            if self._makes_sense(league, filtered):
+                days = [step.last_day.toordinal() for step in filtered.season.steps]
+                eve = min([openings[filtered.season.name], *days]) - _HEAD_START
+                yield _Season(league, filtered.season.clubs, [eve, *days], filtered.estimates)
 
-    def _makes_sense(self, league: Division, walked: Walked) -> bool:
+    def _makes_sense(self, league: Division, filtered: FilteredSeason) -> bool:
         """A season that does not is left out, so that it stops no other competition."""
         # Only a league's own fit knows whether it is odd enough to jump; one with prices is not.
-        jumps = [walked.jumps] if walked.prices else []
-        failed = [check for check in (*walked.prices, *walked.score_checks, *jumps) if not check.passed]
+        jumps = [filtered.jumps] if filtered.price_checks else []
+        failed = [
+            check for check in (*filtered.price_checks, *filtered.score_checks, *jumps) if not check.passed
+        ]
         for check in failed:
-            what = f"{walked.season.name} is" if check.refuses else "prices are"
+            what = f"{filtered.season.name} is" if check.refuses else "prices are"
             self.left_out.append(f"{league.name}: {what} left out of the ratings, since {check.fault}.")
         return not any(check.refuses for check in failed)

@@ -4,6 +4,7 @@ The filter reads every match with a normal prior on the levels. Taking that prio
 likelihood, which Stan samples under the real one. Given the levels, the clubs are as the filter has them.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import date
@@ -18,13 +19,15 @@ from pitchcast.domain.sampling import Sampling
 from pitchcast.domain.sense import SenseCheck
 from pitchcast.models import departures, sense
 from pitchcast.models.attempts import Attempts
-from pitchcast.models.form.walk import forget_walks
+from pitchcast.models.form.history import clear_cache
+from pitchcast.models.form.settings import tuned as tuned_form
 from pitchcast.models.gate import traces_of
 from pitchcast.models.pool.design import DEPARTURE, Design
-from pitchcast.models.pool.filter import Tie, read, ties_of
+from pitchcast.models.pool.filter import CupResult, checkpoints, filter_pool, steps_of, ties_of
 from pitchcast.models.pool.settings import tuned
 from pitchcast.models.pool.summary import Summary
 from pitchcast.models.posterior import Floats
+from pitchcast.models.signals import Signals
 
 _TRACED = 3
 _WIDEST = 3.0  # times the usual, for the prior of the levels
@@ -36,12 +39,13 @@ class _Levels(NamedTuple):
 
 
 def rate_pool(members: Sequence[Division], seed: int = DEFAULT_SEED) -> Ratings:
-    """By itself, with every signal and the usual sampling."""
+    """Rate a pool once, with every signal and the usual sampling. Raises GateRefused."""
     attempts = Attempts(pool_name([each.name for each in members]), "joint", Sampling(), seed)
     try:
         return rate(members, ALL_SIGNALS, attempts)
     finally:
-        forget_walks()
+        clear_cache()
+        checkpoints.clear()
 
 
 def rate(members: Sequence[Division], signals: tuple[Signal, ...], attempts: Attempts) -> Ratings:
@@ -51,32 +55,37 @@ def rate(members: Sequence[Division], signals: tuple[Signal, ...], attempts: Att
     day = (last_result or date.min).toordinal() + 1
     with attempts.timed("prepare_seconds"):
         design, ties = Design(tuned(), members, signals), ties_of(members, day - 1)
+        observed, prices_left_out = screened_signals(ties, signals)
+        steps = steps_of(design, ties, observed, day)
         summary = Summary(design, members, ties, day)
-        filtered, paces, forecasts = read(design, ties, day)
-        on_the_day, checks = _by_cup(ties, forecasts)
+        filtered, paces, predictions, _ = filter_pool(design, steps)
+        on_the_day, checks = _by_cup(ties, predictions)
         # A cup whose scores make no sense is refused by itself, and the others are rated without them.
         if refused := {key: each for key, found in checks.items() for each in found if each.refuses}:
             sound = [
-                tie for tie in ties if not (tie.cup.key in refused and tie.match.season == tie.cup.season)
+                at
+                for at, (_, cup, match) in enumerate(ties)
+                if not (cup.key in refused and match.season == cup.season)
             ]
-            filtered, paces, _ = read(design, sound, day)
+            steps = steps_of(design, [ties[at] for at in sound], observed.part(sound), day)
+            filtered, paces, _, _ = filter_pool(design, steps)
 
     names, places = map(list, zip(*sorted(design.edges.places(DEPARTURE).items()), strict=True))
-    sd, expected, doubt = (
+    sd, expected, covariance = (
         filtered.sd[places],
         filtered.mean[places],
         filtered.covariance[np.ix_(places, places)],
     )
-    precision = np.linalg.inv(doubt)
+    precision = np.linalg.inv(covariance)
     sampled, diagnostics, effort = attempts.sample(
         departures.stan_data(precision - np.diag(sd**-2.0), precision @ expected, sd, _WIDEST),
         departures.EFFORT,
         lambda draws: _Levels({"levels": draws["departure"] * sd}, {"oddness": draws["width"]}),
     )
     levels, edges = sampled.club_effects["levels"], filtered.copy()
-    carried = edges.covariance[:, places] @ precision
-    edges.mean += carried @ (levels.mean(axis=0) - expected)
-    edges.covariance += carried @ (np.atleast_2d(np.cov(levels.T)) - doubt) @ carried.T
+    regression = edges.covariance[:, places] @ precision
+    edges.mean += regression @ (levels.mean(axis=0) - expected)
+    edges.covariance += regression @ (np.atleast_2d(np.cov(levels.T)) - covariance) @ regression.T
 
     jumps = summary.jumps(filtered, edges)
     sense.insist(attempts.name, [jumps])
@@ -97,7 +106,7 @@ def rate(members: Sequence[Division], signals: tuple[Signal, ...], attempts: Att
         diagnostics=diagnostics,
         traces=traces_of(sampled.shared | dict(zip(names[:_TRACED], levels.T, strict=False))),
         sense=(jumps,),
-        left_out=(*design.leagues.left_out, *left_out),
+        left_out=(*design.leagues.left_out, *prices_left_out, *left_out),
         settings={
             "leagues": ", ".join(member.name for member in members if member.is_league),
             "signals": ",".join(signals),
@@ -107,19 +116,32 @@ def rate(members: Sequence[Division], signals: tuple[Signal, ...], attempts: Att
     )
 
 
+def screened_signals(ties: Sequence[CupResult], used: Sequence[Signal]) -> tuple[Signals, list[str]]:
+    """Return the results' signals, without any season of a cup's prices that make no sense, and say which."""
+    signals, left_out = Signals.of([tie.match for tie in ties], ("goals", *used), tuned_form().rho), []
+    priced: dict[str, list[int]] = defaultdict(list)
+    for at in np.flatnonzero(signals.priced).tolist():
+        priced[f"{ties[at].cup.name} {ties[at].match.season}"].append(at)
+    for where, own in priced.items():
+        if not (check := sense.prices_against_play(signals.part(own), where)).passed:
+            signals = signals.without_prices(np.isin(np.arange(len(ties)), own))
+            left_out.append(f"{where}: prices are left out of the ratings, since {check.fault}.")
+    return signals, left_out
+
+
 def _by_cup(
-    ties: Sequence[Tie], forecasts: Floats
+    ties: Sequence[CupResult], predictions: Floats
 ) -> tuple[dict[str, dict[str, Floats]], dict[str, list[SenseCheck]]]:
-    """What was expected of each match of each cup's current season, and how its scores bear that out."""
+    """Return, by cup, the prediction of each match of its current season, and the checks of its scores."""
     expected, checks = {}, {}
     for key, cup in {tie.cup.key: tie.cup for tie in ties}.items():
         if own := [at for at, tie in enumerate(ties) if tie.cup is cup and tie.match.season == cup.season]:
-            expected[key] = {ties[at].match.key: forecasts[:, at] for at in own}
+            expected[key] = {ties[at].match.key: predictions[:, at] for at in own}
             goals = np.array([ties[at].match.score for at in own], float)
             # A new outsider's edge is little more than a guess, and so says little of its score.
-            edges = forecasts[0, own] / (1 + 2 * forecasts[1, own])
+            edges = predictions[0, own] / (1 + 2 * predictions[1, own])
             checks[key] = [
                 sense.scores_against_play(edges, goals, 0 * goals, cup.name),
-                sense.errors(forecasts[:, own], goals, cup.name),
+                sense.errors(predictions[:, own], goals, cup.name),
             ]
     return expected, checks

@@ -11,9 +11,9 @@ from pitchcast.domain.match import clubs_of
 from pitchcast.domain.ratings import CupTerms, Level, Normal, Rating
 from pitchcast.domain.sense import SenseCheck
 from pitchcast.models import sense
-from pitchcast.models.kalman import Gaussian
+from pitchcast.models.kalman import GaussianState
 from pitchcast.models.pool.design import Design
-from pitchcast.models.pool.filter import Tie
+from pitchcast.models.pool.filter import CupResult
 from pitchcast.models.posterior import Floats
 
 _OVER_AFTER = 400  # days without a match, after which a competition's clubs are no longer rated
@@ -22,9 +22,11 @@ _DIGITS = 3
 
 
 class Summary:
-    """It is made before the filter runs, so that the state has terms for the clubs that have yet to play."""
+    """Make it before the filter runs, so that the state gets terms for the clubs that have yet to play."""
 
-    def __init__(self, design: Design, members: Sequence[Division], ties: Sequence[Tie], day: int) -> None:
+    def __init__(
+        self, design: Design, members: Sequence[Division], ties: Sequence[CupResult], day: int
+    ) -> None:
         self._design, self._members, self._ties = design, members, ties
         current = dict(sorted({club.id: (club, season) for club, season in _current(members, day)}.items()))
         self._clubs = [club for club, _ in current.values()]
@@ -43,7 +45,7 @@ class Summary:
         zero = strengths[self._in_league if any(self._in_league) else slice(None)].mean(axis=0)
         return strengths - zero, groups - zero
 
-    def clubs(self, edges: Gaussian, paces: Gaussian) -> tuple[Rating, ...]:
+    def clubs(self, edges: GaussianState, paces: GaussianState) -> tuple[Rating, ...]:
         design, (strengths, groups) = self._design, self._against_average
         played = {tie.cup.club(name).id for tie in self._ties for name in tie.match.pairing}
         spreads = np.sqrt(np.outer(edges.moments(groups)[1], edges.moments(strengths)[1]).clip(1e-12))
@@ -69,7 +71,7 @@ class Summary:
         )
         return tuple(sorted(found, key=lambda club: -club.strength.mean))
 
-    def levels(self, edges: Gaussian) -> tuple[Level, ...]:
+    def levels(self, edges: GaussianState) -> tuple[Level, ...]:
         leagues = {member.name: (member.country, member.tier) for member in self._members if member.is_league}
         levels = zip(self._groups, _normals(edges, self._against_average[1]), strict=True)
         found = (Level(name, *leagues.get(name, ("", 0)), level) for name, level in levels)
@@ -77,8 +79,8 @@ class Summary:
 
     def cups(
         self,
-        edges: Gaussian,
-        paces: Gaussian,
+        edges: GaussianState,
+        paces: GaussianState,
         forecasts: Mapping[str, Mapping[str, Floats]],
         checks: Mapping[str, Sequence[SenseCheck]],
     ) -> dict[str, CupTerms]:
@@ -97,14 +99,14 @@ class Summary:
             for cup, home, pace in self._cups
         }
 
-    def jumps(self, filtered: Gaussian, sampled: Gaussian) -> SenseCheck:
+    def jumps(self, filtered: GaussianState, sampled: GaussianState) -> SenseCheck:
         """From what the filter made of the clubs, to what would be published."""
-        moments = np.array([belief.moments(self._against_average[0]) for belief in (filtered, sampled)])
+        moments = np.array([state.moments(self._against_average[0]) for state in (filtered, sampled)])
         return sense.jumps(np.zeros(2), moments[:, 0], moments[:, 1], [club.name for club in self._clubs])
 
 
-def _normals(belief: Gaussian, rows: Floats) -> list[Normal]:
-    mean, variance = belief.moments(rows)
+def _normals(state: GaussianState, rows: Floats) -> list[Normal]:
+    mean, variance = state.moments(rows)
     return [Normal(*pair) for pair in np.c_[mean, np.sqrt(variance.clip(0))].round(_DIGITS).tolist()]
 
 

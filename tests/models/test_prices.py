@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pitchcast.domain.match import Odds
-from pitchcast.models.form.implied import implied_rates
+from pitchcast.models.prices import implied_rates
 
 
 def priced(home_rate, away_rate, rho):
