@@ -6,7 +6,7 @@ from pitchcast.api.files import results_from_files
 from pitchcast.config.settings import Settings
 from pitchcast.cycle.plan.calendar import as_it_stands, new_round, unannounced_rounds
 from pitchcast.cycle.plan.times import next_look, preview_time
-from pitchcast.domain.match import Match, Score, Status
+from pitchcast.domain.match import Match, Phase, Score, Status
 from pitchcast.domain.rounds import Round, cluster_rounds
 from tests.support.operator import MATCHES, at
 
@@ -46,19 +46,19 @@ def test_a_midweek_straggler_does_not_delay_the_weekends_review():
 
 
 @pytest.mark.parametrize(
-    ("name", "cup", "late", "expected"),
+    ("name", "phase", "late", "expected"),
     [
-        ("Round 3", True, Match("A", "B", FRIDAY + timedelta(days=6)), [11]),
-        ("Round of 32", False, Match("A", "B", FRIDAY + timedelta(days=6)), [11]),
-        ("Round 3", True, Match("A", "B", FRIDAY + timedelta(days=20)), [10, 1]),
-        ("Round 3", True, Match("Visitor 0", "Host 0", FRIDAY + timedelta(days=6)), [10, 1]),
-        ("Round 3", False, Match("A", "B", FRIDAY + timedelta(days=6)), [10, 1]),
+        ("Round 3", Phase.KNOCKOUT, Match("A", "B", FRIDAY + timedelta(days=6)), [11]),
+        ("Round of 32", Phase.KNOCKOUT, Match("A", "B", FRIDAY + timedelta(days=6)), [11]),
+        ("Round 3", Phase.KNOCKOUT, Match("A", "B", FRIDAY + timedelta(days=20)), [10, 1]),
+        ("Round 3", Phase.KNOCKOUT, Match("Visitor 0", "Host 0", FRIDAY + timedelta(days=6)), [10, 1]),
+        ("Round 3", Phase.TABLE, Match("A", "B", FRIDAY + timedelta(days=6)), [10, 1]),
     ],
     ids=["a cup", "a knockout after a table", "weeks later", "a replay", "a league"],
 )
-def test_only_a_knockout_round_waits_for_a_tie_that_is_a_few_days_late(name, cup, late, expected):
-    matches = [match._replace(round=name) for match in (*full_round(0), late)]
-    assert sizes(unannounced_rounds(matches, [], cup)) == expected
+def test_only_a_knockout_round_waits_for_a_tie_that_is_a_few_days_late(name, phase, late, expected):
+    matches = [match._replace(round=name, phase=phase) for match in (*full_round(0), late)]
+    assert sizes(unannounced_rounds(matches, [])) == expected
 
 
 def test_clusters_follow_the_premier_leagues_own_rounds_without_being_told_them(data):

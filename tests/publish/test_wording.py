@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pitchcast.domain.round_names import read_round
 from pitchcast.report.templating import environment
 from pitchcast.report.text.percentages import percent, percents, whole_percentages
 from pitchcast.report.text.wording import wording_in
@@ -47,12 +48,15 @@ def test_kickoffs_are_local_on_both_sides_of_a_clock_change():
 
 @pytest.mark.parametrize("name", ["Matchday 12", "runde 12", "12. Spieltag", "12", "Regular Season - 12"])
 def test_numbered_rounds_read_alike(name):
-    assert (ENGLISH.round_name(name), BOKMAL.round_name(name)) == ("Round 12", "Runde 12")
+    assert (ENGLISH.round_name(read_round(name).shown), BOKMAL.round_name(read_round(name).shown)) == (
+        "Round 12",
+        "Runde 12",
+    )
 
 
 def test_cup_rounds_are_translated_and_unknown_names_stay():
     names = ["QUARTER_FINALS", "Achtelfinale", "Third round", "Finals, Round of 16", "Harbour round"]
-    assert [BOKMAL.round_name(name) for name in names] == [
+    assert [BOKMAL.round_name(read_round(name).shown) for name in names] == [
         "Kvartfinaler",
         "Åttedelsfinaler",
         "Runde 3",

@@ -187,7 +187,7 @@ def test_replays_and_second_legs_are_matches_of_their_own():
 
 
 def test_a_tie_that_one_feed_misdates_by_months_is_one_match():
-    assert only(feed([MATCH], CO_UK), feed([moved(MATCH, -75)], OPEN), competition=CUP) == MATCH
+    assert only(feed([MATCH], CO_UK), feed([moved(MATCH, -75)], OPEN), competition=CUP).day == MATCH.day
 
 
 def test_an_undated_cup_keeps_its_playing_order():

@@ -160,7 +160,9 @@ def test_a_match_for_third_place_is_no_part_of_the_bracket():
 def test_rounds_follow_from_who_plays_again(entrants, seed):
     matches, rounds = played_cup(entrants, seed, dated=False)
     stages = stages_of(cup_of(matches))
-    assert [[tie.matches[0] for tie in stage.ties] for stage in stages] == rounds
+    assert [[tie.clubs for tie in stage.ties] for stage in stages] == [
+        [m.pairing for m in each] for each in rounds
+    ]
 
 
 @pytest.mark.parametrize("seed", range(12))

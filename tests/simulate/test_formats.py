@@ -26,7 +26,7 @@ from pitchcast.simulate.outlook.movement import before_last_round, chances_then,
 from pitchcast.simulate.plan import plan_of
 from tests.support.exact import outcome_chances, score_grid
 from tests.support.formats import Edition, edition_of
-from tests.support.leagues import inputs_of, league_after, made_up_posterior, written
+from tests.support.leagues import in_format, inputs_of, league_after, made_up_posterior, written
 
 FOUR = "A B 1-0, A C 1-0, A D 1-0, B C 1-0, B D 1-0, C D 1-0"
 EQUAL = made_up_posterior("ABCDEF", draws=1, spread=0, doubt=0, home=0)
@@ -43,7 +43,10 @@ def rules_of(text):
 
 def given(matches, rules, kind="league"):
     inputs = inputs_of(written(matches) if isinstance(matches, str) else matches, kind)
-    return inputs.model_copy(update={"rules": rules_of(rules)})
+    rules = rules_of(rules)
+    return inputs.model_copy(
+        update={"rules": rules, "matches": in_format(inputs.matches, rules, inputs.kind)}
+    )
 
 
 def outlook_of(inputs, posterior=None):

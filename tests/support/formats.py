@@ -17,7 +17,7 @@ from pitchcast.simulate.known import as_known
 from pitchcast.simulate.outlook.season import standings
 from pitchcast.simulate.plan import plan_of
 from tests.support.cups import played_cup
-from tests.support.leagues import inputs_of
+from tests.support.leagues import in_format, inputs_of
 
 NAMES = [*INVENTED_CLUBS, *(f"Real {name}" for name in INVENTED_CLUBS)]
 SPLIT_LEAGUE = """{clubs: 4, zones: {Title: 1, Relegation play-off: 4}, stages: [
@@ -65,7 +65,7 @@ class Edition:
 
     def inputs(self, matches=None):
         model = "classic" if self.kind == "league" else "cup"
-        matches = tuple(self.matches if matches is None else matches)
+        matches = in_format(self.matches if matches is None else matches, self.rules, self.kind)
         known = {"kind": self.kind, "season": self.season, "rules": self.rules}
         return Inputs.model_construct(competition="test", name="Test", model=model, matches=matches, **known)
 

@@ -1,6 +1,7 @@
 """Small leagues and made-up posteriors, for tests that need no fit."""
 
 from datetime import date, timedelta
+from itertools import groupby
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import Match, Score, Status
 from pitchcast.domain.rules import Rules
 from pitchcast.models.posterior import Posterior
+from pitchcast.record.structure.stages import structured
 
 OPENING_DAY = date(2024, 8, 3)
 SEASON = "2024-25"
@@ -34,6 +36,12 @@ def league_after(rounds, clubs=12, seed=1):
     return matches[:played] + [match.as_fixture() for match in matches[played:]]
 
 
+def in_format(matches, rules, kind="league"):
+    """The matches with the structure that the record would give them."""
+    seasons = (list(own) for _, own in groupby(matches, lambda match: match.season))
+    return tuple(match for own in seasons for match in structured(own, rules, kind))
+
+
 def inputs_of(matches, kind="league", **rules):
     return Inputs(
         competition="test",
@@ -41,7 +49,7 @@ def inputs_of(matches, kind="league", **rules):
         kind=kind,
         model="classic" if kind == "league" else "cup",
         season=matches[-1].season,
-        matches=tuple(matches),
+        matches=in_format(matches, Rules(**rules), kind),
         rules=Rules(**rules),
     )
 

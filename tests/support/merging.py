@@ -7,7 +7,7 @@ from pitchcast.cycle.ingest import ingest
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
-from pitchcast.domain.match import Score, Status
+from pitchcast.domain.match import Match, Score, Status
 from pitchcast.domain.source import Source
 from pitchcast.sources.http.fetcher import Fetcher
 from pitchcast.store.database import open_database
@@ -47,7 +47,10 @@ def fixtures(matches):
 
 
 def without_ids(matches):
-    return tuple(match._replace(id="", home_id="", away_id="") for match in matches)
+    """The matches without what the record adds to them: ids and structure."""
+    added = ("id", "home_id", "away_id", "phase", "round_number", "tie", "leg", "legs")
+    blank = {name: Match._field_defaults[name] for name in added}
+    return tuple(match._replace(**blank) for match in matches)
 
 
 def clubs_of(matches):

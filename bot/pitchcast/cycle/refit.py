@@ -89,7 +89,6 @@ class Refit:
             self._timeline,
             cycle.settings,
             cycle.now,
-            self.inputs.kind == "cup",
         )
         self._weeks = announce.stored_weeks(cycle)
         while need := min((need for need in self._needs() if history or need.urgent), default=None):

@@ -45,6 +45,7 @@ class Division(Frozen):
     national: bool = False  # of national teams
     clubs: dict[str, Club] = {}  # by name
     rounds: tuple[RoundRules, ...] = ()
+    rules: Rules = Rules()  # of its current season
     arrivals: tuple[Arrival, ...] = ()
     asked: tuple[str, ...] = ()  # clubs to rate, even if they are not in its current season
 

@@ -18,6 +18,17 @@ class Status(StrEnum):
     AWARDED = "awarded"
 
 
+class Phase(StrEnum):
+    """The part of its competition's format that a match belongs to."""
+
+    UNASSIGNED = ""  # it is not in the record yet
+    QUALIFYING = "qualifying"
+    TABLE = "table"  # a league's table, or a cup's groups or league phase
+    SPLIT = "split"
+    KNOCKOUT = "knockout"
+    UNPLACED = "unplaced"  # the tables have no room for it, and nothing says that it is a knockout tie
+
+
 class Score(NamedTuple):
     home: int
     away: int
@@ -57,7 +68,7 @@ class Match(NamedTuple):
     score: Score | None = None  # after 90 minutes; set only when finished or awarded
     extra_time: Score | None = None  # the whole score after 120 minutes
     shootout: Score | None = None
-    round: str = ""  # as the feed names it
+    round: str = ""  # as the feed names it; in the record, as pitchcast or the format does
     neutral: bool = False
     playoff: bool = False  # listed with a league, but not one of its matches
     meeting: int = 1  # counts up when the same host and visitor meet again in a season
@@ -79,6 +90,17 @@ class Match(NamedTuple):
     extra: tuple[tuple[str, float | str], ...] = ()  # the other columns of a user's table, by heading
     # Set where no source dates a result. `day` is then only the day by which it had been played.
     played_between: tuple[datetime, datetime] | None = None
+    # The record assigns these once, in `record/structure`.
+    phase: Phase = Phase.UNASSIGNED
+    round_number: int = 0  # 0 if its round has none
+    tie: int = 0  # shared by the matches of one knockout tie in a season; 0 outside the bracket
+    leg: int = 0  # its number within its tie, so a replay is leg 2 of 1
+    legs: int = 0  # 2 for a tie at home and away, and 3 for a best of three
+
+    @property
+    def in_table(self) -> bool:
+        """Whether it is played for points, and so ends after 90 minutes."""
+        return self.phase in (Phase.UNASSIGNED, Phase.TABLE, Phase.SPLIT)
 
     @property
     def key(self) -> str:

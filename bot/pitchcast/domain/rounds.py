@@ -6,8 +6,13 @@ from datetime import date, datetime, timedelta
 from itertools import pairwise
 
 from pitchcast.domain.frozen import Frozen
-from pitchcast.domain.match import Match, Status, clubs_of
-from pitchcast.domain.round_names import read_round
+from pitchcast.domain.match import Match, Phase, Status, clubs_of
+
+FINAL, THIRD_PLACE, PLAY_OFF_ROUND, GROUP_STAGE = "Final", "Third place", "Play-off round", "Group stage"
+TITLE_BY_SIZE = {2: FINAL, 4: "Semi-finals", 8: "Quarter-finals"} | {
+    clubs: f"Round of {clubs}" for clubs in (16, 32, 64, 128)
+}
+SIZE_BY_TITLE = {title: clubs for clubs, title in TITLE_BY_SIZE.items()}
 
 _LONGEST_SPAN = 6  # days from a round's first match to its last
 # What the clustering weighs. Together they keep Friday to Monday whole, part it from a midweek round
@@ -29,7 +34,7 @@ class Round(Frozen):
     season: str
     first_day: date
     last_day: date
-    name: str  # as the feed names it; empty when it does not
+    name: str  # that most of its matches carry; empty when they have none
     matches: tuple[Match, ...]  # as announced, and from the review on as they ended
     preview_forecast: int = 0  # as of before its first kick-off; 0 only in a plan, until that is known
     previewed_at: datetime
@@ -58,6 +63,12 @@ class Round(Frozen):
         return next(late, on[0] if on else self.previewed_at)
 
     @property
+    def leg(self) -> tuple[int, int] | None:
+        """Which leg of how many it is, if that is the same for all its matches and a tie has several."""
+        legs = {(match.leg, match.legs) for match in self.matches if match.round == self.name}
+        return legs.pop() if len(legs) == 1 and max(min(legs)) > 1 else None
+
+    @property
     def ended_on(self) -> date:
         """Its last day, or that of a match which was decided later than announced."""
         return max([self.last_day, *(match.day for match in self.matches if match.day and match.decided)])
@@ -79,35 +90,36 @@ class Round(Frozen):
         return self.first_day <= match.day <= self.last_day or self.lists(match)
 
 
+def numbered_round(number: int) -> str:
+    return f"Round {number}"
+
+
 def round_name(matches: Sequence[Match]) -> str:
     """The name that most of the named matches carry, or the later: a final's, not the third place's."""
     names = Counter(match.round for match in reversed(matches) if match.round)
     return names.most_common(1)[0][0] if names else ""
 
 
-def cluster_rounds(matches: Iterable[Match], cup: bool = False) -> list[list[Match]]:
+def cluster_rounds(matches: Iterable[Match]) -> list[list[Match]]:
     """One season's dated matches, as rounds. A knockout round waits for a tie that is a few days late."""
     rounds: list[list[Match]] = []
     for cluster in _cheapest_clusters(matches):
-        if rounds and _is_late_tie(cluster, rounds[-1], cup):
+        if rounds and _is_late_tie(cluster, rounds[-1]):
             rounds[-1] = rounds[-1] + cluster
         else:
             rounds.append(cluster)
     return rounds
 
 
-def continues(later: Sequence[Match], earlier: Sequence[Match], cup: bool) -> bool:
-    """Whether they are more ties of the same knockout round, and neither second legs nor replays."""
-    name = round_name(earlier)
-    in_a_knockout = read_round(name).knockout or (cup and name and not read_round(name).matchday)
-    return bool(in_a_knockout and name == round_name(later) and clubs_of(later).isdisjoint(clubs_of(earlier)))
+def continues(later: Sequence[Match], earlier: Sequence[Match]) -> bool:
+    """Say whether `later` has more ties of the same knockout round as `earlier`, and no second legs."""
+    same_round = earlier[0].phase is Phase.KNOCKOUT and round_name(earlier) == round_name(later) != ""
+    return same_round and clubs_of(later).isdisjoint(clubs_of(earlier))
 
 
-def _is_late_tie(cluster: Sequence[Match], before: Sequence[Match], cup: bool) -> bool:
+def _is_late_tie(cluster: Sequence[Match], before: Sequence[Match]) -> bool:
     last, previous = cluster[-1].day, before[-1].day
-    return bool(
-        last and previous and (last - previous).days <= _LONGEST_SPAN and continues(cluster, before, cup)
-    )
+    return bool(last and previous and (last - previous).days <= _LONGEST_SPAN and continues(cluster, before))
 
 
 def _cheapest_clusters(matches: Iterable[Match]) -> list[list[Match]]:

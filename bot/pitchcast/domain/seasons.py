@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
+from pitchcast.domain.competition import Competition
 from pitchcast.domain.match import Match
 
 SUMMER = 7  # the month from which a season that crosses the new year is counted
@@ -23,6 +24,26 @@ def crosses_new_year(season: str) -> bool:
 def calendar_season(day: date, season_starts: int) -> str:
     """The season of a day, in a competition whose seasons open in the month `season_starts`."""
     return season_name(day.year - (day.month < season_starts), crosses_new_year=season_starts > 1)
+
+
+def editions_of(competition: Competition, matches: list[Match]) -> list[tuple[str, list[Match]]]:
+    """Split one season's matches into its tournaments, each with the name that the rules know it by.
+
+    There are two where the rules have `restarts`, and the first then goes by the year alone.
+    """
+    season = matches[0].season
+    opened = min((match.day for match in matches if match.day), default=None)
+    if opened and (restart := restart_day(competition, season)):
+        first = [match for match in matches if (match.day or date.min) < restart]
+        return [(season[:4], first), (season, [m for m in matches if m.day and m.day >= restart])]
+    if opened and opened.month >= SUMMER and competition.kind == "cup" and not competition.season_starts:
+        return [(calendar_season(opened, SUMMER), matches)]
+    return [(season, matches)]
+
+
+def restart_day(competition: Competition, season: str) -> date | None:
+    month = competition.rules.for_season(season).restarts
+    return date(int(season[:4]) + crosses_new_year(season), month, 1) if month else None
 
 
 def current_season(matches: Sequence[Match], now: datetime) -> str:

@@ -9,10 +9,16 @@ from pitchcast.domain.inputs import ALL_SIGNALS, Inputs, Signal
 from pitchcast.domain.match import Match, visible_at
 from pitchcast.domain.ratings import Ratings
 from pitchcast.domain.results import Results
-from pitchcast.domain.round_names import read_round
-from pitchcast.domain.seasons import current_season, last_seasons
+from pitchcast.domain.seasons import (
+    SUMMER,
+    calendar_season,
+    crosses_new_year,
+    current_season,
+    editions_of,
+    last_seasons,
+    restart_day,
+)
 from pitchcast.domain.source import SEASONS_SEEN
-from pitchcast.forecasting.editions import edition_at
 from pitchcast.forecasting.pools import arrivals_at, bearing_on, members_at
 from pitchcast.forecasting.rulings import under_rulings
 from pitchcast.simulate.known import as_known
@@ -43,7 +49,7 @@ def inputs_at(
         raise InputError("there are no matches to forecast from.", competition.name)
     season = season or current_season(matches, now)
     matches = [match for match in matches if match.season == season or not match.playoff]
-    matches, edition = edition_at(competition, matches, season, now.date())
+    matches, edition = _edition_at(competition, matches, season, now.date())
     matches, rules, forfeits = under_rulings(
         results, matches, competition.rules.for_season(edition), season, now.date()
     )
@@ -88,7 +94,7 @@ def model_of(results: Results, others: Sequence[Results], season: str) -> ModelN
 def _begins_late(competition: Competition, matches: Sequence[Match], season: str) -> bool:
     """Whether a league's first known match is of a later round, or weeks later than seasons begin."""
     own = [match for match in matches if match.season == season]
-    numbers = [read_round(match.round.rpartition(", ")[2]).number for match in own]
+    numbers = [match.round_number for match in own]
     if competition.kind != "league" or not (own and own[0].day) or numbers.count(1) > 1:
         return False
     earlier = {m.season: m.day for m in reversed(matches) if m.day and m.season < season}
@@ -97,6 +103,26 @@ def _begins_late(competition: Competition, matches: Sequence[Match], season: str
     if earlier:
         usual = earlier[last := max(earlier)] + timedelta(days=365 * (year - int(last[:4])))
     return (numbers[0] or 1) > 2 or own[0].day > usual + _OPENINGS_DIFFER
+
+
+def _edition_at(
+    competition: Competition, matches: list[Match], season: str, today: date
+) -> tuple[list[Match], str]:
+    """Return the matches as the tournament that is under way sees them, and its name in the rules.
+
+    To the second of two tournaments in a season, the first is a past season.
+    """
+    own = [match for match in matches if match.season == season]
+    (name, _), *others = editions_of(competition, own) if own else [(season, own)]
+    second = {match.key for _, later in others for match in later}
+    if not second or today < (restart := restart_day(competition, season) or today):
+        return [match for match in matches if match.key not in second], name
+    past = season[:4] if crosses_new_year(season) else calendar_season(date(restart.year, 1, 1), SUMMER)
+    return [
+        match._replace(season=past) if match.season == season and match.key not in second else match
+        for match in matches
+        if match.key in second or not match.playoff
+    ], season
 
 
 def _mostly_priced(matches: Sequence[Match]) -> bool:

@@ -7,7 +7,7 @@ from pitchcast.config.presets.countries import country_code, country_name
 from pitchcast.domain.inputs import ALL_SIGNALS, Arrival, Division, Signal
 from pitchcast.domain.match import Match, visible_at
 from pitchcast.domain.results import Results
-from pitchcast.domain.round_names import read_round
+from pitchcast.domain.rounds import FINAL
 from pitchcast.domain.seasons import current_season, last_seasons
 from pitchcast.forecasting.arrivals import arrivals
 
@@ -86,6 +86,7 @@ def members_at(
                 national=competition.national,
                 clubs=record.clubs,
                 rounds=competition.rules.for_season(season).rounds,
+                rules=competition.rules.for_season(season),
                 arrivals=arrivals_at(record, seen, pool, now, signals) if is_league else (),
             )
         )
@@ -94,9 +95,8 @@ def members_at(
 
 def on_their_grounds(record: Results, matches: Sequence[Match]) -> tuple[Match, ...]:
     """Feeds seldom say that a final is on neutral ground."""
-    rounds = record.competition.rules.rounds
-    sizes = {2, *(read_round(each.name).clubs for each in rounds if each.neutral)} - {None}
-    return tuple(m._replace(neutral=True) if read_round(m.round).clubs in sizes else m for m in matches)
+    neutral = {FINAL, *(each.name for each in record.competition.rules.rounds if each.neutral)}
+    return tuple(m._replace(neutral=True) if m.round in neutral and m.legs < 2 else m for m in matches)
 
 
 def _country(record: Results) -> str:

@@ -2,10 +2,8 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from pitchcast.domain.competition import Competition
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, Status
-from pitchcast.domain.stages import knockout_matches
 
 
 def called_off(reply: Feed, listed: Collection[tuple[str, str]], league: Iterable[Match]) -> Iterator[Match]:
@@ -17,10 +15,10 @@ def called_off(reply: Feed, listed: Collection[tuple[str, str]], league: Iterabl
 
 
 def without_unmarked_ties(
-    competition: Competition, matches: Sequence[Match], unmarked: set[Match], notes: dict[Match, list[str]]
+    matches: Sequence[Match], unmarked: set[str], notes: dict[Match, list[str]]
 ) -> tuple[Match, ...]:
     """`unmarked` are those whose score may count extra time or penalties. In a knockout it is no result."""
-    ties = unmarked.intersection(knockout_matches(competition, matches) if unmarked else ())
+    ties = {match for match in matches if not match.in_table and match.fresh_key in unmarked}
     for tie in ties:
         notes[tie] = [
             "its only source says {}-{}, but not whether that was after extra time, so it is not counted. "

@@ -11,9 +11,11 @@ from zoneinfo import ZoneInfo
 from pitchcast.domain.club import Club
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.feed import Feed
+from pitchcast.domain.format import Stage
 from pitchcast.domain.match import Match, clubs_of
 from pitchcast.domain.results import Results
-from pitchcast.domain.stages import host_first, neutral_table
+from pitchcast.domain.round_names import read_round
+from pitchcast.domain.rules import Rules
 from pitchcast.record.clubs import Clubs, with_countries
 from pitchcast.record.corrections import apply_corrections, open_questions
 from pitchcast.record.doubts import without_unmarked_ties
@@ -23,6 +25,7 @@ from pitchcast.record.provider_tables import against_standings
 from pitchcast.record.reports import Pairings, Report, Voice
 from pitchcast.record.revisions import carry_over
 from pitchcast.record.seasons import with_seasons
+from pitchcast.record.structure.stages import with_structure
 from pitchcast.record.verdict import combine, describe
 from pitchcast.sources.registry import marks_extra_time, results_rank
 
@@ -52,12 +55,15 @@ def merge_feeds(
     notes: dict[Match, list[str]] = {}
     for season, pairings in seasons.items() if len(ordered) > 1 else ():
         notes |= _settle_clashes(pairings, bool(neutral_table(competition.rules.for_season(season))))
-    matches = _one_record_each(seasons, competition, notes)
+    matches, unmarked = _one_record_each(seasons, competition, notes)
     playing = clubs_of(matches)
     named = {name: club for name, club in clubs.named(names).items() if name in playing}
     providers = tuple(sorted({feed.provider for feed in ordered}))
     results = carry_over(earlier, Results(competition, matches, named, (), providers), above, below)
     results, corrected = apply_corrections(results)
+    matches = with_structure(competition, results.matches)
+    unmarked -= {match.fresh_key for match in corrected}
+    results = replace(results, matches=without_unmarked_ties(matches, unmarked, notes))
     warnings = (warning for feed in ordered for warning in feed.warnings)
     told = (*about_names, *_newest_notes(notes, corrected), *warnings, *results.disagreements)
     questions = (*open_questions(results), *against_standings(results, ordered, shown))
@@ -96,6 +102,18 @@ def _gather(
     return dict(seasons)
 
 
+def neutral_table(rules: Rules) -> Stage | None:
+    """That of a tournament, whose sources need not agree on which side is named first."""
+    return next((stage for stage in rules.stages if stage.neutral), None)
+
+
+def host_first(match: Match, table: Stage | None) -> Match:
+    """A host is at home even when named second. One of several may play its knockout ties abroad."""
+    if not table or match.neutral or match.home in table.hosts or match.away not in table.hosts:
+        return match
+    return match if len(table.hosts) > 1 and read_round(match.round).knockout else match.turned()
+
+
 def _settle_clashes(pairings: Pairings, neutral: bool) -> Iterator[tuple[Match, list[str]]]:
     """Where two sources put a club in different matches on one day, the less trusted row goes."""
     claims: dict[tuple[str, int], Report] = {}
@@ -128,7 +146,7 @@ def _clash(report: Report, claim: Report) -> bool:
 
 def _one_record_each(
     seasons: dict[str, Pairings], competition: Competition, notes: dict[Match, list[str]]
-) -> tuple[Match, ...]:
+) -> tuple[tuple[Match, ...], set[str]]:
     last_result = cache(lambda season: _last_result(seasons[season]))
     hosts_once_in = cache(partial(hosts_once, competition))
     placed, unmarked = defaultdict(list), set()
@@ -145,13 +163,13 @@ def _one_record_each(
                     f"{voice.origin} has this host and visitor twice in {match.season}. Both count."
                 ]
         if match.score and not any(r.match.score and marks_extra_time(r.voice.provider) for r in reports):
-            unmarked.add(match)
+            unmarked.add(match.fresh_key)
         # Matches that begin together fall in the order of their hosts' names.
         placed[match.season].append(
             (match.day or day, match.kickoff or _NO_KICKOFF, () if match.day else (voice, row), match)
         )
     matches = [entry[-1] for season in sorted(placed) for entry in sorted(placed[season])]
-    return without_unmarked_ties(competition, matches, unmarked, notes)
+    return tuple(matches), unmarked
 
 
 def _last_result(pairings: Pairings) -> date:

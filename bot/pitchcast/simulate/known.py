@@ -7,12 +7,13 @@ round two, a listed replay means a draw, and the matches after a split tell who 
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
+from pitchcast.domain.bracket import BracketRound
 from pitchcast.domain.format import RoundRules
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, Status
 from pitchcast.domain.stages import Stages, divide
 from pitchcast.simulate.certainty import NoOutlook
-from pitchcast.simulate.knockout.field import Field, fields_of
+from pitchcast.simulate.knockout.field import fields_of
 from pitchcast.simulate.knockout.ties import Pairing, linked
 from pitchcast.simulate.typed_names import clubs_named
 
@@ -79,10 +80,14 @@ def _after_table(stages: Stages, last_result: datetime, draw: str) -> list[Match
             )
             certain = [match for match in _certain_matches(tie, legs) if not (won and match.pending)]
             shown += follow(certain, stages.table_matches)
-    return shown
+    if not foretold:  # the match for third place is in no tie, and follows from the semi-finals
+        return shown + [match for match in staged if not match.tie]
+    return shown + [match for match in staged if not (match.tie or match.pending)]
 
 
-def _in_cup(fields: list[Field], knockout: list[Match], last_result: datetime, draw: str) -> list[Match]:
+def _in_cup(
+    fields: list[BracketRound], knockout: list[Match], last_result: datetime, draw: str
+) -> list[Match]:
     shown = []
     foretold: dict[Pairing, datetime] = {}
     for field in fields:
@@ -96,9 +101,7 @@ def _in_cup(fields: list[Field], knockout: list[Match], last_result: datetime, d
             for match in (
                 m for tie in qualified for m in _certain_matches(tie, max(rules.legs, rules.best_of - 1))
             ):
-                shown.append(
-                    match._replace(round=match.round or rules.name, neutral=match.neutral or rules.neutral)
-                )
+                shown.append(match._replace(neutral=match.neutral or rules.neutral))
         foretold |= _foretold(field.ties, last_result)
     in_ties = {match.key for field in fields for tie in field.ties for match in tie.matches}
     semi_finals_over = not any(tie.pending for field in fields[:-1] for tie in field.ties)

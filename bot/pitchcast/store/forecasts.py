@@ -6,6 +6,7 @@ import sqlite3
 import zlib
 from datetime import datetime
 from functools import lru_cache
+from itertools import groupby
 
 from pydantic import TypeAdapter
 from pydantic_core import from_json, to_json
@@ -91,7 +92,14 @@ def load_forecast(db: Database, forecast_id: int) -> Forecast:
 
 def load_inputs(db: Database, forecast_id: int) -> Inputs:
     (inputs,) = db.execute("SELECT inputs FROM forecasts WHERE id = ?", (forecast_id,)).fetchone()
-    return Inputs.model_validate_json(load_pieces(db, inputs))
+    stored = Inputs.model_validate_json(load_pieces(db, inputs))
+    if all(match.phase for match in stored.matches):
+        return stored
+    from pitchcast.record.structure.stages import structured  # releases up to 0.2.0 stored no structure
+
+    seasons = (list(own) for _, own in groupby(stored.matches, lambda match: match.season))
+    matches = tuple(match for own in seasons for match in structured(own, stored.rules, stored.kind))
+    return stored.model_copy(update={"matches": matches})
 
 
 def load_playable(db: Database, forecast_id: int) -> str | None:

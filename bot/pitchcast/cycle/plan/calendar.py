@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 
 from pitchcast.domain.match import Match, Status
-from pitchcast.domain.round_names import read_round
 from pitchcast.domain.rounds import Round, cluster_rounds, round_name
 
 # A match without a result is taken as postponed this long after it should have ended. That later matches
@@ -13,15 +12,13 @@ from pitchcast.domain.rounds import Round, cluster_rounds, round_name
 _PATIENCE = timedelta(days=4)
 
 
-def unannounced_rounds(
-    matches: Sequence[Match], announced: Sequence[Round], cup: bool = False
-) -> list[list[Match]]:
+def unannounced_rounds(matches: Sequence[Match], announced: Sequence[Round]) -> list[list[Match]]:
     near = defaultdict(list)
     for round_ in announced:
         for day in round_.days_in_reach():
             near[day].append(round_)
     free = (m for m in matches if m.day and not any(round_.holds(m) for round_ in near[m.day]))
-    return cluster_rounds(free, cup)
+    return cluster_rounds(free)
 
 
 def new_round(competition: str, cluster: Sequence[Match], now: datetime, since: datetime) -> Round:
@@ -95,7 +92,7 @@ def season_start(matches: Sequence[Match]) -> datetime | None:
     )
     begun = (
         any(match.decided for match in matches)
-        or min(filter(None, (read_round(m.round).number for m in matches)), default=1) > 1
+        or min(filter(None, (m.round_number for m in matches)), default=1) > 1
     )
     return on[0].starts if on and not begun else None
 

@@ -38,7 +38,6 @@ class RoundPlan:
         timeline: Timeline,
         settings: Settings,
         now: datetime,
-        cup: bool,
     ) -> None:
         """`first` is the competition's first live Forecast. `told` are rounds from elsewhere."""
         self._timeline, self._settings, self._now = timeline, settings, now
@@ -50,7 +49,7 @@ class RoundPlan:
             calendar.new_round(first.competition, cluster, now, self._since)
             for season in seasons
             if season >= first.season
-            for cluster in calendar.unannounced_rounds([m for m in matches if m.season == season], known, cup)
+            for cluster in calendar.unannounced_rounds([m for m in matches if m.season == season], known)
         ]
         rounds = sorted((r for r in (*known, *new) if r.season in seasons), key=lambda r: r.first_day)
         self._missing = calendar.missing_results(matches, now)

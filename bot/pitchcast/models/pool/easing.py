@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from math import comb
 
 from pitchcast.domain.match import Match, clubs_of
-from pitchcast.domain.round_names import read_round
 
 # Of strength. Each is about two thirds of what the Champions League showed up to 2018-19.
 _FOR_A_GOAL_AHEAD, _FOR_A_GROUP_WON = -0.18, -0.4
@@ -16,22 +15,16 @@ _WIN = 3
 def easing(matches: Sequence[Match]) -> Iterator[tuple[Match, str, float]]:
     """Of a cup's matches in playing order, those in which a club eases off: with it, and what it loses."""
     groups: dict[tuple[str, str], set[Match]] = {}  # by season and club, since not every feed names them
-    last_tie: dict[tuple[str, str], Match] = {}
+    first_legs = {
+        (match.season, match.tie): match.score for match in matches if (match.leg, match.legs) == (1, 2)
+    }
     for match in matches:
-        name, sides = read_round(match.round), [(match.season, club) for club in match.pairing]
-        if match.group or name.group_phase:
-            group = {match}.union(*(groups.get(side, ()) for side in sides))
+        if match.in_table:
+            group = {match}.union(*(groups.get((match.season, club), ()) for club in match.pairing))
             groups |= {(match.season, club): group for club in clubs_of(group)}
-        elif name.knockout or name.play_off:
-            first = last_tie.get(sides[1])
-            last_tie |= dict.fromkeys(sides, match)
-            if (
-                first
-                and first.away == match.home
-                and first.score
-                and (lead := first.score[1] - first.score[0])
-            ):
-                yield match, match.pairing[lead < 0], _FOR_A_GOAL_AHEAD * min(abs(lead), _SAFE_LEAD)
+        elif match.leg == 2 and (first := first_legs.get((match.season, match.tie))) and first.outcome != 1:
+            lead = first.away - first.home  # of this leg's host
+            yield match, match.pairing[lead < 0], _FOR_A_GOAL_AHEAD * min(abs(lead), _SAFE_LEAD)
     for group in {id(group): group for group in groups.values()}.values():
         yield from _after_winning(sorted(group, key=lambda match: str(match.starts)))
 

@@ -85,7 +85,7 @@ class SeasonMatches:
         for group, matches in zip(
             self.coming[len(groups) :], self._rounds_ahead[len(groups) :], strict=False
         ):
-            if not continues(matches, self._rounds_ahead[len(groups) - 1], self.forecast.kind == "cup"):
+            if not continues(matches, self._rounds_ahead[len(groups) - 1]):
                 break
             groups.append(group)
         return groups
@@ -170,9 +170,7 @@ class SeasonMatches:
         undated = groupby(
             (match for match in matches if not match.day), lambda m: self._cup_round_of.get(m.key, m.round)
         )
-        return cluster_rounds(matches, self.forecast.kind == "cup") + [
-            list(of_round) for _, of_round in undated
-        ]
+        return cluster_rounds(matches) + [list(of_round) for _, of_round in undated]
 
     def _ahead(self, match: Match, paged: bool = False) -> MatchLine:
         fixture, address = self._fixtures[match.key], self._address(match)

@@ -10,7 +10,6 @@ from zoneinfo import ZoneInfo
 from babel import Locale, dates, lists, numbers
 
 from pitchcast.config.settings import Settings
-from pitchcast.domain.round_names import read_round
 from pitchcast.domain.rounds import Round
 from pitchcast.domain.rules import Zone
 from pitchcast.report.text.language import translations
@@ -148,14 +147,10 @@ class Wording:
         )
 
     def round_name(self, name: str) -> str:
-        """A league's or a cup's round, as a feed names it. A name that is not recognised stays."""
-        read = read_round(name)
-        if read.number is not None:
-            return self.gettext("Round %(number)s") % {"number": read.number}
-        stage, _, rest = name.rpartition(", ")
-        if stage and (read_round(rest).number is not None or read_round(rest).title):
-            return self.round_name(rest)
-        return name and self.gettext(read.title or ("Group stage" if read.group_phase else name))
+        """Translate the name that the record gives a round. One that no catalogue has stays as it is."""
+        if (number := name.removeprefix("Round ")).isdecimal():
+            return self.gettext("Round %(number)s") % {"number": number}
+        return name and self.gettext(name)
 
     def group_name(self, name: str) -> str:
         letter = name.removeprefix("Group ") if len(name) > 2 else name

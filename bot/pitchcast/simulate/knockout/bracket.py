@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from pitchcast.domain.bracket import BracketRound
 from pitchcast.domain.draws import Draw, Seat, one_pot
 from pitchcast.domain.format import DrawKind, RoundRules, Stage
-from pitchcast.simulate.knockout.field import Field
 from pitchcast.simulate.knockout.ties import Pairing
 
 Span = tuple[int, int]  # the least and the most depth
@@ -86,7 +86,7 @@ class Knockout:
 
 
 def from_fields(
-    stage: Stage, fields: Sequence[Field], default: DrawKind, order: Sequence[str], roster: Roster
+    stage: Stage, fields: Sequence[BracketRound], default: DrawKind, order: Sequence[str], roster: Roster
 ) -> Knockout:
     """`order` has the clubs from the top of a fixed bracket to its bottom."""
     lines = {roster.seat(club): line for line, club in enumerate(order)}

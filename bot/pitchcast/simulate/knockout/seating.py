@@ -7,7 +7,6 @@ from statistics import mean
 
 from pitchcast.domain.draws import Draw, Seat, best_wanted
 from pitchcast.domain.format import RoundRules, Stage
-from pitchcast.domain.round_names import THIRD_PLACE, read_round
 from pitchcast.simulate.knockout.bracket import Knockout, Roster, Round
 from pitchcast.simulate.knockout.ties import Pairing
 
@@ -30,8 +29,7 @@ class Seating:
         for rules, draws in zip(self.stage.rounds, declared, strict=True):
             resolved, unnamed = {}, []
             for draw in draws:
-                # The match for third place comes before the final, and may look just like it.
-                for tie in self.unseated[:: -1 if draws is declared[-1] else 1]:
+                for tie in list(self.unseated):
                     if seats := next(self._ways_to_seat(tie, draw), None):
                         clubs = tuple((self.roster.seat(club, like),) for club in tie.clubs)
                         resolved[len(self._origins)] = Draw(clubs)
@@ -54,8 +52,6 @@ class Seating:
         return any(self._may_hold(club, seat) for seat in self._open)
 
     def _ways_to_seat(self, tie: Pairing, draw: Draw) -> Iterator[dict[str, Seat]]:
-        if read_round(tie.matches[0].round).title == THIRD_PLACE:
-            return
         for clubs, seats in product(permutations(tie.clubs), product(draw.pots[0], draw.pots[-1])):
             way = dict(zip(clubs, seats, strict=True))
             doubtful = [club for club in clubs if not self._may_hold(club, way[club])]

@@ -7,7 +7,6 @@ from itertools import chain
 from pitchcast.domain.format import Stage
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, clubs_of
-from pitchcast.domain.round_names import read_round
 from pitchcast.domain.stages import linked_clubs
 from pitchcast.simulate.certainty import Misfit, NoOutlook
 from pitchcast.simulate.typed_names import clubs_named
@@ -53,6 +52,4 @@ def groups_of(table: Stage, matches: Sequence[Match], inputs: Inputs) -> tuple[d
 
 
 def _group_in(match: Match) -> str:
-    """`A` for `Group A`, and for `Gruppe A` as the name of a round."""
-    word, _, letter = (match.group or match.round).partition(" ")
-    return letter if read_round(word).group_phase and len(letter) <= 2 else match.group
+    return match.group.removeprefix("Group ")

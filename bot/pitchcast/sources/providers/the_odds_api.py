@@ -9,7 +9,6 @@ from typing import Any
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, Odds, Status
 from pitchcast.domain.source import Source
-from pitchcast.domain.stages import knockout_matches
 from pitchcast.sources import scores
 from pitchcast.sources.agenda import Agenda, after
 from pitchcast.sources.document import Document
@@ -53,8 +52,7 @@ def addresses(source: Source, agenda: Agenda) -> list[Address]:
 def _last_whistles(agenda: Agenda) -> tuple[set[datetime], set[datetime]]:
     """Of the results that it can settle."""
     awaited = {match for match, ends in agenda.recent.items() if match.awaited and agenda.now - ends < _REACH}
-    ties = knockout_matches(agenda.competition, agenda.matches) if awaited else ()
-    return agenda.last_whistles(awaited.difference(ties))
+    return agenda.last_whistles({match for match in awaited if match.in_table})
 
 
 def _paid_for(address: Address, events: Document, agenda: Agenda, fetch: Fetch) -> Iterator[Document]:

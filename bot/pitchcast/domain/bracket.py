@@ -1,0 +1,185 @@
+"""The bracket of a knockout whose clubs come from no table: its rounds, and who is in each.
+
+The record lays it out to name each match's round, and the simulator to play the rounds that are left.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from pitchcast.domain.format import RoundRules
+from pitchcast.domain.rounds import PLAY_OFF_ROUND, SIZE_BY_TITLE, TITLE_BY_SIZE, numbered_round
+from pitchcast.domain.ties import KnockoutTie
+
+_LUCKY_LOSERS = 0.05  # of ties: if more losers than this play on, it is not a knockout
+_LARGEST_NAMED_BY_SIZE = 16
+
+Ties = list[KnockoutTie]
+
+
+@dataclass(frozen=True)
+class BracketRound:
+    rules: RoundRules
+    ties: Ties  # those that are known
+    entrants: list[str]  # the named clubs that start here
+    waiting: list[str]  # certain to be in this round, and in none of its known ties
+    unnamed: int  # entrants that nothing names yet
+    closed: bool  # no more ties will come, so a club without one has dropped out
+    undrawn: int  # places in the round outside its known ties
+
+    @property
+    def size(self) -> int:
+        return 2 * len(self.ties) + self.undrawn
+
+    def winner(self, tie: KnockoutTie) -> str | None:
+        return tie.winner(self.rules)
+
+
+def bracket_of(ties: Ties, declared: Sequence[RoundRules], tiers: Mapping[str, int]) -> list[BracketRound]:
+    """Lay out every round to the final: the declared ones if the ties fit them, or else as the ties show.
+
+    `tiers` has the division of each club in a known league. If losers play on, there is no bracket.
+    """
+    if not ties or sum(len(tie.after) == 2 for tie in ties) > _LUCKY_LOSERS * len(ties):
+        return []
+    rounds = _in_rounds(ties)
+    return _as_declared(rounds, declared, tiers) or _filled(rounds, _inferred_rules(rounds), tiers)
+
+
+def _in_rounds(ties: Ties) -> list[Ties]:
+    """Group ties by their rounds' names, unless some have none or a club would not move forward."""
+    names = list(dict.fromkeys(tie.round for tie in ties))
+    order = {tie: names.index(tie.round) for tie in ties}
+    if "" in names or any(order[later] <= order[tie] for tie in ties for later in tie.after.values()):
+        order = _rounds_from_who_plays_again(ties)
+    return [[tie for tie in ties if order[tie] == index] for index in sorted(set(order.values()))]
+
+
+def _rounds_from_who_plays_again(ties: Ties) -> dict[KnockoutTie, int]:
+    # A round has begun, at the latest, when a winner from the round before plays again.
+    depth: dict[KnockoutTie, int] = {}
+    for tie in ties:
+        depth[tie] = max((depth[earlier] + 1 for earlier in tie.before.values()), default=0)
+    under_way = dict(zip(ties, accumulate(depth.values(), max), strict=True))
+
+    # Late entrants may open a round sooner, and a postponed tie lags behind its own. So a tie belongs
+    # just before its winner's next, unless that would put it ahead of those played after it: a bye.
+    order: dict[KnockoutTie, int] = {}
+    following = max(depth.values())
+    for tie in reversed(ties):
+        if tie.after:
+            latest = min(order[later] for later in tie.after.values()) - 1
+        else:
+            alongside = [each for each in ties if under_way[each] == under_way[tie]]
+            latest = under_way[tie] + _opens_next_round(alongside, depth[tie] < under_way[tie])
+        order[tie] = min(latest, max(following, under_way[tie]))
+        if order[tie] >= under_way[tie]:
+            following = order[tie]
+    return order
+
+
+def _opens_next_round(alongside: Ties, has_late_entrants: bool) -> bool:
+    """Say whether a tie that leads nowhere yet is of the round after those played `alongside` it."""
+    play_on = [bool(tie.after) for tie in alongside]
+    if play_on != sorted(play_on, reverse=True) or not play_on[0]:
+        return False
+    # In a first round every club is new, so only its size can tell.
+    first_round = not any(tie.before for tie in alongside)
+    too_long = len(play_on).bit_count() > 1 and 3 * sum(play_on) >= 2 * len(play_on)
+    return has_late_entrants or (first_round and too_long)
+
+
+def _filled(rounds: list[Ties], rules: Sequence[RoundRules], tiers: Mapping[str, int]) -> list[BracketRound]:
+    """Put the known rounds under their rules, and count who is still to be drawn in every round."""
+    seen = {club for ties in rounds for tie in ties for club in tie.clubs}
+    bracket: list[BracketRound] = []
+    through: list[str] = []
+    unsettled = 0
+    for index, round_rules in enumerate(rules):
+        ties = rounds[index] if index < len(rounds) else []
+        new = [club for tie in ties for club in tie.clubs if club not in tie.before]
+        expected = [club for club in dict.fromkeys(round_rules.clubs) if club not in seen]
+        from_leagues = sorted(
+            {club for club in tiers if tiers[club] in round_rules.tiers} - seen - {*expected}
+        )
+        if len(new) + len(expected) + len(from_leagues) <= round_rules.entrants:
+            expected += from_leagues
+        unnamed = max(round_rules.entrants - len(new) - len(expected), 0)
+        next_begun = any(tie.begun for later in rounds[index + 1 :] for tie in later)
+        # A full round in which a few newcomers stand for as many winners: they were replaced, or respelled.
+        replaced = 0 < len(through) <= min(len(new), len(ties) - 1) and len(ties).bit_count() == 1
+        if closed := next_begun or (replaced and not unsettled and not expected):
+            through, expected, unnamed, unsettled = [], [], 0, 0
+        seen.update(expected)
+        undrawn = len(through) + len(expected) + unnamed + unsettled
+        bracket.append(
+            BracketRound(round_rules, ties, new + expected, through + expected, unnamed, closed, undrawn)
+        )
+        winners = [tie.winner(round_rules) for tie in ties if not tie.after]
+        through = [winner for winner in winners if winner]
+        unsettled = len(winners) - len(through) + (undrawn + 1) // 2
+    return bracket
+
+
+def _as_declared(
+    rounds: list[Ties], rules: Sequence[RoundRules], tiers: Mapping[str, int]
+) -> list[BracketRound]:
+    """Find the declared round at which the known ones begin, by their sizes and then by their names."""
+    sizes = list(accumulate((each.entrants for each in rules), lambda size, new: (size + 1) // 2 + new))
+    options = []
+    for start in range(len(rules) - len(rounds) + 1):
+        opening = rules[start].model_copy(update={"entrants": sizes[start]})
+        bracket = _filled(rounds, [opening, *rules[start + 1 :]], tiers)
+        if 2 * len(rounds[0]) <= sizes[start] and bracket[-1].size == 2:
+            known = [(ties[0].round, len(ties)) for ties in rounds]
+            lacking = [abs(size // 2 - count) for (_, count), size in zip(known, sizes[start:], strict=False)]
+            named = sum(name == own.name for (name, _), own in zip(known, rules[start:], strict=False))
+            options.append(((any(lacking[:-1]), -named, sum(lacking), start), bracket))
+    return min(options)[1] if options else []
+
+
+def _inferred_rules(rounds: list[Ties]) -> list[RoundRules]:
+    """Work out the rules from the matches. Where the numbers do not halve to one, more clubs must enter."""
+    rules = [_rules_shown_by(ties) for ties in rounds]
+    last = _filled(rounds, rules, {})[-1]
+    missing = SIZE_BY_TITLE.get(last.ties[0].round, 0) - last.size
+    missing = missing if missing > 1 else 0  # one empty place is a bye
+    rules[-1] = rules[-1].model_copy(update={"entrants": rules[-1].entrants + missing})
+    left = (last.size + missing + 1) // 2
+    to_come = (left - 1).bit_length()
+    for index in range(to_come):
+        legs = rules[-1].legs if index < to_come - 1 else 1
+        rules.append(RoundRules(name="", entrants=0 if index else 2**to_come - left, legs=legs))
+    rules[-1] = rules[-1].model_copy(update={"neutral": rules[-1].legs == 1})
+    names = _names(rounds, [each.entrants for each in rules])
+    return [each.model_copy(update={"name": name}) for each, name in zip(rules, names, strict=True)]
+
+
+def _rules_shown_by(ties: Ties) -> RoundRules:
+    repeated = [tie.matches[0] for tie in ties if len(tie.matches) > 1]
+    all_drawn = all(match.score and match.score.outcome == 1 for match in repeated)
+    two_legs = 2 * len(repeated) > len(ties) and not all_drawn
+    return RoundRules.model_construct(
+        name="",
+        entrants=sum(2 - len(tie.before) for tie in ties),
+        legs=2 if two_legs else 1,
+        replay=bool(repeated) and not two_legs,
+    )
+
+
+def _names(rounds: list[Ties], entrants: list[int]) -> list[str]:
+    """Name the last four rounds by their size. Earlier ones keep the source's name, or else get a number."""
+    numbers = (ties[0].matches[0].round_number for ties in rounds)
+    first = next((number - index for index, number in enumerate(numbers) if number), 1)
+    names: list[str] = []
+    for index in range(len(entrants)):
+        size = 2 ** (len(entrants) - index)
+        given = rounds[index][0].round if index < len(rounds) else ""
+        last_in = not any(entrants[index + 1 :])
+        by_size = size <= _LARGEST_NAMED_BY_SIZE or not SIZE_BY_TITLE.keys().isdisjoint([given, *names[-1:]])
+        if last_in and by_size and given != PLAY_OFF_ROUND:
+            given = TITLE_BY_SIZE.get(size, "")
+        elif given in SIZE_BY_TITLE or given in names:
+            given = ""
+        names.append(given or numbered_round(max(first + index, 0)))
+    return names
