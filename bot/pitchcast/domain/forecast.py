@@ -24,6 +24,7 @@ from pitchcast.domain.outlook import (
 from pitchcast.domain.rules import ZONE_OF, Zone
 from pitchcast.domain.sense import SenseCheck
 from pitchcast.domain.verdicts import Decider
+from pitchcast.domain.wholeness import Wholeness
 
 FORMAT_VERSION = 1
 
@@ -162,7 +163,7 @@ class Provenance(Frozen):
     versions: dict[str, str]
 
 
-class Forecast(Frozen):
+class Forecast(Wholeness):
     format_version: int = FORMAT_VERSION
     competition: str
     name: str

@@ -10,6 +10,7 @@ from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.match import Match, clubs_of
 from pitchcast.domain.spelling import Spellings, look_up, nearest
+from pitchcast.domain.wholeness import Coverage
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Results:
     providers: tuple[str, ...] = ()  # whose matches are in it, as `Feed.provider` names them, for credits
     # By season, the clubs whose results differ from a source's own table, with no other source to settle it.
     contradicted: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    coverage: Coverage = field(default_factory=Coverage)
 
     @cached_property
     def spellings(self) -> Spellings:
