@@ -1,6 +1,6 @@
 """Keeping the track record: each result beside the last forecast made before its match."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache, partial
 
 from pitchcast.domain.call import Call
@@ -9,6 +9,7 @@ from pitchcast.domain.forecast import Chances, Fixture, Forecast
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.market import closing_chances
 from pitchcast.domain.match import Match
+from pitchcast.domain.moment import Entry
 from pitchcast.store import calls, forecasts, results
 from pitchcast.store.database import Database
 
@@ -19,34 +20,41 @@ def grade_calls(db: Database, inputs: Inputs) -> None:
     names = current_names(results.load_clubs(db, competition))
     for season in sorted({match.season for match in inputs.matches})[-2:]:
         stored = {call.key: call for call in calls.load_calls(db, competition, season)}
+        entries = forecasts.season_entries(db, competition, season)
         for match in (match for match in inputs.matches if match.season == season):
-            old = stored.get(match.key)
-            entry = _made_before(db, competition, match)
-            if not (entry and match.played and match.score and match.day):
+            old, before = stored.get(match.key), _made_before(db, competition, match, entries)
+            if not (before and match.score and match.day):
                 if old:
                     calls.delete_call(db, competition, match.key)
                 continue
             market = closing_chances(match.odds)
-            if old and old.forecast_id == entry.id:
+            if old and any(entry.id == old.forecast_id for entry in before):
                 call = old._replace(day=match.day, score=match.score, market=market)
                 if call != old:
                     calls.save_call(
                         db, competition, call, calls.load_called_fixture(db, competition, match.key)
                     )
-            elif said := _said(load_forecast(entry.id), match, names):
-                call = Call(
-                    *(match.key, season, match.day, match.home, match.away, match.score),
-                    *(said.chances, market, entry.id, entry.made_at, entry.sealed),
-                )
-                calls.save_call(db, competition, call, said if isinstance(said, Fixture) else None)
+                continue
+            for entry in before:
+                if said := _said(load_forecast(entry.id), match, names):
+                    call = Call(
+                        *(match.key, season, match.day, match.home, match.away, match.score),
+                        *(said.chances, market, entry.id, entry.made_at, entry.sealed),
+                    )
+                    calls.save_call(db, competition, call, said if isinstance(said, Fixture) else None)
+                    break
 
 
-def _made_before(db: Database, competition: str, match: Match) -> forecasts.Entry | None:
-    return (
-        forecasts.latest_entry(db, competition, before=match.starts)
-        if match.played and match.starts
-        else None
-    )
+def _made_before(db: Database, competition: str, match: Match, entries: Sequence[Entry]) -> list[Entry]:
+    """The last live forecast before a played match, and then the last reconstructed one.
+
+    After downtime the live one may be older than the draw, and so say nothing of the match.
+    """
+    if not (match.played and match.starts):
+        return []
+    past = [entry for entry in entries if entry.reconstructed and entry.made_at <= match.starts]
+    last_past = max(past, key=lambda entry: (entry.made_at, entry.id), default=None)
+    return list(filter(None, (forecasts.latest_entry(db, competition, before=match.starts), last_past)))
 
 
 def _said(forecast: Forecast, match: Match, names: Mapping[str, str]) -> Chances | None:

@@ -13,6 +13,7 @@ from pitchcast.report.documents.document import Document
 from pitchcast.report.facts.clubs import focus_club
 from pitchcast.site.atom import FEED_LENGTH, atom_feed
 from pitchcast.site.briefs import FEW
+from pitchcast.site.downloads import json_file
 from pitchcast.site.layout import Layout
 from pitchcast.site.page import Page
 from pitchcast.store.catalogue import ListedRound, ListedWeek, list_rounds, list_weeks, load_round, load_week
@@ -97,7 +98,9 @@ class Archive:
         yield from self._report(listed, beside, compose, [key], home)
         revision, forecast = str(listed.revision), str(listed.preview_forecast)
         yield Page(_address(listed, "svg"), forecast, lambda: round_figure(story(), words).svg())
-        yield Page(_address(listed, "json"), revision, lambda: round_forecast(story()).model_dump_json())
+        yield Page(
+            _address(listed, "json"), revision, lambda: json_file(round_forecast(story()), story().sealed)
+        )
 
     def _week(self, listed: ListedWeek, beside: dict[str, Listed]) -> Iterator[Page]:
         def compose() -> Document:

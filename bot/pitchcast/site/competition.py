@@ -8,6 +8,7 @@ from typing import Any
 from pitchcast.config.settings import Settings
 from pitchcast.domain.call import Call
 from pitchcast.domain.fingerprint import fingerprint
+from pitchcast.domain.rules import ZONE_OF
 from pitchcast.forecasting.backtest.scoring import USUAL_OUTCOMES, base_rates
 from pitchcast.models import gate
 from pitchcast.models.programs import program_path, program_source, source_hash
@@ -17,7 +18,7 @@ from pitchcast.report.documents.current import current_document, current_figures
 from pitchcast.report.pictures.link_preview import preview_picture
 from pitchcast.report.tables.bracket import bracket
 from pitchcast.report.tables.clubs import cup_table
-from pitchcast.site import downloads, record, scripts
+from pitchcast.site import downloads, head_to_head, record, scripts
 from pitchcast.site.page import Page
 from pitchcast.site.ranking import Rank
 from pitchcast.site.view import CompetitionView
@@ -28,7 +29,9 @@ TOOLS: dict[str, Any] = {
     "bracket": bracket,
     "cup_table": cup_table,
     "gate": gate,
+    "head_to_head": head_to_head,
     "track_records": record.track_records,
+    "zone_of": ZONE_OF,
     "what_if": WhatIfPage,
     "usual_shares": base_rates([]),
     "weight_of_usual_shares": sum(USUAL_OUTCOMES),
@@ -128,7 +131,8 @@ class CompetitionFiles:
         view, key = self._view, self._view.key
         program = program_path(view.forecast.model)
         yield Page(addresses.stan_program(key), source_hash(program), partial(program_source, program))
-        yield Page(addresses.forecast_json(key), self._forecast, view.forecast.model_dump_json)
+        document = partial(downloads.json_file, view.forecast, view.stored.entry.sealed)
+        yield Page(addresses.forecast_json(key), self._forecast, document)
         picture = partial(preview_picture, view.forecast, self._settings)
         yield Page(addresses.preview_picture(key), self._forecast, picture)
         week = str(view.stored.followed_until)

@@ -16,6 +16,11 @@ def schema(settings: Settings) -> str:
     return json.dumps(head | Forecast.model_json_schema(mode="serialization"), indent=2)
 
 
+def json_file(forecast: Forecast, sealed: bool) -> str:
+    """As on the pages, a forecast that the real clock did not seal is reconstructed, also in a rehearsal."""
+    return forecast.model_copy(update={"reconstructed": not sealed}).model_dump_json()
+
+
 def csv_file(stored: StoredCompetition, name: str) -> bytes:
     _, rows = downloads(stored.forecast, stored.history, stored.calls)[name]
     # Without the byte order mark, Excel garbles every accent.

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, time, timedelta
 
 from pitchcast.report.text.percentages import percent_figures, whole_percentages
 from pitchcast.report.text.wording import Wording
+from pitchcast.site.head_to_head import fixture_notes
 from pitchcast.site.view import CompetitionView
 from pitchcast.site.what_if import WhatIfPage
 
@@ -23,12 +24,12 @@ def scripts_of(view: CompetitionView) -> dict[str, Callable[[CompetitionView], s
 
 
 def _status(view: CompetitionView) -> str:
-    """By when a working service must have drawn this again. Never, in a rehearsal."""
+    """Says by when a working service must have redrawn this, unless in a rehearsal or after the season."""
     entry, monday = view.stored.entry, view.stored.followed_until
     ends = [line.match.ends for group in view.matches.next_up[-1:] for line in group.lines if line.match.ends]
     limits = [max(*ends, entry.made_at) + _RESULTS_LONG_OVERDUE] if ends else []
     limits += [datetime.combine(monday, time.min, UTC) + _SILENT_TOO_LONG] if monday else []
-    overdue_at = min(limits).isoformat() if limits and entry.sealed else None
+    overdue_at = min(limits).isoformat() if limits and entry.sealed and not view.is_over else None
     return _call("warnIfOverdue", competition=view.key, overdueAt=overdue_at)
 
 
@@ -42,6 +43,7 @@ def _head_to_head(view: CompetitionView) -> str:
         "startHeadToHead",
         clubs=pairings.clubs,
         shares=shares,
+        fixtures=fixture_notes(view),
         percents=_percents(view.words),
         figures=[percent_figures([chance])[0] for chance in _WHOLE_PERCENTS],
     )

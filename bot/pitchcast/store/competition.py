@@ -96,8 +96,10 @@ class StoredCompetition:
         entries = forecasts.season_entries(self.db, self.key, self.entry.season)
         entries.sort(key=lambda entry: (entry.last_result or date.min, entry.made_at))
         steps = {entries[0].id, *(round_.review_forecast for round_ in self.rounds)} - {self.entry.id}
-        ids = [*(entry.id for entry in entries if entry.id in steps), self.entry.id]
-        moments = [forecasts.load_moment(self.db, step) for step in ids]
+        moments = [
+            forecasts.load_moment(self.db, entry.id).model_copy(update={"reconstructed": not entry.sealed})
+            for entry in (*(entry for entry in entries if entry.id in steps), self.entry)
+        ]
         latest = {self.names.get(club, club): club for club in moments[-1].clubs}
         shown = {old: latest[name] for old, name in self.names.items() if name in latest}
         return [moment.under(shown | {club: club for club in latest.values()}) for moment in moments]

@@ -1,7 +1,7 @@
 "use strict";
 
 // Called by head-to-head.js in the competition's folder. `shares[host][visitor]` are whole percents.
-function startHeadToHead({ clubs, shares, percents, figures }) {
+function startHeadToHead({ clubs, shares, fixtures, percents, figures }) {
   const form = document.getElementById("pairing");
   const opponent = document.getElementById("opponent");
   const link = document.getElementById("pairing-link");
@@ -20,6 +20,11 @@ function startHeadToHead({ clubs, shares, percents, figures }) {
     if (away) fill(away, [...shares[other][club]].reverse());
   }
 
+  function showFixture(note, fixture) {
+    note.hidden = !fixture;
+    if (fixture) [note.firstChild.href, note.firstChild.textContent, note.lastChild.textContent] = fixture;
+  }
+
   function showPairing() {
     const chosen = { one: form.elements.one.value, other: form.elements.other.value };
     const result = document.getElementById("pairing-result");
@@ -27,6 +32,9 @@ function startHeadToHead({ clubs, shares, percents, figures }) {
     document.getElementById("same-club").hidden = !result.hidden;
     for (const name of result.querySelectorAll("[data-name]")) name.textContent = clubs[chosen[name.dataset.name]];
     fillBoth(result, chosen.one, chosen.other);
+    const [atHome, away] = result.querySelectorAll("[data-fixture]");
+    showFixture(atHome, fixtures[`${chosen.one} ${chosen.other}`]);
+    showFixture(away, fixtures[`${chosen.other} ${chosen.one}`]);
     link.href = `#${new URLSearchParams({ club: clubs[chosen.one], opponent: clubs[chosen.other] })}`;
   }
 

@@ -32,7 +32,8 @@ def league_table(forecast: Forecast, words: Wording, since: Moment | None = None
             cells |= _outlook(row, forecast, words, since)
         kind = next((zone.kind for zone in narrowest_first if zone.first <= place <= zone.last), "")
         group = words.group_name(row.group) if row.group else ""
-        rows.append(Row(row.team, cells, place, zone_kind=kind, group=group, starred=row.deduction > 0))
+        fate = _fate(row, words) if isinstance(row, SeasonRow) and table_is_final(forecast) else ""
+        rows.append(Row(row.team, cells, place, fate, kind, group, starred=row.deduction > 0))
     title, notes = words.gettext("League table"), list(_notes(forecast, words))
     return Table(title, words.gettext("Club"), _columns(forecast, words), rows, notes)
 
@@ -91,7 +92,7 @@ def _columns(forecast: Forecast, words: Wording) -> list[Column]:
         Column(_("Drawn"), "drawn", brief("drawn", "D"), is_open),
         Column(_("Lost"), "lost", brief("lost", "L"), is_open),
         Column(_("Goals"), "goals", minor=True),
-        Column(_("Goal difference"), "difference", brief("goal difference", "GD"), is_open),
+        Column(_("Goal difference"), "difference", brief("goal difference", "GD")),
         Column(_("Points"), "points", brief("points", "Pts")),
         Column(_("Strength"), "strength", minor=True),
     ]
@@ -124,6 +125,13 @@ def _outlook(row: SeasonRow, forecast: Forecast, words: Wording, since: Moment |
         before = _chance_then(since, row.team, zone.key) if since else last_round.get(zone.key)
         cells[f"p_{zone.key}"] = chance_cell(chances[zone.key], zone, words, before)
     return cells
+
+
+def _fate(row: SeasonRow, words: Wording) -> str:
+    """Returns what is settled of a club, play-offs included, which its place alone may not show."""
+    _ = words.gettext
+    names = {"champion": _("Champions"), "promoted": _("Promoted"), "relegated": _("Relegated")}
+    return " · ".join(names[outcome] for outcome, chance in row.outcomes.items() if chance == 1)
 
 
 def _chance_then(moment: Moment | None, club: str, zone: str) -> float | None:
