@@ -7,7 +7,7 @@ import click
 from pitchcast.cli.options import config_option
 from pitchcast.config.load import load_config
 from pitchcast.domain.errors import InputError
-from pitchcast.store.database import open_database
+from pitchcast.store.database import open_database, open_to_read
 from pitchcast.store.results import load_readings, save_readings
 
 
@@ -27,7 +27,7 @@ def accept(competition: str | None, source: str, config_path: Path) -> None:
     if competition and competition not in keys:
         raise InputError(f"There is no competition {competition!r}. The keys are: {', '.join(keys)}.")
     lines = []
-    with open_database(config.existing_database()) as db:
+    with (open_database if competition else open_to_read)(config.existing_database()) as db:
         for key in [competition] if competition else keys:
             for name, reading in load_readings(db, key).items():
                 if reading.standing in ("held", "cut") and source in name:

@@ -11,7 +11,7 @@ from pitchcast.domain.errors import InputError
 from pitchcast.publish.approval import Decision, decide, open_posts
 from pitchcast.publish.printing import as_printed
 from pitchcast.store import outbox
-from pitchcast.store.database import open_database
+from pitchcast.store.database import open_database, open_to_read
 
 
 @click.command()
@@ -38,7 +38,7 @@ def approve(
         raise click.UsageError(f"--{chosen[0]} needs a post's ID. `pitchcast approve` lists them.")
     database = load_config(config_path).existing_database()
     now = now or datetime.now(UTC)
-    with open_database(database) as db:
+    with (open_to_read if post is None or flags["show"] else open_database)(database) as db:
         if post is None:
             click.echo("\n".join(entry.description for entry in open_posts(db, now)) or "No post is open.")
         elif flags["show"]:

@@ -12,7 +12,7 @@ from pitchcast.cycle.run import run_cycle
 from pitchcast.domain.errors import InputError, raise_together
 from pitchcast.domain.invented_league import simulate_league
 from pitchcast.domain.match import visible_at
-from pitchcast.store.database import open_database
+from pitchcast.store.database import open_database, open_to_read
 from pitchcast.store.state import changing_state, load_state
 
 log = logging.getLogger(__name__)
@@ -61,7 +61,7 @@ def demo(folder: Path) -> None:
         now = datetime.combine(thursday - timedelta(weeks=weeks_ago), time(18), UTC)
         log.info("Week %d of %d", _WEEKS_FOLLOWED - weeks_ago, _WEEKS_FOLLOWED)
         raise_together(run_cycle(unposted if weeks_ago else config, now))
-    click.echo("The league is simulated and its clubs are invented. Nothing was sent to Telegram.")
+    click.echo("The league is simulated and its clubs are invented. Nothing was sent to any chat.")
     click.echo(f"Site: {config.settings.site.dir / 'index.html'}")
 
 
@@ -72,7 +72,7 @@ def _claim(folder: Path) -> None:
     if taken and not ours:
         raise InputError(f"{folder / taken[0]} exists and is not the demo's. Choose another --dir.")
     if (store := folder / "data/pitchcast.sqlite").exists():
-        with open_database(store) as db:
+        with open_to_read(store) as db:
             if load_state(db).mode == "live":
                 raise InputError(
                     f"{store.parent} is live, so the demo may not replace it. Choose another --dir."

@@ -13,7 +13,7 @@ from pitchcast.cli.options import config_option
 from pitchcast.config.load import Config, load_config
 from pitchcast.config.presets.catalog import keyed_sources
 from pitchcast.config.secrets import redact
-from pitchcast.cycle.admission import copy_of_store
+from pitchcast.config.settings import Settings
 from pitchcast.cycle.ingest import ingest
 from pitchcast.cycle.plan.gaps import NO_KICKOFF, SUPPLY, gaps_in_the_feeds
 from pitchcast.cycle.pool import for_ratings_only
@@ -23,23 +23,27 @@ from pitchcast.domain.errors import InputError, PitchcastError, explained, raise
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.invented_league import simulated_results
 from pitchcast.domain.source import Source
+from pitchcast.forecasting.build import build_forecast
 from pitchcast.forecasting.inputs import inputs_at
 from pitchcast.models.cmdstan import cmdstan_version
 from pitchcast.models.fit import fit
 from pitchcast.models.programs import compile_all
-from pitchcast.publish.checks import Finding, check_chats
+from pitchcast.publish.channel import opening_post
+from pitchcast.publish.checks import Finding, check_chats, send_test_posts
+from pitchcast.publish.queueing import Post
 from pitchcast.sources.http.fetcher import Fetcher
 from pitchcast.sources.registry import PROVIDERS, credits_for, marks_extra_time, reach_of
-from pitchcast.store.database import Database
+from pitchcast.store.database import Database, open_copy
 from pitchcast.store.state import load_state
 
 
 @click.command()
 @config_option
-def doctor(config_path: Path) -> None:
-    """Check the config, the folders, CmdStan, the feeds and the bot's rights. Nothing is posted."""
+@click.option("--send-test", is_flag=True, help="Send a post to each admin chat, and edit it.")
+def doctor(config_path: Path, send_test: bool) -> None:
+    """Check the config, the folders, CmdStan, the feeds and the chats. Readers are sent nothing."""
     failed = 0
-    for finding in _findings(load_config(config_path), config_path):
+    for finding in _findings(load_config(config_path), config_path, send_test):
         mark = click.style("ok    ", fg="green") if finding.ok else click.style("FAILED", fg="red")
         click.echo(redact(f"{mark} {finding.subject}: {finding.detail}"))
         failed += not finding.ok
@@ -47,10 +51,10 @@ def doctor(config_path: Path) -> None:
         raise PitchcastError(f"{failed} of the checks failed.")
 
 
-def _findings(config: Config, config_path: Path) -> Iterator[Finding]:
+def _findings(config: Config, config_path: Path, send_test: bool) -> Iterator[Finding]:
     yield Finding("Config", True, f"{config_path} is valid.")
     yield _check("CmdStan", _trial_fit)
-    with copy_of_store(config) as db:  # which refuses one that is damaged
+    with open_copy(config.database) as db:  # which refuses one that is damaged
         yield _check("Store", partial(_store, config, db))
         yield _check("Site", partial(_site, config, db))
         fetcher = Fetcher(config.downloads)
@@ -63,6 +67,8 @@ def _findings(config: Config, config_path: Path) -> Iterator[Finding]:
         for credit in credits_for(source.type for competition in used for source in competition.sources):
             yield Finding(f"Terms of {credit.name}", True, credit.terms)
         yield from check_chats(db, config.settings)
+        if send_test:
+            yield from send_test_posts(db, config.settings, _invented_post(config.settings))
 
 
 def _check(subject: str, check: Callable[[], str]) -> Finding:
@@ -76,6 +82,14 @@ def _trial_fit() -> str:
     compile_all()
     fit(inputs_at(simulated_results(), datetime.now(UTC)))
     return f"Version {cmdstan_version()}. The models are compiled, and a trial fit passed the gate."
+
+
+def _invented_post(settings: Settings) -> Post:
+    """Makes a predicted table of the simulated league, so that the test needs no feed and no cycle."""
+    results = simulated_results()
+    midway = results.matches[len(results.matches) // 2].starts or datetime.now(UTC)
+    unlinked = settings.model_copy(update={"site": settings.site.model_copy(update={"base_url": None})})
+    return opening_post(build_forecast(inputs_at(results, midway), midway), "test", midway, midway, unlinked)
 
 
 def _store(config: Config, db: Database) -> str:

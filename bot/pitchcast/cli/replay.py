@@ -12,7 +12,7 @@ from pitchcast.domain.errors import InputError, PitchcastError
 from pitchcast.domain.forecast import Forecast
 from pitchcast.forecasting.build import build_forecast
 from pitchcast.store import forecasts
-from pitchcast.store.database import Database, open_database
+from pitchcast.store.database import Database, open_to_read
 
 
 @click.command()
@@ -24,7 +24,7 @@ def replay(which: str | None, config_path: Path) -> None:
     Name it by its id, or by its competition for the latest. The default is the latest of each.
     """
     config = load_config(config_path)
-    with open_database(config.existing_database()) as db:
+    with open_to_read(config.existing_database()) as db:
         chosen = [
             (entry.id, forecasts.load_forecast(db, entry.id), forecasts.load_inputs(db, entry.id))
             for entry in _entries(db, config, which)

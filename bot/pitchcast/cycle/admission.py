@@ -1,11 +1,7 @@
 """Whether a cycle may run: its data folder must be of its own kind, and its clock not behind the results."""
 
 import logging
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime, timedelta
-from pathlib import Path
 
 from pitchcast.config.load import Config
 from pitchcast.config.platforms import PlatformSettings
@@ -15,7 +11,7 @@ from pitchcast.cycle.site import site_folder
 from pitchcast.domain.errors import InputError, PitchcastError
 from pitchcast.domain.weeks import latest_report_day
 from pitchcast.store import archive, outbox
-from pitchcast.store.database import Database, copy_database, open_database, transaction
+from pitchcast.store.database import Database, open_database, transaction
 from pitchcast.store.results import load_matches
 from pitchcast.store.state import changing_state, load_state
 
@@ -53,16 +49,6 @@ def check_live(config: Config) -> None:
     """Raises what every live cycle would, so that the service can refuse to start."""
     with open_database(config.database) as db:
         admit(db, config, None)
-
-
-@contextmanager
-def copy_of_store(config: Config) -> Iterator[Database]:
-    with tempfile.TemporaryDirectory() as scratch:
-        copy = Path(scratch) / config.database.name
-        if config.database.exists():
-            copy_database(config.database, copy)
-        with open_database(copy) as db:
-            yield db
 
 
 def check_clock(cycle: Context) -> None:

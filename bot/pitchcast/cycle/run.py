@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pitchcast.config.load import Config
 from pitchcast.config.platforms import PlatformSettings
-from pitchcast.cycle.admission import admit, check_clock, copy_of_store, sent_to
+from pitchcast.cycle.admission import admit, check_clock, sent_to
 from pitchcast.cycle.alerts import contained, forget_what_is_not_configured, report_troubles
 from pitchcast.cycle.announce import report_weeks
 from pitchcast.cycle.competition import CompetitionRun
@@ -23,7 +23,7 @@ from pitchcast.domain.errors import PitchcastError, Trouble
 from pitchcast.publish.notices import send_alert_directly
 from pitchcast.record.register import rank_of
 from pitchcast.sources.http.fetcher import Fetcher
-from pitchcast.store.database import STORE_FAILURES, Database, keep_only_results, open_database
+from pitchcast.store.database import STORE_FAILURES, Database, keep_only_results, open_copy, open_database
 from pitchcast.store.locks import cycle_lock
 from pitchcast.store.state import changing_state, load_state
 
@@ -39,7 +39,7 @@ def run_cycle(config: Config, pretend: datetime | None = None) -> list[Pitchcast
 
 def dry_run(config: Config, pretend: datetime | None = None) -> tuple[Path, list[PitchcastError]]:
     """Runs a cycle on a copy of the store and prints its posts. Returns its site folder and what failed."""
-    with copy_of_store(config) as db:
+    with open_copy(config.database) as db:
         if pretend and pretend < (load_state(db).last_cycle or pretend):
             keep_only_results(db)  # later forecasts and reviews would give away what was not yet known
         site = Path(tempfile.mkdtemp(prefix="pitchcast-dry-run-"))

@@ -19,6 +19,7 @@ from pitchcast.store.archive import archive_revision
 from pitchcast.store.competition import load_competition
 from pitchcast.store.database import Database
 from pitchcast.store.ratings import load_pools
+from pitchcast.store.shared_posts import load_shared
 from pitchcast.store.state import bot_to_follow, changing_state, load_state
 
 log = logging.getLogger(__name__)
@@ -34,7 +35,8 @@ def publish_site(cycle: Context, providers: Mapping[str, tuple[str, ...]]) -> No
     folder = site_folder(cycle.db, cycle.settings)
     shown = [(each.entry.id, each.out_of_date, each.providers) for each in stored]
     pools = [pool.id for pool in load_pools(cycle.db, providers)]
-    stamp = fingerprint(f"{look}{shown}{pools}{monday}{archive_revision(cycle.db)}")
+    posts = [load_shared(cycle.db, key, cycle.settings) for key in providers]
+    stamp = fingerprint(f"{look}{shown}{posts}{pools}{monday}{archive_revision(cycle.db)}")
     if folder.stamp != load_state(cycle.db).drawn:
         folder.distrust()  # after a restore, the same forecast ids and revisions stand for other numbers
     if stamp == folder.stamp and folder.is_whole():

@@ -4,6 +4,8 @@ A platform is a service such as Telegram or Discord, and a chat is one place on 
 copy of a post, which is carried by one or more messages.
 """
 
+import html
+import re
 from datetime import datetime
 from enum import StrEnum
 from typing import Literal, NamedTuple
@@ -12,6 +14,16 @@ Kind = Literal["preview", "review", "opening", "closing", "week", "alert"]  # a 
 LOOKING_AHEAD = ("preview", "opening")  # these kinds are of no use after kick-off, and are never edited
 Scores = dict[str, list[str]]  # by match: each scoreline that has been posted, or "" for none
 RESTORED = "the store was restored from a copy that does not know"  # as the reason for a doubt
+TAG = re.compile(r"<(/?)([a-z][a-z-]*)[^>]*>")
+
+
+def plain_text(markup: str) -> str:
+    return html.unescape(TAG.sub("", markup))
+
+
+def with_links_spelt_out(markup: str) -> str:
+    """Returns plain text in which each link's address follows its words."""
+    return plain_text(re.sub(r'<a href="([^"]*)">(.*?)</a>', r"\2: \1", markup))
 
 
 class State(StrEnum):

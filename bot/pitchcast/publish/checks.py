@@ -7,7 +7,7 @@ from pitchcast.config.platforms import PlatformSettings
 from pitchcast.config.settings import Settings
 from pitchcast.domain.errors import PitchcastError
 from pitchcast.publish.adapter import Adapter, adapter_for
-from pitchcast.publish.messages import PostText
+from pitchcast.publish.queueing import Post
 from pitchcast.store.database import Database
 from pitchcast.store.state import current_chat
 
@@ -39,9 +39,14 @@ def check_chats(db: Database, settings: Settings) -> Iterator[Finding]:
         yield Finding("Admin chat", True, "None is set, so no alert will reach you.")
 
 
-def send_test(db: Database, platform: PlatformSettings, text: PostText, picture: bytes) -> Finding:
-    """Sends a post to the platform's admin chat, and edits it as a correction would."""
-    subject = f"{platform.name} test post"
+def send_test_posts(db: Database, settings: Settings, post: Post) -> list[Finding]:
+    """Sends the post to each platform's admin chat, and edits it as a correction would."""
+    findings = [_send_test(db, platform, post) for platform in settings.platforms]
+    return findings or [Finding("Test post", False, "The config names no chat to send it to.")]
+
+
+def _send_test(db: Database, platform: PlatformSettings, post: Post) -> Finding:
+    subject, text, picture = f"{platform.name} test post", post.write(None), post.picture
     if not platform.admin_chat:
         return Finding(subject, False, f"It goes only to an admin chat. Set {platform.ADMIN_SETTING}.")
     chat, adapter = current_chat(db, platform.admin_chat), adapter_for(platform)

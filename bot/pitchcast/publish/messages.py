@@ -10,10 +10,9 @@ import textwrap
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from pitchcast.domain.post import Scores
+from pitchcast.domain.post import TAG, Scores, plain_text
 
 INDENT = "\N{EM SPACE}"
-TAG = re.compile(r"<(/?)([a-z][a-z-]*)[^>]*>")
 
 Fits = Callable[[str, bool], bool]  # whether one message holds a text, and with True, as a picture's caption
 
@@ -34,10 +33,6 @@ class PostText(NamedTuple):
         if captioned and self.most in (None, 1) and not fits(whole(text), True):
             text = self.brief if self.most or fits(whole(self.brief), True) else text
         return split_post(text, fits, captioned=captioned, most=self.most)
-
-
-def plain_text(markup: str) -> str:
-    return html.unescape(TAG.sub("", markup))
 
 
 def utf16_length(text: str) -> int:

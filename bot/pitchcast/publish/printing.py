@@ -10,12 +10,11 @@ import click
 
 from pitchcast.config.platforms import PlatformSettings
 from pitchcast.config.settings import Settings
-from pitchcast.domain.post import Message, State
+from pitchcast.domain.post import Message, State, with_links_spelt_out
 from pitchcast.publish.delivery import ready_messages
-from pitchcast.publish.messages import plain_text
 from pitchcast.store import outbox
 from pitchcast.store.database import Database
-from pitchcast.store.shared_posts import load_shared
+from pitchcast.store.shared_posts import load_shared, shared_picture
 
 _WIDTH = 78
 
@@ -39,7 +38,7 @@ class Printer:
 
     def print_shared(self, competition: str) -> None:
         for post in reversed(load_shared(self.db, competition, self.settings)):
-            self._print(f"On the share page of {competition}", post.html, post.picture)
+            self._print(f"On the share page of {competition}", post.html, shared_picture(self.db, post.key))
 
     def _print_message(self, message: Message, platform: PlatformSettings, note: str) -> None:
         lane = outbox.lane_of(message, platform).partition("/")[2]
@@ -61,5 +60,4 @@ class Printer:
 
 def as_printed(html: str) -> str:
     """Returns a message as a terminal can show it: bold stays bold, and links are spelt out."""
-    text = re.sub(r'<a href="([^"]*)">(.*?)</a>', r"\2: \1", html)
-    return plain_text(re.sub(r"<b>(.*?)</b>", lambda bold: click.style(bold[1], bold=True), text))
+    return with_links_spelt_out(re.sub(r"<b>(.*?)</b>", lambda bold: click.style(bold[1], bold=True), html))

@@ -17,7 +17,7 @@ from pitchcast.publish.notices import queue_for_admin, tell_operator
 from pitchcast.store import outbox
 from pitchcast.store.database import Database, transaction
 from pitchcast.store.receipts import Receipts, doubt_unsent
-from pitchcast.store.shared_posts import SharedPost, save_shared, shared_text
+from pitchcast.store.shared_posts import save_shared, shared_text
 from pitchcast.store.state import load_state
 
 _CONTINUED_ABOVE = "↑"
@@ -34,7 +34,7 @@ class Post:
     due_at: datetime  # the earliest that it can have gone out, which matters after a restore
     expires_at: datetime
     write: Callable[[Scores | None], PostText]  # is given the results that the chat was told before
-    draw: Callable[[], bytes] | None = None
+    draw: Callable[[], bytes | None] | None = None
 
     @cached_property
     def picture(self) -> bytes | None:
@@ -49,7 +49,7 @@ def queue(db: Database, post: Post, settings: Settings, now: datetime) -> None:
         shown = shared_text(db, post.key)
         worth_showing = now < post.expires_at or (shown and post.kind not in LOOKING_AHEAD)
         if post.competition and worth_showing and (text := whole(post.write(None).full)) != shown:
-            save_shared(db, post.competition, SharedPost(post.key, text, post.picture), post.due_at)
+            save_shared(db, post.competition, post.key, text, post.picture, post.due_at)
 
 
 def queue_on(platform: PlatformSettings, db: Database, post: Post, settings: Settings, now: datetime) -> None:

@@ -57,6 +57,14 @@ def model_page(competition: str) -> str:
     return f"{competition}/model.html"
 
 
+def share_page(competition: str) -> str:
+    return f"{competition}/share.html"
+
+
+def post_picture(competition: str, name: str) -> str:
+    return f"{competition}/posts/{name}.png"
+
+
 def club_page(competition: str, club: str) -> str:
     return f"{competition}/clubs/{slug(club)}.html"
 

@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 from pitchcast.config.load import Config
 from pitchcast.publish.approval import open_posts
 from pitchcast.store import archive, forecasts, problems
-from pitchcast.store.database import Database, open_database
-from pitchcast.store.followers import FILE_NAME, open_followers
+from pitchcast.store.database import Database, open_to_read
+from pitchcast.store.followers import FILE_NAME, count_followers
 from pitchcast.store.results import load_revisions
 from pitchcast.store.state import load_state
 
@@ -16,7 +16,7 @@ _REVISIONS_LISTED = timedelta(days=14)
 
 
 def status_text(config: Config) -> str:
-    with open_database(config.database) as db:
+    with open_to_read(config.database) as db:
         return "\n".join(_lines(db, config, datetime.now(UTC)))
 
 
@@ -30,8 +30,7 @@ def _lines(db: Database, config: Config, now: datetime) -> Iterator[str]:
     if state.mode == "live" and state.next_cycle and now - state.next_cycle > OVERDUE:
         yield "That is overdue: is `pitchcast serve` running, or `pitchcast run` scheduled?"
     if (config.settings.data_dir / FILE_NAME).exists():
-        with open_followers(config.settings.data_dir) as followers:
-            yield f"Followers: {followers.count()}"
+        yield f"Followers: {count_followers(config.settings.data_dir)}"
     for competition in config.competitions:
         key = competition.key
         yield f"\n{competition.name} ({key})"

@@ -13,7 +13,7 @@ from pitchcast.report.text.wording import wording
 from pitchcast.site.page import Page
 from pitchcast.sources.registry import credits_for
 
-_SCRIPTS = ("site.js", "clubs.js", "head-to-head.js", "what-if.js")
+_SCRIPTS = ("site.js", "clubs.js", "head-to-head.js", "what-if.js", "share.js")
 
 
 class Layout:

@@ -18,10 +18,12 @@ from pitchcast.site.layout import Layout
 from pitchcast.site.leftovers import Leftovers
 from pitchcast.site.page import Page, Subfolder
 from pitchcast.site.ranking import ranking_csv, ranks_in, scales_of
+from pitchcast.site.share import share_pages
 from pitchcast.site.view import CompetitionView
 from pitchcast.store.competition import StoredCompetition
 from pitchcast.store.database import Database
 from pitchcast.store.ratings import load_pools, load_ratings
+from pitchcast.store.shared_posts import load_shared
 from pitchcast.store.state import bot_to_follow
 
 
@@ -55,6 +57,7 @@ class Site:
         self._ranks = {brief.key: ranks_in(brief, self._scales) for brief in self.briefs}
         names = {brief.key: brief.name for brief in self.briefs}
         self._menu = str(names)
+        self._posts = {key: load_shared(db, key, settings) for key in self._stored}
         self._render: Callable[..., str] = partial(
             self._layout.render,
             competitions=self.briefs,
@@ -69,11 +72,12 @@ class Site:
         yield from Leftovers(self._layout).added_to(shared, published)
         keys = (*self._stored, *self._archive.keys, *sorted(self._published.keys() - {"", "weeks", "assets"}))
         for key in dict.fromkeys(keys):
-            stored = self._stored.get(key)
-            shown = (
-                f"{self._menu}{stored.revision}{stored.followed_until}{self._ranks[key]}" if stored else ""
-            )
-            yield Subfolder(key, shown, partial(self._of_competition, key))
+            yield Subfolder(key, self._fingerprint(key), partial(self._of_competition, key))
+
+    def _fingerprint(self, key: str) -> str:
+        if not (stored := self._stored.get(key)):
+            return ""
+        return f"{self._menu}{stored.revision}{stored.followed_until}{self._ranks[key]}{self._posts[key]}"
 
     def _brief(self, stored: StoredCompetition, kept: dict[str, Any] | None) -> Brief:
         revision = f"{stored.revision} {self._crowded}"
@@ -117,4 +121,5 @@ class Site:
         view = self._view(key) if key in self._stored else None
         files = view and CompetitionFiles(view, self._menu, self._render, self._settings, self._ranks[key])
         pages = [*(files.every() if files else ()), *self._archive.pages_of(key)]
+        pages += share_pages(view, self._posts[key], self._fingerprint(key), self._render) if view else ()
         return Leftovers(self._layout, view).added_to(pages, self._published[key])

@@ -1,8 +1,9 @@
 """Opening the SQLite file and bringing its schema up to date."""
 
 import sqlite3
+import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 
 from pitchcast.domain.errors import InputError
@@ -24,6 +25,23 @@ def open_database(path: Path) -> Iterator[Database]:
             _migrate(db, path)
         db.execute("PRAGMA foreign_keys = ON")
         yield db
+
+
+@contextmanager
+def open_copy(path: Path) -> Iterator[Database]:
+    """Opens a throwaway copy of the store, or an empty store if there is none."""
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(scratch) / path.name
+        if path.exists():
+            copy_database(path, copy)
+        with open_database(copy) as db:
+            yield db
+
+
+def open_to_read(path: Path) -> AbstractContextManager[Database]:
+    """A store of an older release is read through a copy, so that the older release can still use it."""
+    with _naming_damage(path), closing(sqlite3.connect(path)) as db:
+        return open_copy(path) if _schema(db) < SCHEMA else open_database(path)
 
 
 @contextmanager

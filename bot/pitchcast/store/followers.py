@@ -61,6 +61,12 @@ def open_followers(data_dir: Path) -> Iterator["Followers"]:
         yield Followers(db)
 
 
+def count_followers(data_dir: Path) -> int:
+    """Leaves the file as it is, whichever release wrote it."""
+    with closing(sqlite3.connect(data_dir / FILE_NAME, timeout=30)) as db:
+        return int(db.execute("SELECT count(DISTINCT follower) FROM follows").fetchone()[0])
+
+
 def copy_followers(data_dir: Path, target: Path) -> None:
     """The copy will not know what was sent after it, so once restored it sends nothing that is due then."""
     copy_database(data_dir / FILE_NAME, target)
@@ -71,9 +77,6 @@ def copy_followers(data_dir: Path, target: Path) -> None:
 class Followers:
     def __init__(self, db: Database) -> None:
         self.db = db
-
-    def count(self) -> int:
-        return int(self.db.execute("SELECT count(DISTINCT follower) FROM follows").fetchone()[0])
 
     def language_of(self, chat: int) -> str | None:
         row = self.db.execute("SELECT language FROM followers WHERE chat = ?", (chat,)).fetchone()

@@ -14,7 +14,7 @@ _NEWEST_FIRST = "FROM shared_posts WHERE competition = ?1 ORDER BY due_at DESC, 
 class SharedPost(NamedTuple):
     key: str
     html: str
-    picture: bytes | None
+    has_picture: bool
 
 
 def shared_text(db: Database, key: str) -> str | None:
@@ -22,17 +22,23 @@ def shared_text(db: Database, key: str) -> str | None:
     return row["html"] if row else None
 
 
-def save_shared(db: Database, competition: str, post: SharedPost, due_at: datetime) -> None:
+def shared_picture(db: Database, key: str) -> bytes:
+    return bytes(db.execute("SELECT picture FROM shared_posts WHERE key = ?", (key,)).fetchone()[0] or b"")
+
+
+def save_shared(
+    db: Database, competition: str, key: str, html: str, picture: bytes | None, due_at: datetime
+) -> None:
     db.execute(
         """INSERT INTO shared_posts (key, html, picture, competition, due_at) VALUES (?1, ?2, ?3, ?4, ?5)
            ON CONFLICT DO UPDATE SET html = ?2, picture = ?3, competition = ?4""",
-        (*post, competition, due_at.astimezone(UTC).isoformat()),
+        (key, html, picture, competition, due_at.astimezone(UTC).isoformat()),
     )
     older = f"SELECT key {_NEWEST_FIRST} LIMIT -1 OFFSET {_KEPT}"
     db.execute(f"DELETE FROM shared_posts WHERE key IN ({older})", (competition,))
 
 
 def load_shared(db: Database, competition: str, settings: Settings) -> list[SharedPost]:
-    """The posts that anyone may see, newest first."""
-    rows = db.execute(f"SELECT key, html, picture {_NEWEST_FIRST}", (competition,)).fetchall()
+    """Returns the posts that anyone may see, newest first."""
+    rows = db.execute(f"SELECT key, html, length(picture) > 0 {_NEWEST_FIRST}", (competition,)).fetchall()
     return [SharedPost(*row) for row in rows if not outbox.is_withheld(db, row["key"], settings)]

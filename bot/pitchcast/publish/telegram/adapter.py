@@ -18,8 +18,9 @@ from pitchcast.config.load import Config
 from pitchcast.config.platforms import TelegramSettings
 from pitchcast.config.secrets import TELEGRAM_TOKEN
 from pitchcast.domain.errors import InputError
+from pitchcast.domain.post import TAG, plain_text
 from pitchcast.publish.adapter import Adapter, ChatClosed, ChatError, ChatMoved, MessageRefused, NotSent
-from pitchcast.publish.messages import TAG, plain_text, utf16_length
+from pitchcast.publish.messages import utf16_length
 
 NO_LINK_PREVIEW = LinkPreviewOptions(is_disabled=True)
 

@@ -22,12 +22,13 @@ class Sheet(NamedTuple):
 
     def draw(self, template: str, brief: float = 100, **values: Any) -> bytes:
         """A name wider than `brief`, at the charts' size of text, loses the words that it can spare."""
-        telegram, forecast = self.settings.telegram, self.forecast
-        chat = (telegram and telegram.chat_of(forecast.competition)) or ""
+        forecast = self.forecast
+        chats = (platform.chat_of(forecast.competition) or "" for platform in self.settings.platforms)
+        handles = [chat for chat in chats if chat.startswith("@")]
         frame = {
             "title": season_title(forecast),
             "subtitle": self.subtitle,
-            "channel": self.settings.site.title + f" · {chat}" * chat.startswith("@"),
+            "channel": " · ".join([self.settings.site.title, *handles[:1]]),
         }
         focus = focus_club(forecast, self.settings)
         names = _brief_names([team.name for team in forecast.teams], brief)
