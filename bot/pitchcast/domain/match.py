@@ -96,6 +96,7 @@ class Match(NamedTuple):
     tie: int = 0  # shared by the matches of one knockout tie in a season; 0 outside the bracket
     leg: int = 0  # its number within its tie, so a replay is leg 2 of 1
     legs: int = 0  # 2 for a tie at home and away, and 3 for a best of three
+    ground: str = ""
 
     @property
     def in_table(self) -> bool:

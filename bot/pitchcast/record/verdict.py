@@ -41,9 +41,9 @@ def combine(reports: Sequence[Report], last_result: date) -> tuple[Match, list[s
         status=status,
         odds=max(prices, key=lambda odds: (odds.closing, odds.market_average, bool(odds.over)), default=None),
         **_first_given(agreeing, "extra_time", "shootout", "winner"),
-        **_first_given(best_for_fixtures, "round", "stage", "group"),
+        **_first_given(best_for_fixtures, "round", "stage", "group", "ground"),
         **_first_given(matches, "neutral", "playoff", "shots", "shots_on_target", "xg", "tournament"),
-        **_first_given([report.match for report in ranked], "source_id"),
+        **_first_given([report.match for report in ranked], "source_id", "extra"),
     )
     return combined, notes
 
