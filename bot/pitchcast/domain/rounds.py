@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime, timedelta
 from itertools import pairwise
+from operator import attrgetter
 
 from pitchcast.domain.frozen import Frozen
 from pitchcast.domain.match import Match, Phase, Status, clubs_of
@@ -67,6 +68,13 @@ class Round(Frozen):
         """Which leg of how many it is, if that is the same for all its matches and a tie has several."""
         legs = {(match.leg, match.legs) for match in self.matches if match.round == self.name}
         return legs.pop() if len(legs) == 1 and max(min(legs)) > 1 else None
+
+    @property
+    def span(self) -> tuple[date, date]:
+        """Its first and last kick-offs where they are known, since their days depend on the reader's zone."""
+        on = (match for match in self.matches if self.holds(match) and match.status not in _OFF)
+        times = [match.when for match in sorted(on, key=attrgetter("starts")) if match.when]
+        return (times[0], times[-1]) if times else (self.first_day, self.last_day)
 
     @property
     def ended_on(self) -> date:

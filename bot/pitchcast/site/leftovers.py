@@ -31,6 +31,7 @@ class Leftovers:
         if target := self._renamed.get(path):
             return Page(path, target, partial(self._layout.render, "site/moved.html", path, target=target))
         line = self._matches.get(path) if folder == "matches" else None
+        line = line or (self._dropped.get(path.rpartition("--")[0]) if folder == "matches" else None)
         club = self._former_clubs.get(path)
         draw = partial(
             self._layout.render, "site/gone.html", path, competition=view, folder=folder, line=line, club=club
@@ -68,3 +69,14 @@ class Leftovers:
         view = self._view
         record = view.stored.record.items() if view else ()
         return {addresses.match_page(view.key, key): MatchLine(match) for key, match in record if view}
+
+    @cached_property
+    def _dropped(self) -> dict[str, MatchLine]:
+        """The matches that have left the record, by their address less the id that it ends in."""
+        view = self._view
+        matches = view.stored.dropped if view else ()
+        return {
+            addresses.match_page(view.key, match.key).rpartition("--")[0]: MatchLine(match)
+            for match in matches
+            if view
+        }

@@ -58,6 +58,12 @@ class StoredCompetition:
         """Every season's matches as they stand today, by key."""
         return {match.key: match for match in results.load_matches(self.db, self.key)}
 
+    @property
+    def dropped(self) -> list[Match]:
+        """The matches that the sources have taken back. Only their seasons and clubs are known."""
+        revisions = results.load_revisions(self.db, self.key, limit=-1)
+        return [Match(r.home, r.away, season=r.season) for r in revisions if r.field == "match"]
+
     def calls_of(self, club: str) -> list[Call]:
         return [call for call in self.calls if club in (call.home, call.away)]
 

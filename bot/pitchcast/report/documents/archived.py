@@ -65,7 +65,7 @@ def round_document(story: RoundStory, words: Wording) -> Document:
         addresses.round_report(key, round_.id, "json"): "JSON",
         addresses.season_archive(key, round_.season): _("The season's other rounds"),
     }
-    days = words.span(round_.first_day, round_.last_day)
+    days = words.span(*round_.span)
     title = _("Matches of %(days)s") % {"days": days} if story.label == days else f"{story.label} ({days})"
     return Document(
         f"{story.name} {round_.season}",

@@ -55,8 +55,8 @@ def current_document(
     key, _ = forecast.competition, words.gettext
     warning = [_("Out of date: this forecast may be missing recent results.")] if out_of_date else []
     summary = "" if season.played else _("No match has been played yet.")
-    if forecast.last_result:
-        summary = _("With results up to %(day)s.") % {"day": words.long_date(forecast.last_result)}
+    if latest := season.latest_result:
+        summary = _("With results up to %(day)s.") % {"day": words.long_date(latest)}
     champion = sentences.winner_sentence(winner(forecast), forecast, words)
     coming: list[Block] = []
     for label, lines in season.next_up:

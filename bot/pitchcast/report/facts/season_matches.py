@@ -55,6 +55,11 @@ class SeasonMatches:
             for match in self._decided
         ]
 
+    @property
+    def latest_result(self) -> date | None:
+        """The kick-off or the day of the last match that was decided, if that is known."""
+        return self._decided[-1].when if self._decided else None
+
     @cached_property
     def results(self) -> list[Group]:
         """Latest round first."""

@@ -105,7 +105,7 @@ def closing_picture(story: SeasonStory, settings: Settings) -> bytes | None:
 
 
 def _dated(story: RoundStory, settings: Settings) -> str:
-    days = wording(settings).span(story.round.first_day, story.round.last_day)
+    days = wording(settings).span(*story.round.span)
     return days if story.label == days else f"{story.label} · {days}"
 
 
