@@ -142,6 +142,7 @@ def _update(
             after = {match.key: match for match in results.matches}
             store.save_revisions(db, key, revisions(record.matches, after, now))
             calls.follow_record(db, key, after)
+            archive.follow_record(db, record, results)
             lost = {k: loss for k, loss in summary.lost.items() if now - loss[1] < _LOSS_TOLD_FOR}
             lost |= {k: (text, now) for k, text in lost_results(record, after, now)}
             lost = {k: loss for k, loss in lost.items() if not (k in after and after[k].decided)}

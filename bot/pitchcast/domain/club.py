@@ -1,7 +1,7 @@
 """A club: an id that lasts, and what it is called in one competition."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from pitchcast.domain.fingerprint import fingerprint
@@ -37,6 +37,13 @@ def first_id(country: str, name: str) -> str:
     """The id of a club that is new, unless another has it."""
     text = "-".join(words(f"{country} {name}"))
     return text if _READABLE_ID.fullmatch(text) else fingerprint(f"{country} {name}", 6)
+
+
+def renamed_nations(clubs: Iterable[Club]) -> dict[str, str]:
+    """Map each name that a national team was once shown under, as in another language, to today's."""
+    nations = [club for club in clubs if club.abroad and not club.country]
+    today = {club.name for club in nations}
+    return {old: club.name for club in nations for old in club.former_names if old not in today}
 
 
 def current_names(clubs: Mapping[str, Club]) -> dict[str, str]:

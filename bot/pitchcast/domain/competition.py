@@ -70,6 +70,7 @@ class Competition(Frozen):
     season_starts: Month | None = None  # the month; 1 when a season is a calendar year
     sources: tuple[Source, ...] = ()
     aliases: dict[str, tuple[str, ...]] = {}  # the name shown, and its other spellings
+    translations: dict[str, str] = {}  # what national teams are called in the config's language
     rules: RuleBook = RuleBook()
     corrections: tuple[Correction, ...] = ()
     withdrawals: tuple[Withdrawal, ...] = ()

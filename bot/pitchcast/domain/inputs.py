@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple, Self
 
 from pitchcast.domain.club import Club, first_id
 from pitchcast.domain.competition import Kind, ModelName
-from pitchcast.domain.format import RoundRules
 from pitchcast.domain.frozen import Frozen
 from pitchcast.domain.match import Match, Score, clubs_of
 from pitchcast.domain.ratings import Ratings
@@ -44,7 +43,6 @@ class Division(Frozen):
     abroad: bool = False  # a cup between countries
     national: bool = False  # of national teams
     clubs: dict[str, Club] = {}  # by name
-    rounds: tuple[RoundRules, ...] = ()
     rules: Rules = Rules()  # of its current season
     arrivals: tuple[Arrival, ...] = ()
     asked: tuple[str, ...] = ()  # clubs to rate, even if they are not in its current season

@@ -178,6 +178,9 @@ class Match(NamedTuple):
         fields["winner"] = {"home": "away", "away": "home"}.get(self.winner, self.winner)
         return self._replace(odds=odds, **fields)
 
+    def renamed(self, names: Mapping[str, str]) -> "Match":
+        return self._replace(home=names.get(self.home, self.home), away=names.get(self.away, self.away))
+
     def forfeited(self, forfeits: Mapping[str, Score]) -> "Match | None":
         """As awarded, if it is undecided and one of these clubs'. Each has its score at home."""
         if not self.undecided or forfeits.keys().isdisjoint(self.pairing):
@@ -214,5 +217,6 @@ def visible_at(matches: Iterable[Match], now: datetime) -> list[Match]:
 
 def rescored(before: Iterable[Match], after: Iterable[Match]) -> bool:
     """Whether a result that was known has since become another."""
-    known = {match.key: match.result for match in before if match.decided}
-    return any(known.get(match.key, match.result) != match.result for match in after)
+    known = {match.key: match for match in before if match.decided}
+    pairs = ((known[match.key], match) for match in after if match.key in known)
+    return any((old.turned() if old.home == new.away else old).result != new.result for old, new in pairs)

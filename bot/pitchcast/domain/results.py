@@ -27,10 +27,8 @@ class Results:
     @cached_property
     def spellings(self) -> Spellings:
         """Every name that someone may type for each club."""
-        aliases, names = self.competition.aliases, self.source_names
-        return {
-            club: (*aliases.get(club, ()), *names.get(club, ())) for club in sorted(clubs_of(self.matches))
-        }
+        known = {name: (*club.aliases, *club.spellings) for name, club in self.clubs.items()}
+        return {club: known.get(club, ()) for club in sorted(clubs_of(self.matches))}
 
     def find_club(self, name: str) -> str:
         """The shown name of the club with this spelling, in any case and with or without accents."""

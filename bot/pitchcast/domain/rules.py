@@ -1,6 +1,7 @@
 """Competition rules as data."""
 
 import re
+from collections.abc import Iterable
 from datetime import date
 from math import ceil
 from typing import Annotated, Any, Literal, Self
@@ -10,6 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, field_serializer, m
 from pitchcast.domain.draws import best_wanted, draws_of
 from pitchcast.domain.format import DrawKind, RoundRules, Stage, TieBreak, read_places
 from pitchcast.domain.frozen import Frozen
+from pitchcast.domain.spelling import Spellings, look_up
 
 ZoneKind = Literal["title", "top", "playoff", "relegation"]
 ZONE_OF = {"promoted": "promotion", "relegated": "relegation"}  # the key of each outcome's own zone
@@ -134,6 +136,31 @@ class Rules(Frozen):
         tables = [stage for stage in self.stages if stage.kind != "knockout"]
         most = max([self.meetings or 0, *(stage.meetings or 0 for stage in tables)])
         return bool(self.splits or self.restarts or most > 2 or any(t.split or t.matches for t in tables))
+
+    def under_names(self, spellings: Spellings) -> Self:
+        """Return the rules with each club that they name under the name that is shown for it."""
+
+        def shown(names: Iterable[str]) -> tuple[str, ...]:
+            return tuple(look_up(name, spellings) or name for name in names)
+
+        def rounds(own: Iterable[RoundRules]) -> tuple[RoundRules, ...]:
+            return tuple(each.model_copy(update={"clubs": shown(each.clubs)}) for each in own)
+
+        def stage(own: Stage) -> Stage:
+            groups = (
+                own.groups if isinstance(own.groups, int) else {k: shown(v) for k, v in own.groups.items()}
+            )
+            return own.model_copy(
+                update={"groups": groups, "hosts": shown(own.hosts), "rounds": rounds(own.rounds)}
+            )
+
+        changes = {
+            "stages": tuple(map(stage, self.stages)),
+            "rounds": rounds(self.rounds),
+            "bracket": shown(self.bracket),
+            "deductions": tuple(d.model_copy(update={"club": shown([d.club])[0]}) for d in self.deductions),
+        }
+        return self.model_copy(update=changes)
 
     def check_stages(self) -> None:
         draws_of(Stage(rounds=self.rounds), [], self.draw)

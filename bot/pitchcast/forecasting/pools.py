@@ -85,8 +85,7 @@ def members_at(
                 abroad=abroad,
                 national=competition.national,
                 clubs=record.clubs,
-                rounds=competition.rules.for_season(season).rounds,
-                rules=competition.rules.for_season(season),
+                rules=competition.rules.for_season(season).under_names(record.spellings),
                 arrivals=arrivals_at(record, seen, pool, now, signals) if is_league else (),
             )
         )

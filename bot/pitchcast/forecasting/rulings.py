@@ -17,12 +17,8 @@ class Ruled(NamedTuple):
 
 def under_rulings(results: Results, matches: list[Match], rules: Rules, season: str, today: date) -> Ruled:
     """A club that is struck out counts as last, so the zones keep their places and the last place goes."""
-    deductions = tuple(
-        each.model_copy(update={"club": look_up(each.club, results.spellings) or each.club})
-        for each in rules.deductions
-        if each.date <= today
-    )
-    rules = rules.model_copy(update={"deductions": deductions})
+    deductions = tuple(each for each in rules.deductions if each.date <= today)
+    rules = rules.model_copy(update={"deductions": deductions}).under_names(results.spellings)
     league, forfeits = results.competition.kind == "league", {}
     for withdrawal in results.competition.withdrawn(season, today):
         club = look_up(withdrawal.club, results.spellings) or withdrawal.club

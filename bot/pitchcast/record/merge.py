@@ -67,7 +67,23 @@ def merge_feeds(
     warnings = (warning for feed in ordered for warning in feed.warnings)
     told = (*about_names, *_newest_notes(notes, corrected), *warnings, *results.disagreements)
     questions = (*open_questions(results), *against_standings(results, ordered, shown))
-    return replace(results, disagreements=(*told, *questions))
+    return _translated(replace(results, disagreements=(*told, *questions)))
+
+
+def _translated(results: Results) -> Results:
+    """Put national teams under their names in the config's language, now that everything else is decided."""
+    if not (names := results.competition.translations):
+        return results
+
+    def shown(name: str) -> str:
+        return names.get(name, name)
+
+    return replace(
+        results,
+        matches=tuple(match.renamed(names) for match in results.matches),
+        clubs={shown(name): club._replace(name=shown(name)) for name, club in results.clubs.items()},
+        contradicted={season: tuple(map(shown, clubs)) for season, clubs in results.contradicted.items()},
+    )
 
 
 def _newest_notes(notes: dict[Match, list[str]], corrected: Collection[Match]) -> list[str]:
@@ -88,7 +104,9 @@ def _gather(
     """Every report, under its shown names and with its kick-off in UTC."""
     seasons: dict[str, Pairings] = defaultdict(dict)
     zone = ZoneInfo(competition.timezone)
-    table_of = cache(lambda season: neutral_table(competition.rules.for_season(season)))
+    table_of = cache(
+        lambda season: neutral_table(competition.rules.for_season(season).under_names(competition.aliases))
+    )
     for number, feed in enumerate(feeds):
         voice = Voice(feed.origin in retired, results_rank(feed.provider), number, feed.provider, feed.origin)
         for row, match in enumerate(feed.matches):

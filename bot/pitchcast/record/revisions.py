@@ -26,7 +26,10 @@ def carry_over(earlier: Results, results: Results, above: Sequence[Club], below:
     members = sorted(member for member, matches in played.items() if matches >= _MORE_THAN_A_PLAY_OFF)
     clubs = {
         name: club._replace(
-            former_names=_former_names(name, [earlier.clubs[old] for old in names if names[old] == name]),
+            former_names=_former_names(
+                results.competition.translations.get(name, name),
+                [earlier.clubs[old] for old in names if names[old] == name],
+            ),
             league_seasons=tuple(season for member, season in members if member == name and not club.abroad),
         )
         for name, club in results.clubs.items()

@@ -2,11 +2,17 @@
 
 import json
 from datetime import date
+from operator import attrgetter
 from typing import Any
 
-from pitchcast.domain.rounds import Round
+from pitchcast.domain.club import renamed_nations
+from pitchcast.domain.match import Match
+from pitchcast.domain.results import Results
+from pitchcast.domain.rounds import Round, round_name
 from pitchcast.domain.weeks import Week
 from pitchcast.store.database import Database
+
+_STRUCTURE = ("round", "phase", "round_number", "tie", "leg", "legs")
 
 
 def save_round(db: Database, round_: Round) -> None:
@@ -56,6 +62,34 @@ def load_weeks(db: Database, since: date = date.min) -> list[Week]:
     """Oldest first."""
     rows = db.execute("SELECT document FROM weeks WHERE monday >= ? ORDER BY monday", (since.isoformat(),))
     return [Week.model_validate_json(row["document"]) for row in rows]
+
+
+def follow_record(db: Database, before: Results, after: Results) -> None:
+    """Give archived matches the rounds and legs that the record now has, and nations their new names."""
+    key, names = after.competition.key, renamed_nations(after.clubs.values())
+    earlier, today = ({match.key: match for match in side.matches} for side in (before, after))
+
+    def follow(match: Match) -> Match:
+        recorded = today.get(match.key, match)
+        return match.renamed(names)._replace(**{name: getattr(recorded, name) for name in _STRUCTURE})
+
+    place = attrgetter(*_STRUCTURE)
+    moved = any(place(earlier[each]) != place(today[each]) for each in earlier.keys() & today.keys())
+    if not moved and names.keys().isdisjoint(before.clubs):
+        return
+    for round_ in load_rounds(db, key):
+        if (matches := tuple(map(follow, round_.matches))) != round_.matches:
+            update = {"matches": matches, "name": round_name(matches), "revision": round_.revision + 1}
+            save_round(db, round_.model_copy(update=update))
+    for week in load_weeks(db):
+        parts = tuple(
+            part.model_copy(update={"results": tuple(map(follow, part.results))})
+            if part.competition == key
+            else part
+            for part in week.parts
+        )
+        if parts != week.parts:
+            save_week(db, week.model_copy(update={"parts": parts, "revision": week.revision + 1}))
 
 
 def archive_revision(db: Database) -> int:

@@ -2,6 +2,7 @@
 
 import bz2
 import json
+import re
 import sqlite3
 import zlib
 from datetime import datetime
@@ -11,6 +12,7 @@ from itertools import groupby
 from pydantic import TypeAdapter
 from pydantic_core import from_json, to_json
 
+from pitchcast.domain.club import Club, renamed_nations
 from pitchcast.domain.errors import GateRefused, InputError
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.inputs import Inputs
@@ -22,7 +24,8 @@ from pitchcast.store.pieces import load_pieces, save_in_pieces
 
 _MOST_ON_ONE_BASE = 30
 _parsed = lru_cache(maxsize=3)(Forecast.model_validate_json)  # a round's are read several times running
-_ENTRY = TypeAdapter(Entry)
+_ENTRY, _CLUBS = TypeAdapter(Entry), TypeAdapter(list[Club])
+_STRINGS = re.compile(rb'"source_names":\[[^]]*]|"(?:[^"\\]|\\.)*"')  # the sources' spellings are passed over
 _ENTRIES = f"SELECT {', '.join(Entry._fields)} FROM forecasts"
 
 
@@ -82,7 +85,7 @@ def season_entries(db: Database, competition: str, *seasons: str) -> list[Entry]
 
 def load_forecast(db: Database, forecast_id: int) -> Forecast:
     """Without its `playable`: see `load_playable`."""
-    forecast = _parsed(_document(db, forecast_id))
+    forecast = _parsed(_in_todays_language(db, forecast_id, _document(db, forecast_id)))
     if forecast.kind == "league" and not forecast.season and "standings" not in forecast.model_fields_set:
         from pitchcast.simulate.outlook.whole import table_so_far  # release 0.1.0 did not store it
 
@@ -92,7 +95,7 @@ def load_forecast(db: Database, forecast_id: int) -> Forecast:
 
 def load_inputs(db: Database, forecast_id: int) -> Inputs:
     (inputs,) = db.execute("SELECT inputs FROM forecasts WHERE id = ?", (forecast_id,)).fetchone()
-    stored = Inputs.model_validate_json(load_pieces(db, inputs))
+    stored = Inputs.model_validate_json(_in_todays_language(db, forecast_id, load_pieces(db, inputs)))
     if all(match.phase for match in stored.matches):
         return stored
     from pitchcast.record.structure.stages import structured  # releases up to 0.2.0 stored no structure
@@ -104,12 +107,26 @@ def load_inputs(db: Database, forecast_id: int) -> Inputs:
 
 def load_playable(db: Database, forecast_id: int) -> str | None:
     row = db.execute("SELECT document FROM playables WHERE forecast = ?", (forecast_id,)).fetchone()
-    return zlib.decompress(row["document"]).decode() if row else None
+    return _in_todays_language(db, forecast_id, zlib.decompress(row["document"])).decode() if row else None
 
 
 def load_moment(db: Database, forecast_id: int) -> Moment:
     (moment,) = db.execute("SELECT moment FROM forecasts WHERE id = ?", (forecast_id,)).fetchone()
-    return Moment.model_validate_json(zlib.decompress(moment))
+    return Moment.model_validate_json(_in_todays_language(db, forecast_id, zlib.decompress(moment)))
+
+
+def _in_todays_language(db: Database, forecast_id: int, document: bytes) -> bytes:
+    """Put the national teams in a Forecast's JSON under today's names, wherever a whole string is one."""
+    query = "SELECT clubs FROM clubs JOIN forecasts USING (competition) WHERE forecasts.id = ?"
+    row = db.execute(query, (forecast_id,)).fetchone()
+    if not (row and (names := _renamed_nations(row["clubs"]))):
+        return document
+    return _STRINGS.sub(lambda found: names.get(found[0], found[0]), document)
+
+
+@lru_cache(maxsize=32)
+def _renamed_nations(clubs: str) -> dict[bytes, bytes]:
+    return {to_json(old): to_json(new) for old, new in renamed_nations(_CLUBS.validate_json(clubs)).items()}
 
 
 def _packed(db: Database, forecast: Forecast) -> tuple[int | None, bytes]:

@@ -116,9 +116,13 @@ def with_names_of(country: str, competition: Competition) -> Competition:
 
 
 def with_nations_in(language: str, competition: Competition) -> Competition:
-    spellings = club_names("nations")
-    names = {name: (nation, *spellings[nation]) for nation, name in nations_in(language).items()}
-    return _with_names(names, competition)
+    """Nations keep their English names while the record is made, so that language changes nothing in it."""
+    local = nations_in(language)
+    names = {name: (*others, local.get(name, name)) for name, others in club_names("nations").items()}
+    translations = {name: local[name] for name in local.keys() - competition.aliases.keys()}
+    return _with_names(names, competition).model_copy(
+        update={"translations": dict(sorted(translations.items()))}
+    )
 
 
 def _with_names(listed: dict[str, tuple[str, ...]], competition: Competition) -> Competition:

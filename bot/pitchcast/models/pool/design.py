@@ -14,7 +14,6 @@ from typing import NamedTuple
 from pitchcast.domain.club import Club
 from pitchcast.domain.inputs import Division, Signal
 from pitchcast.domain.match import Match
-from pitchcast.domain.round_names import read_round
 from pitchcast.models.form.settings import tuned as tuned_form
 from pitchcast.models.pool.countries import COEFFICIENTS
 from pitchcast.models.pool.easing import easing
@@ -159,8 +158,8 @@ class Design:
 
     def _at_home(self, entry: Entry) -> tuple[str, Row, float]:
         """The same, by the tiers that enter in its round and are not known, or else by how late it enters."""
-        levels, cup, number = self.levels, entry.cup, read_round(entry.round).number or 0
-        rounds = [r for r in cup.rounds if r.name == entry.round or read_round(r.name).number == number]
+        levels, cup = self.levels, entry.cup
+        rounds = [each for each in cup.rules.rounds if each.name == entry.round]
         known = self.leagues.tiers(cup.country, entry.day)
         missing = {tier for each in rounds for tier in each.tiers} - known
         guess = max(known, default=1) + levels.tiers_below - _TIERS_FOR_ENTERING_LATER * entry.later

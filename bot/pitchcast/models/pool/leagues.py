@@ -85,7 +85,9 @@ class Leagues:
 
     def _read(self, league: Division, signals: tuple[Signal, ...]) -> Iterator[_Season]:
         openings = {match.season: match.day.toordinal() for match in reversed(league.matches) if match.day}
-        for filtered in filter_seasons(seasons_of(league.matches, signals, league.arrivals)):
+        for filtered in filter_seasons(
+            seasons_of(league.matches, signals, league.arrivals, rules=league.rules)
+        ):
             if self._makes_sense(league, filtered):
                 days = [step.last_day.toordinal() for step in filtered.season.steps]
                 eve = min([openings[filtered.season.name], *days]) - _HEAD_START

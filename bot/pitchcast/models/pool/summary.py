@@ -111,7 +111,7 @@ def _normals(state: GaussianState, rows: Floats) -> list[Normal]:
 
 
 def _season_clubs(member: Division) -> set[str]:
-    entrants = (club for each in member.rounds for club in each.clubs)
+    entrants = (club for each in member.rules.rounds for club in each.clubs)
     return clubs_of(match for match in member.matches if match.season == member.season) | {
         *entrants,
         *member.asked,

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from babel import Locale, dates, lists, numbers
 
 from pitchcast.config.settings import Settings
-from pitchcast.domain.rounds import Round
+from pitchcast.domain.rounds import GROUP_STAGE, Round
 from pitchcast.domain.rules import Zone
 from pitchcast.report.text.language import translations
 from pitchcast.report.text.percentages import arrow, percent_figures, points_between
@@ -159,7 +159,19 @@ class Wording:
         )
 
     def round_label(self, round_: Round) -> str:
-        return self.round_name(round_.name) or self.span(round_.first_day, round_.last_day)
+        """Name a round so that it can be told from the others: by its leg, or else by its days."""
+        _, name, days = (
+            self.gettext,
+            self.round_name(round_.name),
+            self.span(round_.first_day, round_.last_day),
+        )
+        match round_.leg:
+            case (leg, 2) if leg <= 2:
+                return f"{name}, {_('first leg') if leg == 1 else _('second leg')}" if name else days
+            case (game, 3):
+                return f"{name}, {_('game %(number)s') % {'number': game}}" if name else days
+        shared = round_.leg or round_.name in (GROUP_STAGE, "League phase")
+        return f"{name}, {days}" if name and shared else name or days
 
     def zone_name(self, zone: Zone) -> str:
         return zone.name and self.gettext(zone.name)
