@@ -11,6 +11,7 @@ from pydantic import Field
 from pitchcast.domain.competition import Kind, ModelName
 from pitchcast.domain.frozen import Frozen
 from pitchcast.domain.outlook import (
+    Assumption,
     CupRound,
     CupRow,
     Disagreement,
@@ -229,6 +230,17 @@ class Forecast(Wholeness):
         return followed | {
             zone.key: zone.model_copy(update={"name": f"Automatic {zone.key}"}) for zone in direct
         }
+
+    @property
+    def may_settle(self) -> bool:
+        """Whether the table can prove anything. A match that only lacks its result is taken to be open."""
+        return not (self.format_assumed or self.contradicted or Assumption.MISSING_MATCH in self.assumptions)
+
+    @property
+    def open_play_offs(self) -> list[PlayOff]:
+        """The play-offs whose promotion or relegation is not yet certain for every club."""
+        in_doubt = {key for row in self.season for key, chance in row.outcomes.items() if 0 < chance < 1}
+        return [each for each in self.play_offs if each.decides in in_doubt]
 
     @property
     def every_round(self) -> list[CupRound]:

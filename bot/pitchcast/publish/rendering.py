@@ -6,7 +6,6 @@ from pitchcast.config.settings import Settings
 from pitchcast.domain.errors import InputError
 from pitchcast.publish.messages import INDENT, PostText, whole
 from pitchcast.report import addresses
-from pitchcast.report.documents import sentences
 from pitchcast.report.templating import environment
 from pitchcast.report.text.wording import wording
 
@@ -22,7 +21,7 @@ def render_text(name: str, settings: Settings, page: str | None, /, **values: ob
     values["link"] = page and addresses.absolute(page, settings.site.base_url)
     try:
         template = environment(wording(settings)).get_template(f"posts/{name}.html")
-        text = template.render(values, indent=INDENT, timezone=settings.timezone, sentences=sentences)
+        text = template.render(values, indent=INDENT, timezone=settings.timezone)
     except Exception as error:  # an operator's template can fail in any way that Python can
         if not settings.templates_dir:
             raise

@@ -14,6 +14,7 @@ from markupsafe import Markup
 from platformdirs import user_cache_path
 
 from pitchcast import __version__
+from pitchcast.report.documents import sentences
 from pitchcast.report.text.markdown import Markdown
 from pitchcast.report.text.parameters import label
 from pitchcast.report.text.percentages import percent_figures, whole_percentages
@@ -45,7 +46,7 @@ def environment(words: Wording) -> jinja2.Environment:
     env.code_generator_class = _FinalizingOnlyMarkdown
     env.policies["ext.i18n.trimmed"] = True
     env.newstyle_gettext = True  # type: ignore[attr-defined]
-    env.globals.update(_translators(words), language=language, words=words)
+    env.globals.update(_translators(words), language=language, words=words, sentences=sentences)
     env.filters.update({name: getattr(words, name) for name in vars(Wording) if not name.startswith("_")})
     env.filters.update(percent_figures=percent_figures, whole_percentages=whole_percentages)
     env.filters["parameter"] = lambda name: label(name, words)

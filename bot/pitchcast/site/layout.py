@@ -7,7 +7,6 @@ from typing import Any
 from pitchcast.config.settings import Settings
 from pitchcast.report import addresses
 from pitchcast.report.colours import site_colours
-from pitchcast.report.documents import sentences
 from pitchcast.report.templating import environment
 from pitchcast.report.text.wording import wording
 from pitchcast.site.page import Page
@@ -31,7 +30,6 @@ class Layout:
             template,
             path=path,
             settings=self.settings,
-            sentences=sentences,
             addresses=addresses,
             credits_for=credits_for,
             site=site,

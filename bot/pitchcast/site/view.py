@@ -6,7 +6,7 @@ from functools import cached_property
 from pitchcast.config.settings import Settings
 from pitchcast.domain.outlook import Assumption
 from pitchcast.report import addresses
-from pitchcast.report.documents.sentences import season_title
+from pitchcast.report.documents.sentences import lacks_sentence, season_title
 from pitchcast.report.facts.clubs import focus_club
 from pitchcast.report.facts.moves import Move, latest_moves
 from pitchcast.report.facts.races import (
@@ -31,11 +31,12 @@ class CompetitionView:
         self.words = wording(settings)
         self.forecast = forecast = stored.forecast
         self.name, self.out_of_date, self.providers = forecast.name, stored.out_of_date, stored.providers
+        self.lacks = lacks_sentence(forecast, self.words)
         self.title = season_title(forecast)
         self.focus = focus_club(forecast, settings)
         self.matches = SeasonMatches(forecast, stored.matches, stored.calls, self.words, published)
         self.has_started = any(match.decided for match in stored.matches)
-        self.is_over = is_over(forecast)
+        self.is_over = is_over(forecast) and not forecast.open_play_offs
         self.winner = winner(forecast)
         self.races = races(forecast)
         self.open_rounds = open_rounds(forecast)

@@ -22,9 +22,7 @@ def round_document(story: RoundStory, words: Wording) -> Document:
     round_, forecast, review = story.round, story.forecast, story.review
     key = round_.competition
     remarks = notices(forecast, story.sealed, words) + _corrected(round_.corrected, words)
-    remarks += filter(
-        None, [sentences.missing_results_sentence(round_, words), _about_the_review(story, words)]
-    )
+    remarks += filter(None, [_about_the_review(story, words)])
     key_match = story.key_match if len(story.lines) > 1 else None
     over = round_.reviewed_at is not None
     if review:
@@ -120,7 +118,8 @@ def week_document(story: WeekStory, words: Wording) -> Document:
         "%(num)d match was played last week.", "%(num)d matches were played last week.", len(results)
     )
     summary = summary or (played % {"num": len(results)} if results else "")
-    remarks = []
+    lacking = ((part.name, sentences.lacks_sentence(part.forecast, words)) for part in story.parts)
+    remarks = [f"{name}: {lacks}" for name, lacks in lacking if lacks]
     if any(part.forecast.reconstructed for part in story.parts):
         remarks.append(
             _("Reconstructed: the chances were worked out afterwards, from what was known that Monday.")

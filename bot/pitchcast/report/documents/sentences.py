@@ -1,10 +1,11 @@
 """What pages and reports alike say of a season."""
 
 from pitchcast.domain.forecast import Forecast
-from pitchcast.domain.rounds import Round
 from pitchcast.domain.seasons import UNDATED
 from pitchcast.report.facts.races import table_is_final, tells_clubs_apart, winner
 from pitchcast.report.text.wording import Wording
+
+_MOST_NAMED = 2  # of many missing results
 
 
 def no_outlook_sentence(forecast: Forecast, words: Wording) -> str:
@@ -80,10 +81,26 @@ def last_season_sentence(forecast: Forecast | None, club: str, words: Wording) -
     return _("They finished %(place)s in %(season)s.") % facts
 
 
-def missing_results_sentence(round_: Round, words: Wording) -> str:
-    sentence = words.ngettext(
-        "The result of %(num)d earlier match is missing from this forecast, since it was late.",
-        "The results of %(num)d earlier matches are missing from this forecast, since they were late.",
-        round_.results_missing,
-    )
-    return sentence % {"num": round_.results_missing} if round_.results_missing else ""
+def marked(heading: str, forecast: Forecast, words: Wording) -> str:
+    """Adds a warning to the heading of a picture, which may be passed on without its caption."""
+    return f"{heading} · {words.gettext('results missing')}" if forecast.record == "holes" else heading
+
+
+def lacks_sentence(forecast: Forecast, words: Wording) -> str:
+    """Says what the season's record is known to lack, if anything."""
+    _, said = words.gettext, []
+    if missing := forecast.missing:
+        names = [f"{m.home} – {m.away}" if m.home and m.away else words.round_name(m.round) for m in missing]
+        if len(names) > _MOST_NAMED + 1:
+            names[_MOST_NAMED:] = [_("%(num)d more") % {"num": len(names) - _MOST_NAMED}]
+        sentence = words.ngettext(
+            "Missing result: %(matches)s.", "Missing results: %(matches)s.", len(missing)
+        )
+        said.append(sentence % {"matches": words.listing(dict.fromkeys(names))})
+    if days := words.listing(words.span(*stretch) for stretch in forecast.uncovered):
+        said.append(_("Any matches of %(days)s are missing.") % {"days": days})
+    if clubs := words.listing(forecast.short_clubs):
+        said.append(_("A match is missing for each of %(clubs)s.") % {"clubs": clubs})
+    if clubs := words.listing(forecast.contradicted):
+        said.append(_("A result may be missing or wrong for %(clubs)s.") % {"clubs": clubs})
+    return " ".join(said)

@@ -7,7 +7,7 @@ from pitchcast.domain.moment import Moment
 from pitchcast.report.charts.stages import cup_stages
 from pitchcast.report.documents.document import Block, Heading, Paragraph, noted
 from pitchcast.report.documents.matches import cup_result
-from pitchcast.report.documents.sentences import no_outlook_sentence, unnamed_sentence
+from pitchcast.report.documents.sentences import lacks_sentence, no_outlook_sentence, unnamed_sentence
 from pitchcast.report.facts.races import Contender, largest_moves, table_is_final, tells_clubs_apart
 from pitchcast.report.tables.clubs import chance_cell, cup_table, league_table
 from pitchcast.report.tables.table import Cell, Column, Row, simple_table
@@ -23,7 +23,9 @@ def outlook(forecast: Forecast, words: Wording, since: Moment | None = None) -> 
     if not tells_clubs_apart(forecast):
         return []
     if forecast.cup and (not forecast.season or table_is_final(forecast)):
-        return _cup(forecast, words, since) + _league(forecast, words, since)
+        lacks = lacks_sentence(forecast, words)
+        league = _league(forecast, words, since) or ([Paragraph(lacks)] if lacks else [])
+        return _cup(forecast, words, since) + league
     reason = [] if forecast.season else [Paragraph(no_outlook_sentence(forecast, words))]
     return [*reason, *_league(forecast, words, since)]
 

@@ -2,7 +2,7 @@
 
 from pitchcast.domain.forecast import Forecast
 from pitchcast.report.documents.document import Block, Paragraph, noted
-from pitchcast.report.documents.sentences import blind_spot_sentence
+from pitchcast.report.documents.sentences import blind_spot_sentence, lacks_sentence
 from pitchcast.report.tables.table import simple_table
 from pitchcast.report.text.parameters import label
 from pitchcast.report.text.wording import Wording
@@ -16,8 +16,8 @@ def notices(forecast: Forecast, sealed: bool, words: Wording) -> list[str]:
         if sealed
         else _("Reconstructed: this forecast was not made live. It uses only what was known on %(time)s.")
     )
-    caveat = blind_spot_sentence(forecast, words)
-    return [sentence % {"time": words.moment(forecast.as_of)}, *([caveat] if caveat else [])]
+    caveats = [lacks_sentence(forecast, words), blind_spot_sentence(forecast, words)]
+    return [sentence % {"time": words.moment(forecast.as_of)}, *filter(None, caveats)]
 
 
 def workings(forecast: Forecast, words: Wording) -> list[Block]:

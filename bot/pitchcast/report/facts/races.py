@@ -130,11 +130,14 @@ def is_one_table(forecast: Forecast) -> bool:
 
 def table_is_final(forecast: Forecast) -> bool:
     rows, split_to_come = forecast.season, Assumption.SPLIT in forecast.assumptions
-    return bool(rows) and not split_to_come and all(row.remaining_opponents is None for row in rows)
+    is_sure = forecast.may_settle or bool(forecast.cup)
+    return (
+        bool(rows) and is_sure and not split_to_come and all(row.remaining_opponents is None for row in rows)
+    )
 
 
 def is_over(forecast: Forecast) -> bool:
-    """Many feeds never list a league's play-offs, so only those that are listed keep its season open."""
+    """Tells whether it is time to look back. A play-off that no feed lists does not hold that up."""
     if forecast.cup:
         return winner(forecast) is not None
     begun = any(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from pitchcast.config.settings import Settings
 from pitchcast.domain.forecast import Forecast
 from pitchcast.report.charts.stages import cup_stages
-from pitchcast.report.documents.sentences import all_alike_sentence, season_title
+from pitchcast.report.documents.sentences import all_alike_sentence, marked, season_title
 from pitchcast.report.facts.races import races
 from pitchcast.report.pictures.drawing import picture
 from pitchcast.report.text.wording import Wording, wording
@@ -27,7 +27,7 @@ def preview_picture(forecast: Forecast, settings: Settings) -> bytes:
         settings,
         forecast=forecast,
         title=season_title(forecast),
-        subject=subject,
+        subject=marked(subject, forecast, wording(settings)),
         bars=bars[:_MOST_CLUBS],
     )
 

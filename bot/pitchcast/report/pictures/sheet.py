@@ -8,9 +8,10 @@ from pitchcast.config.presets.catalog import listed_names
 from pitchcast.config.settings import Settings
 from pitchcast.domain.forecast import Forecast
 from pitchcast.report.charts.labels import short_names, text_width
-from pitchcast.report.documents.sentences import season_title
+from pitchcast.report.documents.sentences import marked, season_title
 from pitchcast.report.facts.clubs import focus_club
 from pitchcast.report.pictures.drawing import picture
+from pitchcast.report.text.wording import wording
 
 
 class Sheet(NamedTuple):
@@ -27,7 +28,7 @@ class Sheet(NamedTuple):
         handles = [chat for chat in chats if chat.startswith("@")]
         frame = {
             "title": season_title(forecast),
-            "subtitle": self.subtitle,
+            "subtitle": marked(self.subtitle, forecast, wording(self.settings)),
             "channel": " · ".join([self.settings.site.title, *handles[:1]]),
         }
         focus = focus_club(forecast, self.settings)

@@ -6,6 +6,7 @@ from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.moment import Moment
 from pitchcast.domain.outlook import CUP_WIN, SeasonRow, Standing
 from pitchcast.domain.rules import Zone
+from pitchcast.report.documents.sentences import lacks_sentence
 from pitchcast.report.facts.races import open_rounds, races, table_is_final
 from pitchcast.report.tables.table import Cell, Column, Row, Table
 from pitchcast.report.text.percentages import points_between
@@ -159,3 +160,6 @@ def _notes(forecast: Forecast, words: Wording) -> Iterator[str]:
             "Every result so far counts here. The official table may differ, as after a split."
         )
     yield from map(words.gettext, forecast.assumptions)
+    if forecast.format_assumed and forecast.season:
+        yield words.gettext("How often the clubs meet is only assumed, so nothing is shown as settled.")
+    yield from filter(None, [lacks_sentence(forecast, words)])

@@ -6,7 +6,9 @@ from typing import Any
 from pitchcast.domain.call import Call
 from pitchcast.domain.forecast import Effect, Fixture, Forecast
 from pitchcast.domain.moment import Moment
+from pitchcast.report.documents.sentences import lacks_sentence
 from pitchcast.report.text.language import N_
+from pitchcast.report.text.wording import wording_in
 
 Rows = Iterator[dict[str, Any]]
 
@@ -20,20 +22,25 @@ def downloads(
     forecast: Forecast, history: Iterable[Moment], calls: Iterable[Call]
 ) -> dict[str, tuple[str, Rows]]:
     """By file name: a title, and rows that are not worked out until they are read."""
+    lacks = lacks_sentence(forecast, wording_in("en", "UTC"))
+
+    def marked(rows: Iterable[dict[str, Any]]) -> Rows:
+        return (row | {"lacks": lacks} if lacks else row for row in rows)
+
     return {
         "fixtures": (N_("Coming matches"), fixtures(forecast)),
         "scores": (N_("Chance of each score"), scores(forecast)),
-        "stakes": (N_("What is at stake"), stakes(forecast)),
+        "stakes": (N_("What is at stake"), marked(stakes(forecast))),
         "head-to-head": (N_("Every pairing"), head_to_head(forecast)),
-        "table": (N_("Table and zone chances"), table(forecast)),
-        "places": (N_("Finishing places"), places(forecast)),
-        "movement": (N_("What moved and why"), movement(forecast)),
-        "points-needed": (N_("Points needed"), map(dict, forecast.points_needed)),
-        "cup": (N_("Chance of each round"), cup(forecast)),
+        "table": (N_("Table and zone chances"), marked(table(forecast))),
+        "places": (N_("Finishing places"), marked(places(forecast))),
+        "movement": (N_("What moved and why"), marked(movement(forecast))),
+        "points-needed": (N_("Points needed"), marked(map(dict, forecast.points_needed))),
+        "cup": (N_("Chance of each round"), marked(cup(forecast))),
         "strengths": (N_("Strengths"), strengths(forecast)),
         "strength-history": (N_("Strength over time"), strength_history(forecast)),
         "parameters": (N_("Model parameters"), parameters(forecast)),
-        "chances-over-time": (N_("Chances over the season"), chances_over_time(history)),
+        "chances-over-time": (N_("Chances over the season"), marked(chances_over_time(history))),
         "track-record": (N_("Track record"), track_record(calls)),
     }
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from pitchcast.domain.forecast import Fixture, Forecast
+from pitchcast.report.documents.sentences import lacks_sentence
 from pitchcast.report.tables.clubs import cup_table, league_table, ratings_table
 from pitchcast.report.tables.table import Cell, Row, Table, aligned
 from pitchcast.report.text.percentages import percent, percents
@@ -20,6 +21,8 @@ Market = Mapping[str, Sequence[float]]  # home, draw and away, by fixture key
 def as_table(forecast: Forecast, timezone: str, market: Market) -> str:
     words = wording_in("en", timezone)
     reason = [forecast.no_outlook_reason] if forecast.no_outlook_reason else []
+    if not forecast.table:  # a table has it among its notes
+        reason += filter(None, [lacks_sentence(forecast, words)])
     parts: list[Iterable[str]] = [_heading(forecast, words), _matches(forecast, words, market), reason]
     if forecast.table:
         parts += [_league(forecast, words), _play_offs(forecast)]
