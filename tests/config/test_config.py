@@ -169,7 +169,7 @@ def test_init_for_publishing_writes_only_sources_that_allow_it(tmp_path, flag):
         "icalendar",
         "international-results",
         "the-odds-api",
-        "file",
+        "wikipedia",
     }
 
 

@@ -7,6 +7,7 @@ from pitchcast.config.presets.catalog import division_key, load_division, load_p
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.match import Status
 from pitchcast.domain.spelling import fold
+from pitchcast.sources.providers.wikipedia.article import split_title
 from tests.support import feed_files
 from tests.support.merging import CLUBS, SEASON, clubs_of, fixtures, respelt
 
@@ -42,8 +43,11 @@ def test_a_preset_is_complete(key):
     )
     assert set(spellings.values()) == {1} or not preset.country
     assert division_key(preset.name) == key
-    assert {division_key(source.code) for source in preset.sources if source.code} <= {key}
-    assert preset.sources or key == "norwegian-cup"
+    titles = [t for s in preset.sources if s.type == "wikipedia" for t in s.code.splitlines()]
+    codes = [s.code for s in preset.sources if s.code and s.type != "wikipedia"]
+    assert {division_key(split_title(title.format(season=2026))[0]) for title in titles} <= {key}
+    assert set(map(division_key, codes)) <= {key}
+    assert titles or key == "mls"  # whose articles have no grid
     assert "football-data-org" not in {source.type for source in preset.sources}  # it needs a key
 
 

@@ -18,6 +18,8 @@ EXTRA_LEAGUES = {"AUT": "Bundesliga", "DNK": "Superliga", "SWZ": "Super League"}
 
 def serve(server, preset, source, played, coming):
     season = coming[0].season
+    if source.type == "wikipedia":
+        return
     if source.type == "icalendar":
         server.files["/terminliste/subscribe"] = feed_files.icalendar(coming)
     elif "{season}" in source.code:

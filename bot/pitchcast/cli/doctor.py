@@ -57,7 +57,7 @@ def _findings(config: Config, config_path: Path, send_test: bool) -> Iterator[Fi
     with open_copy(config.database) as db:  # which refuses one that is damaged
         yield _check("Store", partial(_store, config, db))
         yield _check("Site", partial(_site, config, db))
-        fetcher = Fetcher(config.downloads)
+        fetcher = Fetcher(config.downloads, contact=config.settings.contact)
         for competition in config.competitions:
             yield _check(competition.name, partial(_feeds, db, competition, fetcher))
         for provider, balance in fetcher.balances.items():

@@ -23,7 +23,7 @@ def grade_calls(db: Database, inputs: Inputs) -> None:
         entries = forecasts.season_entries(db, competition, season)
         for match in (match for match in inputs.matches if match.season == season):
             old, before = stored.get(match.key), _made_before(db, competition, match, entries)
-            if not (before and match.score and match.day):
+            if not (before and match.score and match.day and match.when):
                 if old:
                     calls.delete_call(db, competition, match.key)
                 continue

@@ -95,7 +95,8 @@ def stored_record(db: Database, competition: Competition) -> Results:
 def _record(db: Database, configured: Competition, summary: store.Summary) -> Results:
     matches, clubs = store.load_matches(db, configured.key), store.load_clubs(db, configured.key)
     competition = adopt(configured, summary.learnt)
-    return Results(competition, tuple(matches), clubs, summary.disagreements, summary.providers)
+    told = summary.disagreements, summary.providers, dict(summary.contradicted)
+    return Results(competition, tuple(matches), clubs, *told).with_deductions(summary.deductions)
 
 
 def _update(
@@ -148,7 +149,7 @@ def _update(
             lost = {k: loss for k, loss in lost.items() if not (k in after and after[k].decided)}
             summary = store.Summary(
                 settings(), intake.learnt, results.disagreements, results.providers, stamp, lost
-            )
+            )._replace(contradicted=results.contradicted, deductions=results.deductions)
             store.save_summary(db, key, summary)
     return summary
 

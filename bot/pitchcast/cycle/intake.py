@@ -14,9 +14,10 @@ from pitchcast.domain.source import Source
 from pitchcast.record.clubs import with_countries
 from pitchcast.record.holds import state_of, why_held
 from pitchcast.record.rows import Row
+from pitchcast.record.trust import trusted
 from pitchcast.record.words import Reader, Revised
 from pitchcast.sources.competitions import adopt, feeds_for, is_foreign, learn_from
-from pitchcast.sources.document import Document
+from pitchcast.sources.document import Document, Look
 from pitchcast.store.results import Reading, Word
 
 _STATES_KEPT = 10
@@ -41,7 +42,11 @@ class Intake:
         replies = self._read(unread)
         reader = Reader(replace(record, competition=adopt(self.configured, self.learnt)), today)
         revised, accept = {}, f"`pitchcast accept {self.configured.key}`"
+        looks = {document.name: document.look for _, document in unread}
         for name, reply in replies.items():
+            if look := looks[name]:
+                self._take_article(reply, look, record)
+                continue
             self._follow_move(reply, reader)
             word = self.words.get(name)
             revised[name] = reader.revise(word and word.feed, reply, whole=name in accepted)
@@ -108,6 +113,17 @@ class Intake:
             if chosen and name in self.words and is_foreign(self.words[name].feed, competition):
                 del self.words[name]
         return replies
+
+    def _take_article(self, reply: Feed, look: Look, record: Results) -> None:
+        name, word = reply.origin, self.words.get(reply.origin)
+        try:
+            feed = trusted(word and word.feed, reply, look, record)
+        except (InputError, SourceUnavailable) as error:  # without a digest, the next cycle tries again
+            self.readings[name] = self.readings[name]._replace(digest="", refusal=str(error))
+            return
+        if not word or feed != word.feed:
+            self.words[name] = Word(feed)
+            self.changed.add(name)
 
     def _follow_move(self, reply: Feed, reader: Reader) -> None:
         """A file that has left the config and turns up under another name has only moved."""

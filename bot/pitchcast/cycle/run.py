@@ -75,7 +75,7 @@ def _run(
     for_ratings = [
         CompetitionRun(cycle, each, published=False) for each in for_ratings_only(config, cycle.live)
     ]
-    fetcher = Fetcher(config.downloads)
+    fetcher = Fetcher(config.downloads, contact=config.settings.contact)
     # A cup takes its clubs' ids from leagues.
     for run in sorted((*runs, *for_ratings), key=lambda run: rank_of(run.competition)):
         run.fetch(fetcher)

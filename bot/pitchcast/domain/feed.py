@@ -17,7 +17,7 @@ class Tally(NamedTuple):
     draws: int
     scored: int
     conceded: int
-    points: int
+    points: int | None = None  # None where the provider gives its adjustments instead
 
 
 class Adjustment(NamedTuple):

@@ -166,6 +166,10 @@ class Match(NamedTuple):
         starts = self.starts
         return starts and starts + (MATCH_LENGTH if self.kickoff else timedelta(days=1))
 
+    def came_before(self, moment: datetime) -> bool:
+        """Tells whether it has no date and was already known by then, so that it is of no known round."""
+        return bool(self.played_between and self.played_between[1] <= moment)
+
     def turned(self) -> "Match":
         """The same match, with the other club named first."""
         pairs = ("score", "extra_time", "shootout", "shots", "shots_on_target", "xg")

@@ -1,6 +1,6 @@
 """A competition's matches once its sources are merged."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -9,6 +9,7 @@ from pitchcast.domain.club import Club
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.match import Match, clubs_of
+from pitchcast.domain.rules import Deduction
 from pitchcast.domain.spelling import Spellings, look_up, nearest
 from pitchcast.domain.wholeness import Coverage
 
@@ -19,10 +20,18 @@ class Results:
     matches: tuple[Match, ...]  # one per match, in playing order, each with its season and shown names
     clubs: dict[str, Club] = field(default_factory=dict)  # by name
     disagreements: tuple[str, ...] = ()  # sentences for the operator
-    providers: tuple[str, ...] = ()  # whose matches are in it, as `Feed.provider` names them, for credits
+    # Whose matches are in it, as `Feed.provider` names them, and each article, as in `wikipedia:TITLE`.
+    providers: tuple[str, ...] = ()
     # By season, the clubs whose results differ from a source's own table, with no other source to settle it.
     contradicted: dict[str, tuple[str, ...]] = field(default_factory=dict)
     coverage: Coverage = field(default_factory=Coverage)
+    deductions: tuple[Deduction, ...] = ()  # those of the competition's that a source's table gave
+
+    def with_deductions(self, deductions: tuple[Deduction, ...]) -> "Results":
+        rules = self.competition.rules
+        rules = rules.model_copy(update={"deductions": rules.deductions + deductions})
+        competition = self.competition.model_copy(update={"rules": rules}) if deductions else self.competition
+        return replace(self, competition=competition, deductions=deductions)
 
     @cached_property
     def spellings(self) -> Spellings:

@@ -22,6 +22,7 @@ SourceType = Literal[
     "international-results",
     "the-odds-api",
     "api-football",
+    "wikipedia",
 ]
 DateOrder = Literal["day-first", "month-first", "year-first"]
 

@@ -39,6 +39,8 @@ def forecast_fixtures(
         like = [*(0 for _ in posterior.clubs), *(ahead.guests.get(guest, -1) for guest in guests)]
         posterior = scenarios_of(posterior, [*posterior.clubs, *guests], like, rng)
 
+    # An empty cell of a grid announces no match, whereas a file with no dates at all gives the playing order.
+    by_dates = inputs.kind == "league" and (inputs.from_provider or any(m.day for m in inputs.matches))
     chances = match_chances(posterior, matches, weeks)
     outcomes, goals = rounded_shares(chances.outcomes).tolist(), rounded(chances.expected_goals).tolist()
     over, both = rounded_chance(chances.over_2_5).tolist(), rounded_chance(chances.both_score).tolist()
@@ -47,8 +49,8 @@ def forecast_fixtures(
     return tuple(
         Fixture(
             key=match.key,
-            kickoff=match.kickoff or match.day,
-            unlisted=match.key in unlisted,
+            kickoff=match.when,
+            unlisted=match.key in unlisted or (by_dates and not match.when and not inputs.pairings),
             round=match.round,
             home=match.home,
             away=match.away,

@@ -9,6 +9,7 @@ from pitchcast.domain.match import Match, visible_at
 from pitchcast.domain.results import Results
 from pitchcast.domain.rounds import FINAL
 from pitchcast.domain.seasons import current_season, last_seasons
+from pitchcast.domain.undated import with_estimated_days
 from pitchcast.forecasting.arrivals import arrivals
 
 _SEASONS_OF_CLUBS, _YEARS_OF_NATIONS = 12, 20
@@ -78,7 +79,9 @@ def members_at(
             Division.model_construct(
                 name=competition.name,
                 tier=competition.tier,
-                matches=tuple(m for m in seen if m.day) if is_league else on_their_grounds(record, seen),
+                matches=tuple(m for m in with_estimated_days(seen) if m.day)
+                if is_league
+                else on_their_grounds(record, seen),
                 kind=competition.kind,
                 key=competition.key,
                 country=_country(record) or ("" if abroad else max(countries, default="")),

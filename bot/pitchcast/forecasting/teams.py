@@ -1,6 +1,7 @@
 """Each club's effects, summarised."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 from itertools import combinations
@@ -43,7 +44,7 @@ def summarise_teams(inputs: Inputs, posterior: Posterior) -> tuple[Team, ...]:
         f"{one}_{other}": _correlations(draws[one], draws[other]) for one, other in combinations(draws, 2)
     }
     against_typical = _against_typical(posterior)
-    ids, history = club_ids(inputs.matches), _weekly_history(posterior)
+    ids, history = club_ids(inputs.matches), _weekly_history(posterior, inputs.matches)
     teams = [
         Team.model_validate(
             {
@@ -66,11 +67,14 @@ def summarise_teams(inputs: Inputs, posterior: Posterior) -> tuple[Team, ...]:
     return tuple(sorted(teams, key=lambda team: -team.strength.mean if team.known else math.inf))
 
 
-def _weekly_history(posterior: Posterior) -> dict[str, tuple[StrengthPoint, ...]]:
+def _weekly_history(posterior: Posterior, matches: Sequence[Match]) -> dict[str, tuple[StrengthPoint, ...]]:
     """Return each club's last strength in every week of the latest seasons."""
     seasons = sorted({past.season for past in posterior.history})[-_SEASONS_OF_HISTORY:]
     # A Monday's match belongs to the weekend.
     weeks = {(past.day - timedelta(days=1)).isocalendar()[:2]: past for past in posterior.history}
+    # The model has only guessed the days within the span of a batch of undated results.
+    spans = {(span[0].date(), span[1].date()) for m in matches if (span := m.played_between)}
+    weeks = {week: past for week, past in weeks.items() if not any(a < past.day < b for a, b in spans)}
     points: dict[str, list[StrengthPoint]] = {club: [] for club in posterior.clubs}
     for past in (past for past in weeks.values() if past.season in seasons):
         bands = (past.strength + np.outer([0, -Z_95, Z_95], past.strength_sd)).round(4)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
 
 from pitchcast.config.presets.catalog import load_division
 from pitchcast.domain.competition import Correction, Withdrawal
@@ -35,7 +35,7 @@ def _find_match(correction: Correction, results: Results) -> int:
     matches = results.matches
     pairing = results.find_club(correction.home), results.find_club(correction.away)
     gaps = {
-        place: abs((match.day or correction.date) - correction.date)
+        place: _distance(match, correction.date)
         for place, match in enumerate(matches)
         if match.pairing == pairing
     }
@@ -45,6 +45,12 @@ def _find_match(correction: Correction, results: Results) -> int:
     if gaps[place] > _NEAR:
         raise InputError(f"the nearest such match is on {matches[place].day}.")
     return place
+
+
+def _distance(match: Match, day: date) -> timedelta:
+    """Measures from the match's day, or from the span in which an undated one was played."""
+    first = match.played_between[0].date() if match.played_between else match.day
+    return max((first or day) - day, day - (match.day or day), timedelta())
 
 
 def _corrected(match: Match, correction: Correction) -> Match:

@@ -12,7 +12,7 @@ from pitchcast.domain.club import Club
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.format import Stage
-from pitchcast.domain.match import Match, clubs_of
+from pitchcast.domain.match import Match, Status, clubs_of
 from pitchcast.domain.results import Results
 from pitchcast.domain.round_names import read_round
 from pitchcast.domain.rules import Rules
@@ -21,11 +21,12 @@ from pitchcast.record.corrections import apply_corrections, open_questions
 from pitchcast.record.doubts import without_unmarked_ties
 from pitchcast.record.evidence import settle_clubs
 from pitchcast.record.meetings import find_meetings, hosts_once
-from pitchcast.record.provider_tables import against_standings
+from pitchcast.record.provider_tables import against_standings, contradicted, table_deductions
 from pitchcast.record.reports import Pairings, Report, Voice
 from pitchcast.record.revisions import carry_over
 from pitchcast.record.seasons import with_seasons
 from pitchcast.record.structure.stages import with_structure
+from pitchcast.record.undated import grid_spellings, is_cell, with_grid, without_needless
 from pitchcast.record.verdict import combine, describe
 from pitchcast.sources.registry import marks_extra_time, results_rank
 
@@ -47,7 +48,10 @@ def merge_feeds(
     earlier = earlier or Results(competition, ())
     ordered = [with_countries(f) for f in sorted(feeds, key=lambda f: (f.origin, f.code)) if f.matches]
     clubs = Clubs(ordered, competition)
-    ordered = with_seasons(ordered, competition, clubs.head)
+    ordered = without_needless(with_seasons(ordered, competition, clubs.head))
+    for name, other in list(grid_spellings(ordered, clubs.head)):
+        if clubs.could_be_one(clubs.head[name], clubs.head[other]):
+            clubs.join(clubs.head[name], clubs.head[other])
     about_names = settle_clubs(clubs, ordered, competition)
     names = clubs.shown([name for club in earlier.clubs.values() for name in (*club.former_names, club.name)])
     shown = {spelling: names[head] for spelling, head in clubs.head.items()}
@@ -56,9 +60,11 @@ def merge_feeds(
     for season, pairings in seasons.items() if len(ordered) > 1 else ():
         notes |= _settle_clashes(pairings, bool(neutral_table(competition.rules.for_season(season))))
     matches, unmarked = _one_record_each(seasons, competition, notes)
+    matches = _with_grids(matches, ordered, shown, notes)
     playing = clubs_of(matches)
     named = {name: club for name, club in clubs.named(names).items() if name in playing}
-    providers = tuple(sorted({feed.provider for feed in ordered}))
+    articles = {f"{feed.provider}:{title}" for feed in ordered for title in feed.articles}
+    providers = tuple(sorted({feed.provider for feed in ordered} | articles))
     results = carry_over(earlier, Results(competition, matches, named, (), providers), above, below)
     results, corrected = apply_corrections(results)
     matches = with_structure(competition, results.matches)
@@ -67,7 +73,9 @@ def merge_feeds(
     warnings = (warning for feed in ordered for warning in feed.warnings)
     told = (*about_names, *_newest_notes(notes, corrected), *warnings, *results.disagreements)
     questions = (*open_questions(results), *against_standings(results, ordered, shown))
-    return _translated(replace(results, disagreements=(*told, *questions)))
+    unsettled = contradicted(results, ordered, shown, corrected)
+    results = replace(results, disagreements=(*told, *questions), contradicted=unsettled)
+    return _translated(results.with_deductions(tuple(table_deductions(results, ordered, shown))))
 
 
 def _translated(results: Results) -> Results:
@@ -84,6 +92,24 @@ def _translated(results: Results) -> Results:
         clubs={shown(name): club._replace(name=shown(name)) for name, club in results.clubs.items()},
         contradicted={season: tuple(map(shown, clubs)) for season, clubs in results.contradicted.items()},
     )
+
+
+def _with_grids(
+    matches: Sequence[Match], feeds: Sequence[Feed], shown: Mapping[str, str], notes: dict[Match, list[str]]
+) -> tuple[Match, ...]:
+    """Adds the cells of Wikipedia's grids, which have no dates to be matched by."""
+    own = {((shown[m.home], shown[m.away]), m.score) for f in feeds if f.provider == "own" for m in f.matches}
+    for feed in (feed for feed in feeds if is_cell(feed.matches[0])):
+        cells = [m._replace(home=shown[m.home], away=shown[m.away]) for m in feed.matches if is_cell(m)]
+        matches, disputes = with_grid(matches, cells, own)
+        for cell, match in disputes:
+            score = "{}-{}".format(*cell.score or ())
+            used = cell.status is Status.AWARDED and (match.pairing, match.score) not in own
+            verdict = "It was awarded, so that is used" if used else "The other source's score is used"
+            notes[match] = [
+                f"{feed.origin} says {score}. {verdict}. If that is wrong, add it to `corrections`."
+            ]
+    return tuple(matches)
 
 
 def _newest_notes(notes: dict[Match, list[str]], corrected: Collection[Match]) -> list[str]:
@@ -109,7 +135,7 @@ def _gather(
     )
     for number, feed in enumerate(feeds):
         voice = Voice(feed.origin in retired, results_rank(feed.provider), number, feed.provider, feed.origin)
-        for row, match in enumerate(feed.matches):
+        for row, match in enumerate(match for match in feed.matches if not is_cell(match)):
             kickoff = match.kickoff
             if kickoff and not kickoff.tzinfo:
                 kickoff = kickoff.replace(tzinfo=zone).astimezone(UTC)

@@ -1,18 +1,23 @@
-"""What a provider's own table shows that the record lacks: a deduction, or an awarded match."""
+"""What a provider's own table shows that the record lacks: a deduction, an awarded match or a wrong score."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
 from itertools import combinations
 
 from pitchcast.domain.feed import Feed, Tally
 from pitchcast.domain.match import Match, Score
 from pitchcast.domain.results import Results
+from pitchcast.domain.rules import Deduction
 from pitchcast.domain.spelling import look_up
+
+_MOST_POINTS = 200
 
 
 def against_standings(results: Results, feeds: Sequence[Feed], shown: Mapping[str, str]) -> Iterator[str]:
     """Sentences for the operator, which stay the same from one round to the next."""
-    for feed in (feed for feed in feeds if feed.standings):
+    for feed in (feed for feed in feeds if feed.standings and feed.standings[0].points is not None):
         for season in {m.season for m in feed.matches if m.season[:4] == feed.standings[0].season}:
             # A league that splits has a club in several tables, of which the longest is whole.
             rows = sorted(feed.standings, key=lambda row: row.played)
@@ -27,6 +32,71 @@ def against_standings(results: Results, feeds: Sequence[Feed], shown: Mapping[st
             )
 
 
+def table_deductions(
+    results: Results, feeds: Sequence[Feed], shown: Mapping[str, str]
+) -> Iterator[Deduction]:
+    """Yields what an article's table takes beyond the declared deductions. One of 0 points overrules it."""
+    for feed in feeds:
+        for season, name, points, known_by in (each for each in feed.adjustments if each.club in shown):
+            rules, club = results.competition.rules.for_season(season), shown[name]
+            declared = [d.taken for d in rules.deductions if look_up(d.club, results.spellings) == club]
+            days = (m.day for m in results.matches if m.season == season and m.decided and m.day)
+            rest, day = -points - sum(declared), known_by or min(days, default=date.min)
+            if all(declared) and (rest > 0 or not declared) and abs(rest) <= _MOST_POINTS:
+                yield Deduction(club=club, date=day, season=season or None, points=rest, restored=rest < 0)
+
+
+def contradicted(
+    results: Results, feeds: Sequence[Feed], shown: Mapping[str, str], corrected: Sequence[Match]
+) -> dict[str, tuple[str, ...]]:
+    """Finds by season the clubs whose results do not add up to their line in an article's table.
+
+    A difference is settled if another source or the operator gave each result that could have caused it.
+    """
+    found = {}
+    for feed in (feed for feed in feeds if feed.standings and feed.standings[0].points is None):
+        season = feed.matches[0].season
+        given = (
+            m
+            for other in feeds
+            if other.provider != feed.provider
+            for m in other.matches
+            if m.season == season
+        )
+        sure = {(shown[m.home], shown[m.away], m.score) for m in given} | {
+            (*m.pairing, m.score) for m in corrected
+        }
+        matches = [m for m in results.matches if m.season == season and m.decided and m.in_table]
+        about_to_count = Counter(
+            name for change in feed.waiting if change.value for name in change.key.split("|")[:-1]
+        )
+        short, differing = set(), set()
+        for line in (line for line in feed.standings if line.club in shown):
+            club = shown[line.club]
+            own = [m if m.home == club else m.turned() for m in matches if club in m.pairing]
+            if len(own) + about_to_count[line.club] < line.played:
+                short.add(club)
+            elif _differs(line, own):
+                differing.add(club)
+        for club in differing:
+            own = [m for m in matches if club in m.pairing]
+            suspects = [m for m in own if differing.issuperset(m.pairing)] or own
+            short |= {club for m in suspects if (*m.pairing, m.score) not in sure}
+        found |= {season: tuple(sorted(short))} if short else {}
+    return found
+
+
+def _differs(line: Tally, own: Sequence[Match]) -> bool:
+    """Compares a club's line with its matches. A line that lags is compared with those that came first."""
+    counted, rest = own[: line.played], own[line.played :]
+    if len(counted) < line.played or (rest and counted and rest[0].ends == counted[-1].ends):
+        return False
+    scores = [match.score for match in counted if match.score]
+    outcomes = Counter(score.outcome for score in scores)
+    goals = sum(score.home for score in scores), sum(score.away for score in scores)
+    return (outcomes[0], outcomes[1], *goals) != (line.wins, line.draws, line.scored, line.conceded)
+
+
 def _deductions(
     results: Results, season: str, table: dict[str, Tally], matches: list[Match]
 ) -> Iterator[str]:
@@ -35,7 +105,9 @@ def _deductions(
     opening = matches[0].day
     for club, row in table.items():
         known = sum(each.taken for each in rules.deductions if look_up(each.club, spellings) == club)
-        if (lost := rules.points.win * row.wins + rules.points.draw * row.draws - row.points - known) > 0:
+        if (
+            lost := rules.points.win * row.wins + rules.points.draw * row.draws - (row.points or 0) - known
+        ) > 0:
             yield (
                 f"{club} have lost {lost} points. If so, add this under the competition, with the day of "
                 f"the ruling:\n    deductions: [{{club: {_quoted(club)}, points: {lost}, date: {opening}}}]"

@@ -59,7 +59,7 @@ def _first_given(matches: Sequence[Match], *fields: str) -> dict[str, Any]:
 
 
 def describe(match: Match) -> str:
-    return f"{match.home} v {match.away}" + (f" on {match.day}" if match.day else "")
+    return f"{match.home} v {match.away}" + (f" on {match.day}" if match.when else "")
 
 
 def _settle_score(results: list[Report]) -> tuple[Report, str]:

@@ -1,13 +1,13 @@
 """From a configured source to its documents."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
 
 from pitchcast.config.secrets import read_secret
-from pitchcast.domain.errors import InputError
+from pitchcast.domain.errors import InputError, SourceUnavailable
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.source import Source
 from pitchcast.sources.agenda import Agenda
@@ -32,38 +32,49 @@ def collect(
     if source.path is not None:
         return [_file_document(source.path, source)]
     try:
-        addresses = _addresses(source, agenda)
-    except InputError as error:
+        documents = _fetched(source, agenda, fetcher, unsettled)
+    except (InputError, SourceUnavailable) as error:
         return [Document(source.type, "", list, str(error))]
-    addresses = [replace(a, final_after=None) if a.name in unsettled else a for a in addresses]
-    fetch = partial(fetcher.fetch, now=agenda.now)
-    firsts = list(map(fetch, addresses))  # results, before anything that adds to them
-    documents = [_whole(*pair, source, agenda, fetch) for pair in zip(addresses, firsts, strict=True)]
     found = [document for document in documents if document.digest or document.error or document.missing]
     return sorted(found, key=lambda document: (not document.season, document.season))
 
 
-def _addresses(source: Source, agenda: Agenda) -> list[Address]:
+def _fetched(source: Source, agenda: Agenda, fetcher: Fetcher, unsettled: Collection[str]) -> list[Document]:
+    fetch = partial(fetcher.fetch, now=agenda.now)
     if source.type == "url":
-        return [Address(given_url(source), agenda.polling(*_URL_POLLING), rolling=True, layout=source)]
+        addresses = [Address(given_url(source), agenda.polling(*_URL_POLLING), rolling=True, layout=source)]
+    else:
+        provider = PROVIDERS[source.type]
+        if provider.documents:
+            return list(provider.documents(source, agenda, fetch_for(source, fetcher, agenda.now)))
+        addresses = list(map(_terms_of(source, fetcher.contact), provider.addresses(source, agenda)))
+    addresses = [replace(a, final_after=None) if a.name in unsettled else a for a in addresses]
+    firsts = list(map(fetch, addresses))  # results, before anything that adds to them
+    return [_whole(*pair, source, agenda, fetch) for pair in zip(addresses, firsts, strict=True)]
+
+
+def fetch_for(source: Source, fetcher: Fetcher, now: datetime) -> Fetch:
+    on_terms = _terms_of(source, fetcher.contact)
+    return lambda address: fetcher.fetch(on_terms(address), now)
+
+
+def _terms_of(source: Source, contact: str | None) -> Callable[[Address], Address]:
+    """Returns a function that puts the provider's key and limits on one of its addresses."""
     provider = PROVIDERS[source.type]
     official = bool(provider.credit.link) and not source.base_url
     secret = provider.key and read_secret(provider.key.variable)
     if provider.key and official and not secret:
         raise InputError(f"{source.type} needs a key in {provider.key.variable}, which is not set.")
-    return [
-        replace(
-            address,
-            provider=source.type,
-            official=official,
-            per_minute=provider.per_minute,
-            meter=provider.meter,
-            key=provider.key,
-            secret=secret or "",
-            layout=source,
-        )
-        for address in provider.addresses(source, agenda)
-    ]
+    return lambda address: replace(
+        address,
+        provider=source.type,
+        official=official,
+        per_minute=(provider.per_minute_with_contact if contact else None) or provider.per_minute,
+        meter=provider.meter,
+        key=provider.key,
+        secret=secret or "",
+        layout=source,
+    )
 
 
 def _whole(address: Address, first: Document, source: Source, agenda: Agenda, fetch: Fetch) -> Document:

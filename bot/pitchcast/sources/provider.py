@@ -25,6 +25,7 @@ class Credit(NamedTuple):
     line: str
     terms: str
     lateness: str
+    links: tuple[tuple[str, str], ...] = ()  # that the terms ask for: each one's text and address
 
 
 class Companions(NamedTuple):
@@ -40,15 +41,19 @@ class Provider:
     credit: Credit
     results_rank: int  # where sources disagree, the lowest is believed; a user's own file has 0
     fixtures_rank: int
-    addresses: Callable[[Source, Agenda], list[Address]]
+    addresses: Callable[[Source, Agenda], list[Address]] = lambda source, agenda: []
+    # In place of addresses, where one reply says what else must be fetched.
+    documents: Callable[[Source, Agenda, Fetch], Iterable[Document]] | None = None
     read_bytes: Reader[bytes] | None = None
     read_json: Reader[Any] | None = None
     read_table: Callable[[Table], list[Feed] | None] | None = None
     read_text: Reader[str] | None = None  # text that is neither JSON nor a table
+    link_to: Callable[[str], str] = str  # gives the address of one of its articles
     companions: Companions | None = None
     open_terms: bool = False  # they allow publishing
     key: Key | None = None
     per_minute: int | None = None  # requests, across all competitions
+    per_minute_with_contact: int | None = None  # for an operator who says how to reach them
     meter: Meter | None = None
     hours_late: int | None = None  # with results, at worst; None when it has none
     reach: timedelta | None = None  # how long it lists a result, if not for good

@@ -34,6 +34,10 @@ def reach_of(providers: Iterable[str]) -> timedelta | None:
 
 
 def credits_for(providers: Iterable[str]) -> list[Credit]:
-    """Each credit once, for Sources' types or Feeds' providers. A user's own data has none."""
-    used = set(providers)
-    return [provider.credit for name, provider in PROVIDERS.items() if name in used]
+    """Gives each provider's credit once, with a link for each article named as in `wikipedia:TITLE`."""
+    used, credits = sorted(set(providers), reverse=True), []
+    for name, provider in PROVIDERS.items():
+        titles = [each.removeprefix(f"{name}:") for each in used if each.startswith(f"{name}:")]
+        links = (*provider.credit.links, *((title, provider.link_to(title)) for title in titles))
+        credits += [provider.credit._replace(links=links)] if name in used else []
+    return credits

@@ -14,6 +14,7 @@ from pitchcast.domain.feed import Feed
 from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.match import Match
 from pitchcast.domain.results import Results, Revision
+from pitchcast.domain.rules import Deduction
 from pitchcast.store.database import Database
 
 
@@ -40,6 +41,8 @@ class Summary(NamedTuple):
     providers: tuple[str, ...] = ()
     stamp: str = ""
     lost: Mapping[str, tuple[str, datetime]] = {}  # results lately taken back, by key: which, and when
+    contradicted: Mapping[str, tuple[str, ...]] = {}
+    deductions: tuple[Deduction, ...] = ()
 
 
 def load_matches(db: Database, competition: str, latest: int = -1) -> list[Match]:
@@ -86,7 +89,9 @@ def save_record(db: Database, earlier: Results, results: Results, rank: str) -> 
     db.execute("REPLACE INTO clubs VALUES (?, ?, ?, ?)", (key, rank, fingerprint(clubs, 8), clubs))
     seasons = db.execute("SELECT matches FROM seasons WHERE competition = ? ORDER BY season", (key,))
     whole = b"".join(matches for (matches,) in seasons).decode()
-    return fingerprint(results.competition.model_dump_json() + clubs + whole, 8)
+    return fingerprint(
+        f"{results.competition.model_dump_json()}{clubs}{whole}{results.contradicted or ''}", 8
+    )
 
 
 def load_readings(db: Database, competition: str) -> dict[str, Reading]:

@@ -5,7 +5,10 @@ league-two:
   name: League Two
   kind: league
   tier: 4
-  sources: [{type: football-data-co-uk, code: E3}, {type: openfootball, code: en.4}]
+  sources:
+    - {type: football-data-co-uk, code: E3}
+    - {type: openfootball, code: en.4}
+    - {type: wikipedia, code: "{season} EFL League Two"}
   rules: {meetings: 2, seasons: {2019-20: {abandoned_after: 2020-03-10}}}
 national-league: {<<: *england, name: National League, kind: league, tier: 5, rules: &twice {meetings: 2}}
 

@@ -32,7 +32,8 @@ def new_round(competition: str, cluster: Sequence[Match], now: datetime, since: 
         name=round_name(cluster),
         matches=tuple(match.as_fixture() for match in cluster),
         previewed_at=now,
-        history=all(match.starts <= since for match in cluster if match.starts),
+        history=all(match.starts <= since for match in cluster if match.starts)
+        and any(m.when for m in cluster),
     )
 
 
@@ -108,7 +109,9 @@ def missing_results(matches: Sequence[Match], now: datetime) -> list[Match]:
     """Matches that should have ended. One by itself is in time taken as postponed, but not several."""
     newest = max((match.starts for match in matches if match.decided and match.starts), default=None)
     late = {
-        match: now - match.ends for match in matches if match.awaited and match.ends and match.ends <= now
+        match: now - match.ends
+        for match in matches
+        if match.awaited and match.when and match.ends and match.ends <= now
     }
     silent = [match for match in late if not newest or (match.starts or now) > newest]
     return [match for match in late if late[match] <= _PATIENCE or (match in silent and len(silent) > 1)]

@@ -43,13 +43,15 @@ class RoundPlan:
         self._timeline, self._settings, self._now = timeline, settings, now
         self._since, self._horizon = first.made_at, (now - OPEN_TO_CHANGE).date()
         seasons = sorted({match.season for match in visible})[-2:]
-        matches = [match for match in visible if match.season in seasons]
+        matches = [m for m in visible if m.season in seasons and not m.came_before(self._since)]
         known = [*announced, *calendar.inherited_rounds(first.competition, told, announced, matches)]
         new = [
             calendar.new_round(first.competition, cluster, now, self._since)
             for season in seasons
             if season >= first.season
             for cluster in calendar.unannounced_rounds([m for m in matches if m.season == season], known)
+            # A batch of undated results is a round only once all its scores count.
+            if any(match.when for match in cluster) or all(match.decided for match in cluster)
         ]
         rounds = sorted((r for r in (*known, *new) if r.season in seasons), key=lambda r: r.first_day)
         self._missing = calendar.missing_results(matches, now)
@@ -78,6 +80,9 @@ class RoundPlan:
             for round_, _, ended in self._rounds
             if round_.season == season and ended and ended < newest
         ]
+        earlier += ((m.ends, 0) for m in decided if m.ends and m.came_before(self._since))
+        if any(ended == newest for ended, _ in earlier):
+            return None
         eve = min(match.starts for match in decided if match.starts) - timedelta(days=1)
         since, kept = max(earlier, default=(eve, 0))
         keys = tuple(match.key for match in self._timeline.decided(season, since))

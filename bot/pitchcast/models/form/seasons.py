@@ -14,6 +14,7 @@ from pitchcast.domain.half_weeks import half_week_start
 from pitchcast.domain.inputs import Arrival, Signal
 from pitchcast.domain.match import Match, clubs_of
 from pitchcast.domain.rules import Rules
+from pitchcast.domain.undated import with_estimated_days
 from pitchcast.models.form.course import Course, course_of
 from pitchcast.models.form.settings import tuned
 from pitchcast.models.form.stakes import Race, race
@@ -74,7 +75,7 @@ def seasons_of(
 ) -> list[SeasonSteps]:
     """`current` names a season and the clubs that it must hold, even if none of its matches does."""
     by_season: dict[str, list[Match]] = {current[0]: []} if current else {}
-    for match in matches:
+    for match in with_estimated_days(matches):
         if not match.playoff:
             by_season.setdefault(match.season, []).append(match)
     seasons = []

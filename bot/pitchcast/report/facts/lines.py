@@ -51,7 +51,7 @@ class MatchLine:
 
     @property
     def when(self) -> date | None:
-        return self.match.kickoff or self.match.day
+        return self.match.when
 
     @property
     def scoreline(self) -> str:

@@ -129,7 +129,7 @@ class SeasonMatches:
         """When a match should have been played, if it is off or its result has not come."""
         match = self._pending.get(line.key)
         overdue = match and match.ends and (not line.when or match.ends <= self.forecast.as_of)
-        return (match.kickoff or match.day) if match and overdue else None
+        return match.when if match and overdue else None
 
     def hitch(self, line: MatchLine) -> str:
         """Why a match that is still to be decided is not simply ahead, in a word or two."""

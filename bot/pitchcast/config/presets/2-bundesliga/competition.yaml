@@ -7,3 +7,4 @@ sources:
   - {type: football-data-co-uk, code: D2}
   - {type: openligadb, code: bl2}
   - {type: openfootball, code: de.2}
+  - {type: wikipedia, code: "{season} 2. Bundesliga"}

@@ -5,3 +5,4 @@ timezone: Europe/Stockholm
 season_starts: 1
 sources:
   - {type: football-data-co-uk, code: SWE}
+  - {type: wikipedia, code: "{season} Allsvenskan"}

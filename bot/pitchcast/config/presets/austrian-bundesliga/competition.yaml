@@ -6,3 +6,4 @@ season_starts: 7
 sources:
   - {type: football-data-co-uk, code: AUT}
   - {type: openfootball, code: at.1}
+  - {type: wikipedia, code: "{season} Austrian Football Bundesliga"}

@@ -6,3 +6,4 @@ season_starts: 7
 sources:
   - {type: football-data-co-uk, code: B1}
   - {type: openfootball, code: be.1}
+  - {type: wikipedia, code: "{season} Belgian Pro League"}

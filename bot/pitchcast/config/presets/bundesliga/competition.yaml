@@ -7,3 +7,4 @@ sources:
   - {type: football-data-co-uk, code: D1}
   - {type: openligadb, code: bl1}
   - {type: openfootball, code: de.1}
+  - {type: wikipedia, code: "{season} Bundesliga"}

@@ -6,3 +6,4 @@ season_starts: 7
 sources:
   - {type: football-data-co-uk, code: E1}
   - {type: openfootball, code: en.2}
+  - {type: wikipedia, code: "{season} EFL Championship"}

@@ -5,4 +5,5 @@ timezone: Europe/Berlin
 season_starts: 7
 sources:
   - {type: openligadb, code: dfb}
+  - {type: wikipedia, code: "{season} DFB-Pokal"}
 ratings_from: [bundesliga, 2-bundesliga, 3-liga]

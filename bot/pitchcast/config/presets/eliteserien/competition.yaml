@@ -7,3 +7,4 @@ sources:
   - {type: football-data-co-uk, code: NOR}
   - {type: icalendar, url: "https://www.eliteserien.no/terminliste/subscribe"}
   - {type: openfootball, code: "europe/norway/{season}_no1.txt"}
+  - {type: wikipedia, code: "{season} Eliteserien"}

@@ -6,3 +6,4 @@ season_starts: 7
 sources:
   - {type: football-data-co-uk, code: N1}
   - {type: openfootball, code: nl.1}
+  - {type: wikipedia, code: "{season} Eredivisie"}

@@ -5,4 +5,5 @@ timezone: Europe/London
 season_starts: 8
 sources:
   - {type: openfootball, code: england/facup.txt}
+  - {type: wikipedia, code: "{season} FA Cup"}
 ratings_from: [premier-league, championship, league-one, league-two]

@@ -6,3 +6,4 @@ season_starts: 7
 sources:
   - {type: football-data-co-uk, code: SP1}
   - {type: openfootball, code: es.1}
+  - {type: wikipedia, code: "{season} La Liga"}

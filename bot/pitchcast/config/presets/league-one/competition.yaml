@@ -6,3 +6,4 @@ season_starts: 7
 sources:
   - {type: football-data-co-uk, code: E2}
   - {type: openfootball, code: en.3}
+  - {type: wikipedia, code: "{season} EFL League One"}

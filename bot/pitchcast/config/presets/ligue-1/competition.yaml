@@ -6,3 +6,4 @@ season_starts: 7
 sources:
   - {type: football-data-co-uk, code: F1}
   - {type: openfootball, code: fr.1}
+  - {type: wikipedia, code: "{season} Ligue 1"}

@@ -6,3 +6,4 @@ season_starts: 7
 sources:
   - {type: football-data-co-uk, code: SC0}
   - {type: openfootball, code: sco.1}
+  - {type: wikipedia, code: "{season} Scottish Premiership"}

@@ -6,3 +6,4 @@ season_starts: 7
 sources:
   - {type: football-data-co-uk, code: T1}
   - {type: openfootball, code: tr.1}
+  - {type: wikipedia, code: "{season} Süper Lig"}

@@ -6,3 +6,4 @@ season_starts: 7
 sources:
   - {type: football-data-co-uk, code: SWZ}
   - {type: openfootball, code: "europe/switzerland/{season}_ch1.txt"}
+  - {type: wikipedia, code: "{season} Swiss Super League"}

@@ -1,0 +1,141 @@
+"""What to believe of an article that anyone can edit: only what has stood unchanged for a while.
+
+That keeps out a live score and a vandal's edit. It holds alike for scores, fixtures, the lines of the
+table and deductions, which are all called entries here.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime, timedelta
+from typing import TypeGuard
+
+from pitchcast.domain.errors import SourceUnavailable
+from pitchcast.domain.feed import Adjustment, Change, Feed, Tally
+from pitchcast.domain.match import MATCH_LENGTH, Match, Status
+from pitchcast.domain.results import Results
+from pitchcast.domain.spelling import look_up
+from pitchcast.record.undated import namesakes
+from pitchcast.sources.document import Look
+
+_MUST_STAND = timedelta(hours=2)
+_AFTER_FULL_TIME = timedelta(minutes=30)
+_NEAR = timedelta(days=3)  # a kick-off further than this from its score may be a stale date
+
+Entry = Match | Tally | Adjustment
+
+
+def trusted(counted: Feed | None, reply: Feed, look: Look, record: Results) -> Feed:
+    """Updates what has `counted` so far with those entries of the reply that have now stood long enough."""
+    if counted is None:
+        counted, look = _first_look(reply, look), look._replace(before=look.at - _MUST_STAND)
+    old, new = _entries(counted), _entries(_under_old_names(reply, counted))
+    earlier = {change.key: change for change in counted.waiting}
+    kept, waiting, vanished = [], [], []
+    for key in old | new:
+        was, now = old.get(key), new.get(key)
+        change = earlier.get(key) or Change(key, "?", look.at, look.before or look.edited_at)
+        if change.value != _facts(now):
+            change = change._replace(value=_facts(now), since=max(look.edited_at, change.absent_at))
+        stood = _facts(was) != _facts(now) and _counts_from(was, now, change.since, record) <= look.at
+        if _facts(was) == _facts(now):
+            kept.append(now if isinstance(now, Match) and not now.decided else was)
+        elif stood and not _has_vanished(was, now):
+            kept.append(_with_time(now, was, change))
+        else:
+            waiting.append(change)
+            kept.append(_meanwhile(was, now, change))
+            vanished += [was] if stood and isinstance(was, Match) else []
+    return replace(
+        reply,
+        matches=tuple(entry for entry in kept if isinstance(entry, Match)),
+        standings=tuple(entry for entry in kept if isinstance(entry, Tally)),
+        adjustments=tuple(entry for entry in kept if isinstance(entry, Adjustment)),
+        waiting=tuple(waiting),
+        warnings=(*reply.warnings, *_about_vanished(vanished, reply.origin)),
+    )
+
+
+def _first_look(reply: Feed, look: Look) -> Feed:
+    """Gives the article as it stood two hours ago, with nothing to go by but the times of its revisions."""
+    feed = reply if look.edited_at + _MUST_STAND <= look.at else look.earlier(look.at - _MUST_STAND)[0]
+    if not feed.matches and any(match.decided for match in reply.matches):
+        raise SourceUnavailable(f"{reply.origin}: its results are under two hours old, so they must wait.")
+    seen = min(look.edited_at, look.at - _MUST_STAND).date()
+    return replace(feed, adjustments=tuple(each._replace(known_by=seen) for each in feed.adjustments))
+
+
+def _entries(feed: Feed) -> dict[str, Entry]:
+    entries: dict[str, Entry] = {f"{m.home}|{m.away}|{m.source_id or m.meeting}": m for m in feed.matches}
+    entries |= {f"table|{line.club}": line for line in feed.standings}
+    return entries | {f"points|{each.club}": each for each in feed.adjustments}
+
+
+def _is_result(entry: Entry | None) -> TypeGuard[Match]:
+    return isinstance(entry, Match) and entry.decided
+
+
+def _facts(entry: Entry | None) -> str:
+    """Puts what an article says of an entry into a text that can be compared and stored."""
+    if isinstance(entry, Match):
+        return repr((*entry.result, str(entry.when), entry.round, entry.playoff))
+    return str(entry.points if isinstance(entry, Adjustment) else entry or "")
+
+
+def _counts_from(was: Entry | None, now: Entry | None, since: datetime, record: Results) -> datetime:
+    """A first score waits for full time where the kick-off is known, and then counts sooner than others."""
+    if _is_result(now) and not _is_result(was):
+        pairing = tuple(look_up(club, record.spellings) for club in now.pairing)
+        for kickoff in (match.kickoff for match in record.matches if match.pairing == pairing):
+            if kickoff and abs(kickoff - since) < _NEAR:
+                return max(since, kickoff + MATCH_LENGTH) + _AFTER_FULL_TIME
+    return since + _MUST_STAND
+
+
+def _has_vanished(was: Entry | None, now: Entry | None) -> bool:
+    """A result is not taken back by the silence of an article whose sections have moved."""
+    silent = now is None or (isinstance(now, Match) and now.status is Status.SCHEDULED)
+    return silent and _is_result(was)
+
+
+def _with_time(now: Entry | None, was: Entry | None, change: Change) -> Entry | None:
+    """Notes when an entry that now counts came to be. A corrected score keeps the time of the first."""
+    if isinstance(now, Adjustment):
+        return now._replace(known_by=change.since.date())
+    if _is_result(now) and not now.day:
+        span = was.played_between if _is_result(was) else None
+        return now._replace(played_between=span or (change.absent_at, change.since))
+    return now
+
+
+def _meanwhile(was: Entry | None, now: Entry | None, change: Change) -> Entry | None:
+    """An undated match whose score must wait is marked as just played, so that its batch waits for it."""
+    played = _with_time(now, was, change)
+    return (
+        played._replace(status=Status.SCHEDULED, score=None)
+        if _is_result(played) and played.played_between and not _is_result(was)
+        else was
+    )
+
+
+def _under_old_names(reply: Feed, counted: Feed) -> Feed:
+    """An editor who respells a club makes no new club of it."""
+    names = namesakes(reply.matches, counted.matches)
+
+    def name(club: str) -> str:
+        return names.get(club, club)
+
+    return replace(
+        reply,
+        matches=tuple(m._replace(home=name(m.home), away=name(m.away)) for m in reply.matches),
+        standings=tuple(line._replace(club=name(line.club)) for line in reply.standings),
+        adjustments=tuple(each._replace(club=name(each.club)) for each in reply.adjustments),
+    )
+
+
+def _about_vanished(matches: list[Match], origin: str) -> Iterator[str]:
+    if matches:
+        more = f" and {len(matches) - 1} more" if matches[1:] else ""
+        yield (
+            f"{origin}: the result of {matches[0].home} v {matches[0].away}{more} is no longer there, "
+            "and still counts. If a match was not played, add a correction."
+        )

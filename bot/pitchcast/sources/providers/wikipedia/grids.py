@@ -1,0 +1,107 @@
+"""A league's grid of results and its table, which Wikipedia writes as parameters named by club codes."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from itertools import permutations
+
+from pitchcast.domain.feed import Adjustment, Tally
+from pitchcast.domain.match import Match, Score, Status
+from pitchcast.sources.providers.wikipedia.markup import Block, Link, club_link, plain
+
+AWARDED = re.compile(r"\b(?:awarded|awd|forfeit|walkover|technical (?:victory|defeat|win|loss))", re.I)
+NO_MATCH = ("null", "—", "×", "x")
+_TOTALS = ("win", "draw", "loss", "gf", "ga")
+
+Clubs = dict[str, str]  # names by code
+
+
+def scores_in(text: str) -> list[Score]:
+    """Reads the scores that plain text begins with. Old grids have both of a pairing's in one cell."""
+    opening = re.match(r"(?:\d\d? ?[-‐‑–—−] ?\d\d?\b(?! ?[A-Z][a-z]{2})[ ,/]*)*", text)
+    return [
+        Score(int(home), int(away))
+        for home, away in re.findall(r"(\d+)\D+(\d+)", opening[0] if opening else "")
+    ]
+
+
+def clubs_in(block: Block, name_of: Callable[[Link], str]) -> Clubs:
+    """Finds a grid's or table's clubs. Names may be left from last season, so a listed order decides."""
+    fields = block.fields
+    listed = [value for name, value in fields.items() if re.fullmatch(r"team\d+", name)]
+    listed += re.split(r"\s*[,;]\s*", fields.get("team_order", ""))
+    codes = list(filter(None, listed)) or [name[5:] for name in fields if name.startswith("name_")]
+    return {code: name for code in codes if (name := name_of(club_link(fields.get(f"name_{code}", code))))}
+
+
+def has_cells(block: Block) -> bool:
+    return block.kind == "results" or any(re.match(r"match\d?_.+_", name) for name in block.fields)
+
+
+def legs_of(grid: Block) -> list[str]:
+    """Lists how the names of the cells begin: `match_`, or `match1_` and `match2_` where a grid is double."""
+    return sorted({found[0] for name in grid.fields if (found := re.match(r"match\d?_", name))}) or ["match_"]
+
+
+def read_grids(grids: Iterable[tuple[Block, Clubs]], season: str) -> Iterator[Match]:
+    """Yields every grid's matches. An empty cell is a fixture only where it cannot mean "no such match"."""
+    meetings, sizes = Counter[tuple[str, str]](), Counter[frozenset[str]]()
+    for number, (grid, clubs) in enumerate(grids):
+        sizes[members := frozenset(clubs.values())] += 1
+        for leg, prefix in enumerate(legs_of(grid)):
+            cells = {pair: prefix + "_".join(pair) for pair in permutations(clubs, 2)}
+            texts = {pair: plain(grid.fields.get(cell, "")) for pair, cell in cells.items()}
+            marks_gaps = any(text.lower() in NO_MATCH for text in texts.values())
+            lists_fixtures = grid.fields.get("update") != "complete" and (marks_gaps or number == leg == 0)
+            for (home, away), cell in cells.items():
+                fixture = lists_fixtures and texts[home, away].lower() not in NO_MATCH
+                status = Status.AWARDED if _was_awarded(grid, cell) else Status.FINISHED
+                found: list[Score | None] = [*scores_in(texts[home, away])]
+                for place, score in enumerate(found or [None] * fixture):
+                    meetings[pairing := (clubs[home], clubs[away])] += 1
+                    yield Match(
+                        *pairing,
+                        season=season,
+                        status=status if score else Status.SCHEDULED,
+                        score=score,
+                        meeting=meetings[pairing],
+                        source_id=f"grid {len(members)}.{sizes[members]}.{leg}.{place}",
+                    )
+
+
+def _was_awarded(grid: Block, cell: str) -> bool:
+    """Only the prose of a note tells. A note may name another cell, whose note it then shares."""
+    note = grid.fields.get(f"{cell}_note", "")
+    return bool(AWARDED.search(grid.fields.get(cell, "") + grid.fields.get(f"match_{note}_note", note)))
+
+
+def read_tables(tables: Iterable[tuple[Block, Clubs]], season: str) -> tuple[list[Tally], list[Adjustment]]:
+    """Gives each club's line for the whole season, and the points that the format does not explain.
+
+    Where most clubs' points are adjusted, they were halved or carried over at a split. Points that were
+    carried over mean that the table starts afresh, so it adds to the one before.
+    """
+    lines: dict[str, Tally] = {}
+    adjustments: dict[str, Adjustment] = {}
+    for table, clubs in tables:
+        adjusted = {
+            code: _number(table, f"adjust_points_{code}") or _number(table, f"startpoints_{code}")
+            for code in clubs
+        }
+        by_format = 2 * sum(map(bool, adjusted.values())) > len(clubs)
+        afresh = by_format and sum(adjusted.values()) > 0
+        for code, club in clubs.items():
+            wins, draws, losses, scored, conceded = (_number(table, f"{total}_{code}") for total in _TOTALS)
+            totals = [wins + draws + losses, wins, draws, scored, conceded]
+            if afresh and club in lines:
+                totals = [sum(pair) for pair in zip(totals, lines[club][2:7], strict=True)]
+            if totals[0] > (lines[club].played if club in lines else 0):
+                lines[club] = Tally(season, club, *totals)
+            if adjusted[code] and not by_format:
+                adjustments[club] = Adjustment(season, club, adjusted[code])
+    return list(lines.values()), list(adjustments.values())
+
+
+def _number(table: Block, name: str) -> int:
+    found = re.match(r"[-+]?\d{1,3}\b", re.sub("[–−]", "-", plain(table.fields.get(name, ""))))
+    return int(found[0]) if found else 0
