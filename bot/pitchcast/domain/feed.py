@@ -56,6 +56,7 @@ class Feed:
     adjustments: tuple[Adjustment, ...] = ()  # to apply, where `standings` are only to compare with
     waiting: tuple[Change, ...] = ()
     articles: tuple[str, ...] = ()  # the titles of the pages that it was read from, each of which is credited
+    left_out: tuple[str, ...] = ()  # parts of its file that are no fault, such as "the column Referee"
 
     def without_prices(self) -> "Feed":
         matches, details = (

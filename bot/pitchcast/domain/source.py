@@ -32,6 +32,8 @@ class Layout(Frozen):
 
     code: str | None = None  # how the file or the provider names the competition
     columns: dict[str, str] = {}  # the heading of each, such as {"home": "Host"}
+    values: dict[str, dict[str, str]] = {}  # what a column's values mean: {"Played": {"no": "scheduled"}}
+    ignore: tuple[str, ...] = ()  # the headings of columns that do not matter
     dates: DateOrder | None = None
     skip_bad_rows: bool = False
 
