@@ -11,9 +11,9 @@ _MOST_TIES = 16  # in a column
 
 class BracketLine(NamedTuple):
     text: str  # a club, or what is known of who it will be
-    after: int | None  # the tie in the round before that it comes from
+    after: int | None  # the tie in the round before that it comes from, or one of two that it may
     score: str = ""
-    state: str = "open"  # or `named`, or `through`
+    state: str = "open"  # or `named`, or `through`, or `either` while a draw will choose between two ties
 
 
 class BracketColumn(NamedTuple):
@@ -38,12 +38,12 @@ def bracket(rounds: Sequence[CupRound], words: Wording) -> list[BracketColumn]:
     columns: list[BracketColumn] = []
     for name, ties in reversed(shown):
         later = columns[0].ties if columns else []
-        feeding = [(line.after, at) for at, tie in enumerate(later) for line in tie if line.after is not None]
-        order = list(dict.fromkeys([*(source for source, _ in feeding), *range(len(ties))]))
-        if columns:
-            columns[0].links.extend(
-                ((order.index(s) + 0.5) / len(order), (at + 0.5) / len(later)) for s, at in feeding
-            )
+        feeding = [(line, at) for at, tie in enumerate(later) for line in tie if line.after is not None]
+        order = list(dict.fromkeys([*(line.after or 0 for line, _ in feeding), *range(len(ties))]))
+        for line, at in feeding:
+            if line.state != "either":
+                start = order.index(line.after or 0)
+                columns[0].links.append(((start + 0.5) / len(order), (at + 0.5) / len(later)))
         columns.insert(0, BracketColumn(words.round_name(name), [ties[at] for at in order], []))
     return columns if any(line.text for column in columns for tie in column.ties for line in tie) else []
 

@@ -71,16 +71,17 @@ def _side(pot: Sequence[Seat], tie: int, endings: Endings, number: int, before: 
     if len(pot) > 2:
         return Side()
     plan, seat, knockout = endings.plan, pot[tie], endings.plan.knockouts[number]
-    # Which of two ties leads here makes no difference while neither is drawn.
-    follows = (
-        seat.kind == "winner"
-        and seat.number in before
-        and (len(pot) == 1 or seat.number not in knockout.ties)
-    )
     holders = [endings.proofs.holder(number, each) for each in pot]
     clubs = tuple("" if club is None else plan.roster.clubs[club] for club in holders)
+    if seat.kind == "winner" and seat.number in before:
+        drawn = [knockout.ties[each.number] for each in pot if each.number in knockout.ties]
+        # Either of two drawn ties may lead here, so the side names everyone who is still in them.
+        if len(drawn) == 2:
+            still_in = ([club] if club else each.clubs for club, each in zip(clubs, drawn, strict=True))
+            clubs = tuple(club for each in still_in for club in each)
+        return Side(clubs=clubs if all(clubs) else (), after=before.index(seat.number))
     if all(clubs) or not plan.league or seat.kind not in ("place", "best"):
-        return Side(clubs=clubs if all(clubs) else (), after=before.index(seat.number) if follows else None)
+        return Side(clubs=clubs if all(clubs) else ())
     groups = {list(plan.league.groups)[each.group] if each.kind == "place" else "" for each in pot}
     places = sorted({each.place(knockout.stage) + 1 for each in pot})
     return Side(places=tuple(places), group=groups.pop() if len(groups) == 1 else "")
