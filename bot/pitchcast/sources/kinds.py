@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import date, timedelta
+from itertools import accumulate, pairwise
 from math import comb
 from pathlib import PurePath
 
@@ -12,6 +13,7 @@ from pitchcast.domain.round_names import read_round
 from pitchcast.domain.stages import opening_groups
 
 _CUP_TITLE = re.compile(r"(cup|cupen|pokal|copa|coppa|coupe)(?![a-z])", re.IGNORECASE)
+_BETWEEN_EDITIONS = timedelta(days=200)
 _FEWEST_TIES = 3
 _FIRST_OF_TWO_ROUNDS = 0.6  # its share of their ties
 _MOST_TIES_A_CLUB = 1.6  # one loser a tie, with room for replays and some second legs
@@ -25,6 +27,10 @@ def is_cup(feed: Feed) -> bool:
     matches = sorted(feed.matches, key=lambda match: match.day or date.min)
     if not matches:
         return False
+    # A tournament's file may list many editions with no seasons, but there are long breaks between them.
+    breaks = (bool(a.day and b.day and b.day - a.day > _BETWEEN_EDITIONS) for a, b in pairwise(matches))
+    editions = zip(matches, accumulate(breaks, initial=0), strict=True)
+    matches = [match if match.season else match._replace(season=str(number)) for match, number in editions]
     appearances = len({(match.season, club) for match in matches for club in match.pairing})
     rounds = {read_round(match.round) for match in matches if not match.playoff}
     speaks_of_a_cup = (
@@ -36,7 +42,8 @@ def is_cup(feed: Feed) -> bool:
     grouped = opening_groups(latest)
     after = latest[grouped:]
     has_groups = (
-        any(name.group_phase for name in rounds) and _pairs(matches) < comb(len(clubs_of(matches)), 2)
+        any(name.group_phase for name in rounds)
+        and (speaks_of_a_cup or _pairs(matches) < comb(len(clubs_of(matches)), 2))
     ) or (grouped > 0 and (speaks_of_a_cup or 0 < _pairs(after) <= len(clubs_of(after))))
     if (has_groups or speaks_of_a_cup) and len(matches) <= (
         _MOST_WITH_GROUPS if has_groups else _MOST_TIES_A_CLUB
