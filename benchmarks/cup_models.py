@@ -7,7 +7,6 @@ import numpy as np
 
 from benchmarks.real_leagues import BIG_FIVE, data_folder
 from pitchcast.api.files import results_from_files
-from pitchcast.domain.competition import ModelName
 from pitchcast.domain.match import Match
 from pitchcast.domain.results import Results
 from pitchcast.forecasting.backtest.scoring import log_loss
@@ -33,7 +32,7 @@ CUPS = {
 }
 
 
-def losses(cup: Results, leagues: Sequence[Results], model: ModelName) -> Iterator[float]:
+def losses(cup: Results, leagues: Sequence[Results], model: str) -> Iterator[float]:
     rounds: dict[str, list[Match]] = {}
     for match in cup.matches:
         if match.played:

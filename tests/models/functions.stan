@@ -1,8 +1,8 @@
 // Calls each function of stan/functions once, on the data. It is one program because compiling is slow.
 functions {
-#include functions/departures.stan
-#include functions/goals.stan
-#include functions/season_totals.stan
+#include ../../stan/functions/departures.stan
+#include ../../stan/functions/goals.stan
+#include ../../stan/functions/season_totals.stan
 }
 data {
   int n;

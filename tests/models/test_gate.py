@@ -34,7 +34,7 @@ def sampled(**changes):
     problem = prepare(league_inputs())
     effort = replace(problem.effort, **changes)
     run = sample(executable(program_path("classic")), problem.data, effort, seed=1, seconds=120)
-    return run, problem.read(run.draws)
+    return run, problem.read(run.draws).sampled
 
 
 def test_the_limits_themselves_pass():
@@ -59,32 +59,33 @@ def test_each_check_fails_alone_and_says_by_how_much(field, value, message):
 
 
 def test_real_divergences_are_counted():
-    found = diagnose(*sampled(warmup=0, draws=50, step_size=20), attempts=1)
+    found = diagnose(*sampled(warmup=0, draws=50, step_size=20), attempts=1)[0]
     assert found.divergences > 0
     assert not found.passed
 
 
 def test_real_tree_depth_hits_are_counted():
-    found = diagnose(*sampled(warmup=0, draws=50, step_size=0.01, max_treedepth=2), attempts=1)
+    found = diagnose(*sampled(warmup=0, draws=50, step_size=0.01, max_treedepth=2), attempts=1)[0]
     assert found.max_treedepth_hits == 200
     assert not found.passed
 
 
 def test_every_quantity_that_a_forecast_uses_is_measured():
-    run, posterior = sampled()
-    assert diagnose(run, posterior, 1).passed
-    for draws in (*posterior.shared.values(), *(effect[:, -1] for effect in posterior.club_effects.values())):
+    run, variables = sampled()
+    assert diagnose(run, variables, 1)[0].passed
+    assert {"intercept", "attack", "defence", "home"} < set(variables)
+    for draws in (each if each.ndim == 1 else each[:, -1] for each in variables.values()):
         first_chain = draws[: len(draws) // 4]
         first_chain += 1
-        assert diagnose(run, posterior, 1).max_rhat > 1.1
+        assert diagnose(run, variables, 1)[0].max_rhat > 1.1
         first_chain -= 1
 
 
 @pytest.mark.parametrize("stuck_at", [0.1, math.nan])
 def test_a_quantity_that_never_moves_or_is_not_a_number_fails(stuck_at):
-    run, posterior = sampled()
-    posterior.attack[:, 3] = stuck_at
-    assert not diagnose(run, posterior, 1).passed
+    run, variables = sampled()
+    variables["attack"][:, 3] = stuck_at
+    assert not diagnose(run, variables, 1)[0].passed
 
 
 def test_a_fit_that_stays_bad_is_refused_after_two_retries():

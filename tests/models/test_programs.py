@@ -3,11 +3,10 @@ import shutil
 import pytest
 
 from pitchcast.domain.errors import InputError, PitchcastError
-from pitchcast.models import programs
 from pitchcast.models.cmdstan import PINNED_VERSION, cmdstan_tree, cmdstan_version, named_cmdstan
 from pitchcast.models.fit import fit
-from pitchcast.models.programs import compile_all, executable, program_path, source_hash
-from pitchcast.resources import STAN_DIR
+from pitchcast.models.programs import compile_all, executable, program_path
+from pitchcast.resources import STAN_DIR, stan_source
 from tests.support.forecasts import league_inputs
 
 
@@ -29,14 +28,13 @@ def test_a_compiled_model_needs_neither_cmdstan_nor_a_compiler(tmp_path, monkeyp
     assert [path.name for path in tmp_path.iterdir()] == ["models"]
 
 
-def test_a_change_in_an_include_changes_the_hash(tmp_path, monkeypatch):
-    monkeypatch.setattr(programs, "STAN_DIR", tmp_path)
+def test_a_change_in_an_include_changes_the_text(tmp_path):
     (tmp_path / "main.stan").write_text("data {\n#include part.stan\n}\n")
-    hashes = set()
+    texts = set()
     for text in ("int n;", "int m;"):
         (tmp_path / "part.stan").write_text(text)
-        hashes.add(source_hash(tmp_path / "main.stan"))
-    assert len(hashes) == 2
+        texts.add(stan_source(tmp_path / "main.stan"))
+    assert len(texts) == 2
 
 
 def test_a_program_that_does_not_compile_says_why(tmp_path):

@@ -3,9 +3,13 @@
 from collections.abc import Iterable, Sequence
 from datetime import UTC, date, datetime
 from numbers import Integral
+from os import PathLike
 from typing import TypeVar
 
+from pitchcast.config.model_choice import chosen_model
 from pitchcast.domain.errors import InputError
+from pitchcast.domain.inputs import ALL_SIGNALS, Signal
+from pitchcast.domain.models import ModelChoice, StanFile
 
 Name = TypeVar("Name", bound=str)
 DateOrTime = str | date | datetime
@@ -39,6 +43,19 @@ def choices(given: str | Iterable[str], known: Sequence[Name], what: str) -> tup
     """From a list, or from names with commas between them."""
     names = given.replace(",", " ").split() if isinstance(given, str) else list(given)
     return tuple(dict.fromkeys(choice(name, known, what) for name in names or [""]))
+
+
+def signals_of(given: str | Iterable[str]) -> tuple[Signal, ...]:
+    return tuple(sorted(choices(given, ALL_SIGNALS, "signal"), key=ALL_SIGNALS.index))
+
+
+def models_of(given: Sequence[str | PathLike[str]], seasons: int | None) -> list[ModelChoice]:
+    """Each is a model's name, or the path of a Stan file, which is given so many `seasons`."""
+    seasons = None if seasons is None else whole(seasons, "seasons", 1)
+    models = [chosen_model(name, seasons) for name in dict.fromkeys(map(str, given))]
+    if seasons and not any(isinstance(model, StanFile) for model in models):
+        raise InputError("--seasons is for a --model that is a Stan file.")
+    return models
 
 
 def whole(given: object, option: str, least: int, most: int | None = None) -> int:

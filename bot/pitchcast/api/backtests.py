@@ -3,16 +3,17 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, get_args
+from os import PathLike
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from pitchcast.api.arguments import DateOrTime, choices, day, whole
+from pitchcast.api.arguments import DateOrTime, day, models_of, signals_of, whole
 from pitchcast.api.results import PathOrFrame, Results, loaded
-from pitchcast.domain.competition import KIND_OF_MODEL, ModelName
 from pitchcast.domain.errors import GateRefused, InputError
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.inputs import ALL_SIGNALS, DEFAULT_SEED
+from pitchcast.domain.models import ModelChoice, spec_of
 from pitchcast.domain.results import Results as Record
 from pitchcast.forecasting.backtest.refits import Trial
 from pitchcast.forecasting.backtest.summary import (
@@ -88,7 +89,8 @@ def backtest(
     start: DateOrTime,
     end: DateOrTime,
     *,
-    model: str | Iterable[str] | None = None,
+    model: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None,
+    seasons: int | None = None,
     signals: str | Iterable[str] = ALL_SIGNALS,
     seed: int = DEFAULT_SEED,
     jobs: int | None = None,
@@ -103,7 +105,8 @@ def backtest(
         results: What `load` returns, or what it takes, with a few seasons before `start` to learn from.
         start: The first day to score.
         end: The last day to score.
-        model: By default as in `forecast`. Several, such as "form,classic", are compared with the first.
+        model: By default as in `forecast`. Several, such as "form,mine.stan", are compared with the first.
+        seasons: How many seasons a Stan file is given. By default the current one.
         signals: What the form model may learn from: any of goals, shots, xg and odds.
         seed: The same data and seed give the same numbers, wherever the refits run.
         jobs: Refits at a time. By default one for each core.
@@ -119,17 +122,18 @@ def backtest(
     first, last = day(start), day(end)
     if first > last:
         raise InputError(f"The first day to score, {first}, is after the last, {last}.")
-    models: Sequence[ModelName | None] = choices(model, get_args(ModelName), "model") if model else [None]
-    kind, *other_kinds = {KIND_OF_MODEL.get(name) for name in models}
+    names = str(model).split(",") if isinstance(model, str | PathLike) else list(model or ())
+    models: Sequence[ModelChoice | None] = models_of(names, seasons) or [None]
+    kind, *other_kinds = {spec_of(each).kind if each else None for each in models}
     if other_kinds:
         raise InputError(
             "A league's model and a cup's score different matches. Compare form,classic or cup,joint."
         )
-    used = tuple(sorted(choices(signals, ALL_SIGNALS, "signal"), key=ALL_SIGNALS.index))
+    used = signals_of(signals)
     seed, jobs = whole(seed, "seed", 0), None if jobs is None else whole(jobs, "jobs", 1)
     results = loaded(results, kind)
 
-    def walk(name: ModelName | None) -> Walk:
+    def walk(name: ModelChoice | None) -> Walk:
         trials = [
             Trial(record, name, used, seed, tuple(bearing_on(record, results.records)))
             for record in results.subjects(kind)

@@ -5,10 +5,11 @@ from datetime import date
 from pathlib import Path
 
 from pitchcast.config.presets.catalog import load_division, load_preset, with_names_of
-from pitchcast.domain.competition import Competition, Kind
+from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import clubs_of
+from pitchcast.domain.models import Kind
 from pitchcast.domain.results import Results
 from pitchcast.domain.round_names import read_round
 from pitchcast.domain.source import Layout

@@ -4,28 +4,29 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import TYPE_CHECKING, get_args
+from os import PathLike
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from pitchcast.api import frames
-from pitchcast.api.arguments import DateOrTime, choice, instant, whole
+from pitchcast.api.arguments import DateOrTime, instant, models_of, signals_of, whole
 from pitchcast.api.assumptions import assumptions
 from pitchcast.api.picks import Result, WhatIf, read_pick
 from pitchcast.api.process import borrowed_process
 from pitchcast.api.results import PathOrFrame, Results, loaded
 from pitchcast.domain import forecast as domain
-from pitchcast.domain.competition import KIND_OF_MODEL, Kind, ModelName
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.inputs import DEFAULT_SEED, Inputs
+from pitchcast.domain.inputs import ALL_SIGNALS, DEFAULT_SEED, Inputs
 from pitchcast.domain.market import fair_chances
 from pitchcast.domain.match import Odds
+from pitchcast.domain.models import Kind, spec_of
 from pitchcast.domain.results import Results as Record
-from pitchcast.forecasting.build import forecast_and_posterior
+from pitchcast.forecasting.build import forecast_and_fit
 from pitchcast.forecasting.fixtures import forecast_fixtures
 from pitchcast.forecasting.inputs import inputs_at
-from pitchcast.models.posterior import Posterior
+from pitchcast.models.fit import Fit
 from pitchcast.simulate.outlook.whole import Ahead
 from pitchcast.simulate.picks.what_if import what_if
 
@@ -44,7 +45,7 @@ class Forecast:
 
     document: domain.Forecast  # every field of the JSON, as attributes
     _inputs: Inputs
-    _posterior: Posterior
+    _fit: Fit
     _record: Record
 
     @cached_property
@@ -71,10 +72,14 @@ class Forecast:
         """Any two clubs in any spelling, with today's strengths: `.p_home`, `.likeliest_scores` and so on."""
         pairing = _pairing((home, away), self._record)
         asked = self._inputs.model_copy(update={"pairings": (pairing,)})
-        if not set(pairing) <= set(self._posterior.clubs):  # one of an earlier season needs a fit that has it
+        if not set(pairing) <= set(
+            self._fit.posterior.clubs
+        ):  # one of an earlier season needs a fit that has it
             return _computed(asked, self.document.as_of, self._record).document.fixtures[0]
         with borrowed_process():
-            [found] = forecast_fixtures(asked, self._posterior, np.random.default_rng(asked.seed), Ahead())
+            [found] = forecast_fixtures(
+                asked, self._fit.posterior, np.random.default_rng(asked.seed), Ahead()
+            )
         listed = self.document.listed_fixtures.get(found.key, found)
         return found.model_copy(update={"stakes": listed.stakes, "p_home_advances": listed.p_home_advances})
 
@@ -103,13 +108,13 @@ class Forecast:
                 raise InputError(f"{fixture.home} v {fixture.away} is picked twice.")
             read[fixture.key] = read_pick(result, fixture)
         with borrowed_process():
-            found = what_if(self._inputs, self._posterior, read, [row.team for row in document.season])
+            found = what_if(self._inputs, self._fit.posterior, read, [row.team for row in document.season])
         return WhatIf(document.model_copy(update={"season": found.season, "cup": found.cup}))
 
     @cached_property
     def draws(self) -> "xarray.Dataset":
         """The posterior by chain, draw and club, as ArviZ reads it."""
-        return frames.draws(self._posterior, self.document.diagnostics.chains)
+        return frames.draws(self._fit.posterior, self.document.diagnostics.chains)
 
     @property
     def charts(self) -> "dict[str, Chart]":
@@ -157,7 +162,9 @@ def forecast(
     results: Results | PathOrFrame | Iterable[PathOrFrame],
     now: DateOrTime | None = None,
     *,
-    model: ModelName | None = None,
+    model: str | PathLike[str] | None = None,
+    seasons: int | None = None,
+    signals: str | Iterable[str] = ALL_SIGNALS,
     seed: int = DEFAULT_SEED,
     meetings: int | None = None,
     pairings: Iterable[tuple[str, str]] = (),
@@ -169,6 +176,9 @@ def forecast(
         now: Results after this date or time are hidden. It is UTC unless it has an offset. Without it,
             every result counts and the latest season is forecast.
         model: By default "form" for a league, "joint" for a cup, and "cup" for one season of a cup alone.
+            A league's may also be the path of a Stan file of your own.
+        seasons: How many seasons that file is given. By default the current one.
+        signals: What "form" and "joint" may learn from: any of goals, shots, xg and odds.
         seed: The same data and seed give the same numbers.
         meetings: How often each pair of a league's clubs meets in a season.
         pairings: Hosts and visitors to forecast in place of the fixtures.
@@ -177,19 +187,22 @@ def forecast(
         InputError: An argument is wrong, or the results cannot be forecast.
         GateRefused: No fit passed the checks.
     """
-    model = model and choice(model, get_args(ModelName), "model")
-    kind = KIND_OF_MODEL.get(model)
+    chosen = next(iter(models_of([model] if model else [], seasons)), None)
+    kind = spec_of(chosen).kind if chosen else None
     results = loaded(results, kind)
     record = _subject(results, kind)
     as_of = datetime.now(UTC).replace(microsecond=0) if now is None else instant(now)
     inputs = inputs_at(
         record,
         results.known_by(as_of) if now is None else as_of,
-        model=model,
+        model=chosen,
+        signals=signals_of(signals),
         season=_latest_season(record) if now is None else None,
         leagues=results.records,
     )
     asked = {"seed": whole(seed, "seed", 0), "pairings": tuple(_pairing(pair, record) for pair in pairings)}
+    if now is None:  # the files may be years old, so a Stan file's `days_ago` counts from their next match
+        inputs = inputs.model_copy(update={"today": None})
     if meetings is not None:
         asked["rules"] = inputs.rules.model_copy(update={"meetings": whole(meetings, "meetings", 1, 6)})
     return _computed(inputs.model_copy(update=asked), as_of, record)
@@ -197,8 +210,8 @@ def forecast(
 
 def _computed(inputs: Inputs, as_of: datetime, record: Record) -> Forecast:
     with borrowed_process():
-        document, posterior = forecast_and_posterior(inputs, as_of)
-    return Forecast(document, inputs, posterior, record)
+        document, fitted = forecast_and_fit(inputs, as_of)
+    return Forecast(document, inputs, fitted, record)
 
 
 def _subject(results: Results, kind: Kind | None) -> Record:

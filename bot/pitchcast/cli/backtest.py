@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 import pitchcast
-from pitchcast.cli.options import OUTPUT, check_outputs, file_options, load_files, seed_option
+from pitchcast.cli.options import OUTPUT, check_outputs, file_options, load_files, seasons_option, seed_option
 from pitchcast.domain.inputs import ALL_SIGNALS
 from pitchcast.report.tables.spreadsheet import safe_csv
 
@@ -20,7 +20,9 @@ log = logging.getLogger(__name__)
 @click.argument("files", nargs=-1, required=True)
 @click.option("--from", "start", required=True, metavar="DATE", help="The first day to score.")
 @click.option("--to", "end", required=True, metavar="DATE", help="The last day to score.")
-@click.option("--model", metavar="LIST", help="As in `predict`. Several, such as form,classic, are compared.")
+@click.option(
+    "--model", metavar="LIST", help="As in `predict`. Several, such as form,mine.stan, are compared."
+)
 @click.option(
     "--signals",
     default=",".join(ALL_SIGNALS),
@@ -28,6 +30,7 @@ log = logging.getLogger(__name__)
     metavar="LIST",
     help="What the form model may learn from.",
 )
+@seasons_option
 @file_options
 @seed_option
 @click.option("--out", type=OUTPUT, metavar="CSV", help="Write every match's forecast here.")

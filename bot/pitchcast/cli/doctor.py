@@ -22,12 +22,13 @@ from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError, PitchcastError, explained, raise_together
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.invented_league import simulated_results
+from pitchcast.domain.models import StanFile
 from pitchcast.domain.source import Source
 from pitchcast.forecasting.build import build_forecast
 from pitchcast.forecasting.inputs import inputs_at
 from pitchcast.models.cmdstan import cmdstan_version
 from pitchcast.models.fit import fit
-from pitchcast.models.programs import compile_all
+from pitchcast.models.programs import compile_all, executable
 from pitchcast.publish.channel import opening_post
 from pitchcast.publish.checks import Finding, check_chats, send_test_posts
 from pitchcast.publish.queueing import Post
@@ -54,6 +55,8 @@ def doctor(config_path: Path, send_test: bool) -> None:
 def _findings(config: Config, config_path: Path, send_test: bool) -> Iterator[Finding]:
     yield Finding("Config", True, f"{config_path} is valid.")
     yield _check("CmdStan", _trial_fit)
+    for model in {each.model for each in config.competitions if isinstance(each.model, StanFile)}:
+        yield _check(model.name, partial(_compiles, model))
     with open_copy(config.database) as db:  # which refuses one that is damaged
         yield _check("Store", partial(_store, config, db))
         yield _check("Site", partial(_site, config, db))
@@ -76,6 +79,11 @@ def _check(subject: str, check: Callable[[], str]) -> Finding:
         return Finding(subject, True, check())
     except Exception as caught:
         return Finding(subject, False, str(explained(caught)))
+
+
+def _compiles(model: StanFile) -> str:
+    executable(model)
+    return "It compiles."
 
 
 def _trial_fit() -> str:

@@ -10,9 +10,9 @@ import click
 
 import pitchcast
 from pitchcast.api.arguments import instant
-from pitchcast.domain.competition import KIND_OF_MODEL, Kind
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.inputs import DEFAULT_SEED
+from pitchcast.domain.models import MODELS, Kind, is_stan_file, spec_of
 from pitchcast.domain.source import DateOrder
 
 if TYPE_CHECKING:
@@ -29,6 +29,12 @@ now_option = click.option(
     help="Act as if it were this ISO date or time (UTC unless it has an offset).",
 )
 
+seasons_option = click.option(
+    "--seasons",
+    type=int,
+    metavar="N",
+    help="How many seasons a Stan file is given. Default: the current one.",
+)
 seed_option = click.option(
     "--seed",
     default=DEFAULT_SEED,
@@ -102,7 +108,8 @@ def load_files(files: Iterable[str], options: dict[str, Any]) -> "Results":
     """Takes the options that are about files out of a command's."""
     taken = {name: options.pop(name) for name in _FILE_OPTIONS}
     model = options.get("model") and options["model"].partition(",")[0]
-    if (kind := KIND_OF_MODEL.get(model)) and taken["kind"] not in (None, kind):
+    kind = spec_of(model).kind if model and (model in MODELS or is_stan_file(model)) else None
+    if kind and taken["kind"] not in (None, kind):
         raise InputError(f"The model {model} is for a {kind}. Leave out --model or --kind.")
     results = pitchcast.load(files, kind=taken.pop("kind") or kind, **taken)
     for note in results.notes:

@@ -2,13 +2,21 @@
 
 import logging
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import click
 
 import pitchcast
-from pitchcast.cli.options import OUTPUT, check_outputs, file_options, load_files, now_option, seed_option
-from pitchcast.domain.competition import ModelName
+from pitchcast.cli.options import (
+    OUTPUT,
+    check_outputs,
+    file_options,
+    load_files,
+    now_option,
+    seasons_option,
+    seed_option,
+)
+from pitchcast.domain.models import MODELS
 
 log = logging.getLogger(__name__)
 
@@ -17,9 +25,10 @@ log = logging.getLogger(__name__)
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option(
     "--model",
-    metavar="|".join(get_args(ModelName)),
+    metavar="|".join([*MODELS, "FILE.stan"]),
     help="Default: form for a league, joint for a cup, and cup for one season of a cup alone.",
 )
+@seasons_option
 @now_option
 @click.option(
     "--match",

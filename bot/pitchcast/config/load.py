@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
+from pitchcast.config.model_choice import chosen_model
 from pitchcast.config.presets.catalog import (
     keyed_sources,
     load_preset,
@@ -18,9 +19,10 @@ from pitchcast.config.presets.catalog import (
 from pitchcast.config.secrets import has_key
 from pitchcast.config.settings import Settings
 from pitchcast.config.yaml_text import ConfigText, Location, Model
-from pitchcast.domain.competition import KIND_OF_MODEL, Competition
+from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.fingerprint import fingerprint
+from pitchcast.domain.models import MODELS, ModelChoice, StanFile, spec_of
 from pitchcast.domain.rules import ZONE_OF, Deduction
 from pitchcast.domain.source import Source
 from pitchcast.domain.spelling import words
@@ -55,6 +57,8 @@ class _File(Settings):
 
 class _Entry(Competition):
     preset: str | None = None
+    model: str | None = None
+    seasons: int | None = Field(default=None, ge=1)  # that a Stan file is given
     deductions: tuple[Deduction, ...] = ()
 
 
@@ -90,7 +94,8 @@ def _brought_in(
     chosen = []
     for index, cup in enumerate(published):
         written = file.competitions[index].get("ratings_from") or []
-        for place, wanted in enumerate(cup.ratings_from if cup.kind == "cup" and cup.model != "cup" else ()):
+        pooled = spec_of(cup.model).pooled if cup.model else cup.kind == "cup"
+        for place, wanted in enumerate(cup.ratings_from if pooled else ()):
             entry = {"preset": wanted} if isinstance(wanted, str) else wanted
             league = _competition(text, entry, ("competitions", index, "ratings_from", place), folder, file)
             if any(league.key in (each.key, each.division) for each in published):
@@ -136,21 +141,33 @@ def _competition(
     if not valid.sources:
         raise text.error(at, f"{valid.name} needs `sources`, such as [{{type: file, path: results.csv}}].")
     _check_names_and_zones(text, valid, at)
-    kind = valid.kind if "kind" in entry else KIND_OF_MODEL.get(valid.model, valid.kind)
-    if KIND_OF_MODEL.get(valid.model, kind) != kind:
-        models = " or ".join(str(model) for model, its_kind in KIND_OF_MODEL.items() if its_kind == kind)
+    model = _model(text, valid, at, folder)
+    kind = spec_of(model).kind if model and "kind" not in entry else valid.kind
+    if model and spec_of(model).kind != kind:
+        models = " or ".join(name for name, spec in MODELS.items() if spec.kind == kind)
         raise text.error((*at, "model"), f"the model of a {kind} is {models}.")
     competition = _narrowed(
         valid,
         Competition,
         timezone=valid.timezone if "timezone" in entry else file.timezone,
         kind=kind,
+        model=model,
         rules=valid.rules.model_copy(update={"deductions": valid.rules.deductions + valid.deductions}),
         sources=tuple(_with_paths_under(folder, source) for source in valid.sources),
     )
     if competition.national:
         return with_nations_in(file.language, competition)
     return with_names_of(competition.country, competition) if adds_aliases else competition
+
+
+def _model(text: ConfigText, valid: _Entry, at: Location, folder: Path) -> ModelChoice | None:
+    try:
+        model = chosen_model(valid.model, valid.seasons, folder) if valid.model else None
+    except InputError as error:
+        raise text.error((*at, "model"), str(error)) from None
+    if valid.seasons and not isinstance(model, StanFile):
+        raise text.error((*at, "seasons"), "`seasons` is for a `model` that is a Stan file.")
+    return model
 
 
 def _check_names_and_zones(text: ConfigText, valid: _Entry, at: Location) -> None:

@@ -13,6 +13,7 @@ from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import PitchcastError, Trouble, explained
 from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.match import visible_at
+from pitchcast.domain.models import spec_of
 from pitchcast.domain.ratings import pool_name
 from pitchcast.domain.seasons import current_season
 from pitchcast.domain.source import Source
@@ -115,7 +116,7 @@ def _refit(cycle: Context, pool: Sequence[CompetitionRun], scope: str) -> None:
 def _is_rated_alone(run: CompetitionRun) -> bool:
     if run.competition.kind == "league" or run.settled or not run.published:
         return False
-    return model_of(run.results, (), current_season(run.results.matches, run.cycle.now)) == "joint"
+    return spec_of(model_of(run.results, (), current_season(run.results.matches, run.cycle.now))).pooled
 
 
 def _seen(run: CompetitionRun, before: store.Seen | None) -> store.Seen:

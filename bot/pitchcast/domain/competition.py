@@ -8,19 +8,12 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from pitchcast.domain.frozen import Frozen
 from pitchcast.domain.match import Score
+from pitchcast.domain.models import Kind, ModelChoice
 from pitchcast.domain.rules import RuleBook, Ruling
 from pitchcast.domain.sampling import Sampling
 from pitchcast.domain.source import Source
 from pitchcast.domain.time_zones import TimeZoneName
 
-Kind = Literal["league", "cup"]
-ModelName = Literal["form", "classic", "cup", "joint"]
-KIND_OF_MODEL: dict[ModelName | None, Kind] = {
-    "form": "league",
-    "classic": "league",
-    "joint": "cup",
-    "cup": "cup",
-}
 Month = Annotated[int, Field(ge=1, le=12)]
 
 
@@ -61,7 +54,7 @@ class Competition(Frozen):
     key: str  # safe in a file name; names the competition in the store and on the site
     name: str
     kind: Kind = "league"
-    model: ModelName | None = None  # None: the default for its kind
+    model: ModelChoice | None = None  # None: the default for its kind
     division: str = ""  # which known competition this is; a file that names another is refused
     country: str = ""
     tier: int = 1  # 2 for a country's second division, and for a continent's second cup

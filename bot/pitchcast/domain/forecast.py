@@ -8,8 +8,8 @@ from itertools import groupby
 
 from pydantic import Field
 
-from pitchcast.domain.competition import Kind, ModelName
 from pitchcast.domain.frozen import Frozen
+from pitchcast.domain.models import Kind, ModelSpec, spec_of
 from pitchcast.domain.outlook import (
     Assumption,
     CupRound,
@@ -98,6 +98,7 @@ class Fixture(Chances):
     p_home_advances: float | None = None  # in a knockout
     stakes: Stakes | None = None  # for the next matches of a table
     no_favourite: bool = False  # nothing is known of either club
+    week: int | None = None  # counted from the next match; None if it is forecast from today's strengths
 
 
 class HeadToHead(Frozen):
@@ -117,17 +118,21 @@ class HeadToHead(Frozen):
 
 
 class Diagnostics(Frozen):
+    """The gate's measures of Stan's chains. They are of the variables in `sampled`, and of nothing else."""
+
     passed: bool
     max_rhat: float
     min_ess_bulk: float
     min_ess_tail: float
-    min_ess_teams: float
+    min_ess_teams: float  # of the clubs' effects; if a filter gave those, of what they follow from
     divergences: int
     max_treedepth_hits: int
     min_ebfmi: float
     chains: int
     draws: int
     attempts: int
+    sampled: tuple[str, ...] = ()
+    filtered: tuple[str, ...] = ()  # what a Kalman filter gave: its draws are normal, and were never a chain
 
 
 class Trace(Frozen):
@@ -150,7 +155,7 @@ class PredictiveCheck(Frozen):
 
 class Checks(Frozen):
     traces: tuple[Trace, ...]
-    prior: PredictiveCheck
+    prior: PredictiveCheck | None  # None for a user's model, whose prior cannot be drawn from alone
     posterior: PredictiveCheck
     margins: PredictiveCheck | None = None  # of the posterior: `goals` is the host's lead, and 0 a draw
     sense: tuple[SenseCheck, ...] = ()
@@ -162,6 +167,7 @@ class Provenance(Frozen):
     seed: int
     settings: dict[str, float | int | str]
     versions: dict[str, str]
+    program: str | None = None  # the text of a user's Stan file
 
 
 class Forecast(Wholeness):
@@ -173,7 +179,7 @@ class Forecast(Wholeness):
     as_of: datetime
     reconstructed: bool = False  # made afterwards, from what was known at `as_of`
     last_result: date | None
-    model: ModelName
+    model: str  # its name, or the name of a user's Stan file
     matches_fitted: int
     timings: dict[str, float]
     diagnostics: Diagnostics
@@ -202,6 +208,10 @@ class Forecast(Wholeness):
     cup_rounds: tuple[CupRound, ...] = ()
     disagreements: tuple[Disagreement, ...] = ()
     play_offs: tuple[PlayOff, ...] = ()
+
+    @property
+    def spec(self) -> ModelSpec:
+        return spec_of(self.model)
 
     @property
     def table(self) -> tuple[Standing, ...]:

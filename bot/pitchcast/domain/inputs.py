@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
 from pitchcast.domain.club import Club, first_id
-from pitchcast.domain.competition import Kind, ModelName
 from pitchcast.domain.frozen import Frozen
 from pitchcast.domain.match import Match, Score, clubs_of
+from pitchcast.domain.models import Kind, ModelSpec, StanFile, spec_of
 from pitchcast.domain.ratings import Ratings
 from pitchcast.domain.rules import Rules
 from pitchcast.domain.sampling import Sampling
@@ -68,12 +68,12 @@ class Baseline(Frozen):
 
 
 class Inputs(Frozen):
-    """There is no clock here: the same visible data and seed give the same numbers on any day."""
+    """The same inputs give the same numbers on any day, since nothing later reads a clock."""
 
     competition: str
     name: str
     kind: Kind
-    model: ModelName
+    model: str  # a name in the registry, or that of `stan_file`
     season: str
     matches: tuple[Match, ...]  # this season and a few before, in playing order; only this one has play-offs
     rules: Rules = Rules()
@@ -90,6 +90,12 @@ class Inputs(Frozen):
     sampling: Sampling = Sampling()
     pairings: tuple[tuple[str, str], ...] = ()  # forecast these in place of the fixtures
     baseline: Baseline | None = None
+    stan_file: StanFile | None = None
+    today: date | None = None  # given only to a user's model, for its `days_ago`; it never calls for a refit
+
+    @property
+    def spec(self) -> ModelSpec:
+        return spec_of(self.model)
 
     @property
     def season_matches(self) -> list[Match]:
@@ -109,5 +115,5 @@ class Inputs(Frozen):
 
     def data_hash(self) -> str:
         """Changes exactly when a refit is called for."""
-        document = str(_CONTENTS) + self.model_dump_json(exclude={"baseline", "source_names"})
+        document = str(_CONTENTS) + self.model_dump_json(exclude={"baseline", "today", "source_names"})
         return hashlib.sha256(document.encode()).hexdigest()[:16]

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from pitchcast.domain.competition import Kind
 from pitchcast.domain.draws import draws_of
 from pitchcast.domain.format import Stage
 from pitchcast.domain.match import Match, Phase, Status, clubs_of
+from pitchcast.domain.models import Kind
 from pitchcast.domain.rounds import SIZE_BY_TITLE
 from pitchcast.domain.rules import Rules
 

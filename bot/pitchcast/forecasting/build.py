@@ -10,6 +10,7 @@ import numpy as np
 
 from pitchcast import __version__
 from pitchcast.domain.errors import GateRefused
+from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.forecast import Forecast, Provenance
 from pitchcast.domain.inputs import Baseline, Inputs
 from pitchcast.forecasting.checks import model_checks
@@ -20,8 +21,7 @@ from pitchcast.models.attempts import Attempts
 from pitchcast.models.cmdstan import cmdstan_version
 from pitchcast.models.fit import Fit, fit
 from pitchcast.models.joint import ratings_for
-from pitchcast.models.posterior import Posterior
-from pitchcast.models.programs import program_path, source_hash
+from pitchcast.models.programs import program_text
 from pitchcast.simulate.outlook.movement import before_last_round, chances_then, inputs_then
 from pitchcast.simulate.outlook.whole import outlook_of
 
@@ -32,16 +32,16 @@ log = logging.getLogger(__name__)
 
 def rated(inputs: Inputs) -> Inputs:
     """A cup's inputs, with its pool's ratings in place of its pool's matches. Raises GateRefused."""
-    ratings = ratings_for(inputs, Attempts(inputs.name, inputs.model, inputs.sampling, inputs.seed))
+    ratings = ratings_for(inputs, Attempts.of(inputs))
     return inputs.model_copy(update={"ratings": ratings, "divisions": ()})
 
 
 def build_forecast(inputs: Inputs, now: datetime) -> Forecast:
     """`now` only dates it: the same inputs give the same numbers. Raises GateRefused."""
-    return forecast_and_posterior(inputs, now)[0]
+    return forecast_and_fit(inputs, now)[0]
 
 
-def forecast_and_posterior(inputs: Inputs, now: datetime) -> tuple[Forecast, Posterior]:
+def forecast_and_fit(inputs: Inputs, now: datetime) -> tuple[Forecast, Fit]:
     started = perf_counter()
     log.info("%s: fitting the %s model.", inputs.name, inputs.model)
     fitted = fit(inputs)
@@ -80,7 +80,7 @@ def forecast_and_posterior(inputs: Inputs, now: datetime) -> tuple[Forecast, Pos
         **{name: part for name, part in vars(outlook).items() if name != "ahead"},
     )
     check_chances(forecast)
-    return forecast, posterior
+    return forecast, fitted
 
 
 def _baseline(inputs: Inputs, rng: np.random.Generator) -> Baseline | None:
@@ -102,7 +102,8 @@ def _baseline(inputs: Inputs, rng: np.random.Generator) -> Baseline | None:
 def _provenance(inputs: Inputs, fitted: Fit) -> Provenance:
     return Provenance(
         data_hash=inputs.data_hash(),
-        model_hash=source_hash(program_path(inputs.model)),
+        model_hash=fingerprint(program_text(inputs.stan_file or inputs.model), 8),
+        program=inputs.stan_file.source if inputs.stan_file else None,
         seed=inputs.seed,
         settings=fitted.settings,
         versions={

@@ -22,30 +22,33 @@ def model_checks(inputs: Inputs, fit: Fit, rng: np.random.Generator) -> Checks:
     rated = [match for match in inputs.season_matches if {match.home, match.away} <= {*posterior.clubs}]
     played = [match for match in rated if match.played]
     scores = np.array([match.score for match in played], int).reshape(-1, 2).T[:, None]
-    prior = fit.prior(rng, _REPLICATIONS)
-    imagined = rng.poisson(sum(prior.rates(*sides(played or rated, prior.clubs))))
-    home, away = _on_the_day(posterior.thinned(_REPLICATIONS), played or rated, rng)
-    replayed = play(home.ravel(), away.ravel(), posterior.rho, 1, rng).reshape(2, *home.shape).astype(int)
+    from_prior = None
+    if fit.prior:
+        prior = fit.prior(rng, _REPLICATIONS)
+        imagined = rng.poisson(sum(prior.rates(*sides(played or rated, prior.clubs))))
+        from_prior = _predictive(_TOTALS, np.asarray(imagined), scores[0] + scores[1])
+    replayed = replicated_goals(posterior.thinned(_REPLICATIONS), played or rated, rng)
     return Checks(
         traces=fit.traces,
-        prior=_predictive(_TOTALS, np.asarray(imagined), scores[0] + scores[1]),
+        prior=from_prior,
         posterior=_predictive(_TOTALS, replayed[0] + replayed[1], scores[0] + scores[1]),
         margins=_predictive(_MARGINS, replayed[0] - replayed[1], scores[0] - scores[1]),
         sense=fit.sense,
     )
 
 
-def _on_the_day(
-    draws: Posterior, matches: Sequence[Match], rng: np.random.Generator
-) -> tuple[Floats, Floats]:
-    """The goal rates, with the strengths of each match's own day where the model's strengths move."""
+def replicated_goals(draws: Posterior, matches: Sequence[Match], rng: np.random.Generator) -> Indices:
+    """Play the matches once under each draw, and return the goals as (side, draw, match).
+
+    If a filter follows the clubs, they have the strengths that it predicted for each match's own day.
+    """
     home, away = draws.rates(*sides(matches, draws.clubs))
     for column, match in enumerate(matches):
         if match.key in draws.on_the_day:
             mean, variance, pace = draws.on_the_day[match.key]
             edge = rng.normal(mean, np.sqrt(variance), len(home))
             home[:, column], away[:, column] = np.exp(pace + edge / 2), np.exp(pace - edge / 2)
-    return home, away
+    return play(home.ravel(), away.ravel(), draws.rho, 1, rng).reshape(2, *home.shape).astype(int)
 
 
 def _predictive(values: range, replayed: Indices, observed: Indices) -> PredictiveCheck:

@@ -64,6 +64,7 @@ def forecast_fixtures(
             p_both_score=both[row],
             scores=grids[row].tolist(),
             likeliest_scores=_likeliest(chances.grid[row]),
+            week=None if weeks[row] == NO_WEEK else int(weeks[row]),
             no_favourite=posterior.unknown.get(match.home, 0) == posterior.unknown.get(match.away, 1),
             p_home_advances=ahead.advances.get(match.key),
             stakes=ahead.stakes.get(match.key),

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
-from pitchcast.domain.competition import Competition, ModelName
+from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.inputs import ALL_SIGNALS, Inputs, Signal
 from pitchcast.domain.match import Match, visible_at
+from pitchcast.domain.models import ModelChoice, StanFile, default_model, spec_of
 from pitchcast.domain.ratings import Ratings
 from pitchcast.domain.results import Results
 from pitchcast.domain.seasons import (
@@ -33,7 +34,7 @@ def inputs_at(
     results: Results,
     now: datetime,
     *,
-    model: ModelName | None = None,
+    model: ModelChoice | None = None,
     season: str | None = None,
     leagues: Sequence[Results] = (),
     signals: tuple[Signal, ...] = ALL_SIGNALS,
@@ -55,18 +56,22 @@ def inputs_at(
     )
     others = bearing_on(results, leagues)
     model = model or model_of(results, others, season)
-    ratings = ratings.for_cup(competition.key) if ratings and model == "joint" else None
-    seen = last_seasons(matches, season, SEASONS_SEEN)
-    if model == "form" and not ("odds" in signals and _mostly_priced(seen)):
+    spec, file = spec_of(model), model if isinstance(model, StanFile) else None
+    ratings = ratings.for_cup(competition.key) if ratings and spec.pooled else None
+    seen = last_seasons(matches, season, max(SEASONS_SEEN, file.seasons if file else 0))
+    if spec.follows_league and not ("odds" in signals and _mostly_priced(seen)):
         seen = last_seasons(matches, season, _SEASONS_SEEN_WITHOUT_ODDS)
     # The matches are already typed, and validating thousands of them again would be the slowest step.
     inputs = Inputs.model_construct(
         competition=competition.key,
         name=competition.name,
         kind=competition.kind,
-        model=model,
+        model=file.name if file else model,
+        stan_file=file,
+        today=now.date() if file else None,
         season=season,
-        matches=seen,
+        # Only a user's model reads a file's other columns, so a change in them refits no other.
+        matches=seen if file else tuple(m._replace(extra=()) if m.extra else m for m in seen),
         signals=signals,
         rules=rules,
         forfeits=forfeits,
@@ -74,21 +79,20 @@ def inputs_at(
         late_start=bool(reach_of(results.providers)) and _begins_late(competition, seen, season),
         source_names=results.source_names,
         sampling=competition.sampling,
-        arrivals=arrivals_at(results, seen, others, now, signals) if model == "form" else (),
+        arrivals=arrivals_at(results, seen, others, now, signals) if spec.follows_league else (),
         divisions=members_at([*others, results], now, signals, (competition.key, season))
-        if model == "joint" and not ratings
+        if spec.pooled and not ratings
         else (),
         ratings=ratings,
     )
     return as_known(inputs)
 
 
-def model_of(results: Results, others: Sequence[Results], season: str) -> ModelName:
+def model_of(results: Results, others: Sequence[Results], season: str) -> ModelChoice:
     competition = results.competition
-    if competition.kind == "league":
-        return competition.model or ("form" if any(match.day for match in results.matches) else "classic")
-    pooled = others or competition.national or any(match.season < season for match in results.matches)
-    return competition.model or ("joint" if pooled else "cup")
+    pooled = bool(others) or competition.national or any(match.season < season for match in results.matches)
+    dated = any(match.day for match in results.matches)
+    return competition.model or default_model(competition.kind, dated=dated, pooled=pooled)
 
 
 def _begins_late(competition: Competition, matches: Sequence[Match], season: str) -> bool:

@@ -18,6 +18,7 @@ from pitchcast.models.posterior import Floats, Posterior
 
 _QUANTILES = {"q05": 0.05, "q25": 0.25, "q50": 0.5, "q75": 0.75, "q95": 0.95}
 _SEASONS_OF_HISTORY = 2
+_NO_SPREAD = 1e-8  # a user's model may hold an effect constant, and then its correlations are 0
 _TYPICAL = ""  # a name that no real club can have
 
 
@@ -85,7 +86,7 @@ def _weekly_history(posterior: Posterior, matches: Sequence[Match]) -> dict[str,
 
 def _correlations(one: Floats, other: Floats) -> Floats:
     covariance = np.mean(one * other, axis=0) - one.mean(axis=0) * other.mean(axis=0)
-    return rounded(covariance / (one.std(axis=0) * other.std(axis=0)))
+    return rounded(covariance / np.maximum(one.std(axis=0) * other.std(axis=0), _NO_SPREAD))
 
 
 def _against_typical(posterior: Posterior) -> Floats:

@@ -5,38 +5,53 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from time import perf_counter
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
 from pitchcast.domain.errors import GateRefused, PitchcastError
 from pitchcast.domain.forecast import Diagnostics
+from pitchcast.domain.inputs import Inputs
+from pitchcast.domain.models import ModelChoice, StanFile
 from pitchcast.domain.sampling import Sampling
-from pitchcast.models.gate import Quantities, diagnose, failures
+from pitchcast.models.gate import diagnose, failures
 from pitchcast.models.problem import Draws, Effort
-from pitchcast.models.programs import executable, program_path
-from pitchcast.models.sampler import sample
+from pitchcast.models.programs import executable
+from pitchcast.models.sampler import StanRun, sample
 
-Read = TypeVar("Read", bound=Quantities)
+
+class Measurable(Protocol):
+    @property
+    def sampled(self) -> Draws:
+        """The variables that the gate measures."""
+
+
+Read = TypeVar("Read", bound=Measurable)
 
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Attempts:
     name: str  # of the competition or the pool
-    model: str
+    model: ModelChoice
     sampling: Sampling
     seed: int
     cores: int | None = None  # the numbers do not depend on it
     # `fit_seconds` runs from Stan data ready to draws in memory, over all attempts.
     timings: dict[str, float] = field(default_factory=dict)
+    run: StanRun | None = None  # the latest
+
+    @classmethod
+    def of(cls, inputs: Inputs, cores: int | None = None) -> "Attempts":
+        return cls(inputs.name, inputs.stan_file or inputs.model, inputs.sampling, inputs.seed, cores)
 
     def sample(
         self, data: Mapping[str, Any], usual: Effort, read: Callable[[Draws], Read]
     ) -> tuple[Read, Diagnostics, Effort]:
-        """Raises GateRefused when no attempt passes."""
-        compiled, limit = executable(program_path(self.model)), self.sampling.time_limit
+        """Return what `read` makes of the first draws that pass. Raises GateRefused when none do."""
+        compiled, limit = executable(self.model), self.sampling.time_limit
+        model = self.model.name if isinstance(self.model, StanFile) else self.model
         failed: list[str] = []
         for attempt, effort in enumerate(efforts(usual, self.sampling), start=1):
             if failed:
@@ -45,19 +60,21 @@ class Attempts:
             left = limit - self.timings.get("fit_seconds", 0)
             try:
                 with self.timed("fit_seconds"):
-                    run = sample(compiled, data, effort, seed, left, self.cores)
+                    self.run = run = sample(compiled, data, effort, seed, left, self.cores)
                     found = read(run.draws)
             except TimeoutError:
                 raise PitchcastError(
-                    f"the {self.model} fit was stopped at its time limit of {limit:g} seconds.", self.name
+                    f"the {model} fit was stopped at its time limit of {limit:g} seconds.", self.name
                 ) from None
             with self.timed("gate_seconds"):
-                diagnostics = diagnose(run, found, attempt)
+                diagnostics, worst = diagnose(run, found.sampled, attempt)
             if diagnostics.passed:
                 return found, diagnostics, effort
             failed = failures(diagnostics)
         raise GateRefused(
-            f"the gate refused the {self.model} fit after {attempt} attempts: {'; '.join(failed)}.", self.name
+            f"the gate refused the {model} fit after {attempt} attempts: {'; '.join(failed)}. "
+            f"The variable that mixed worst is `{worst}`.",
+            self.name,
         )
 
     @contextmanager
@@ -68,7 +85,7 @@ class Attempts:
 
 
 def efforts(usual: Effort, sampling: Sampling) -> list[Effort]:
-    """The first attempt and the two stronger ones that may follow."""
+    """Return the settings of the first attempt, and of the two stronger ones that may follow."""
     first = replace(
         usual,
         warmup=usual.warmup if sampling.warmup is None else sampling.warmup,

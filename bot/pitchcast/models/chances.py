@@ -3,11 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from pitchcast.domain.match import Match
-from pitchcast.models.posterior import Drift, Floats, Indices, Posterior, mirrored
+from pitchcast.models.posterior import Floats, Indices, Posterior, mirrored
 from pitchcast.models.tally import sides
 
 # No real match comes near this rate, but the far tail of a prior can pass it.
@@ -22,13 +23,13 @@ class MatchChances:
 
     @property
     def outcomes(self) -> Floats:
-        """(matches, 3), in the order of `Score.outcome`."""
+        """Each match's chances of a home win, a draw and an away win."""
         home, away = self._goals
         return np.column_stack([self._mean(home > away), self._mean(home == away), self._mean(home < away)])
 
     @property
     def expected_goals(self) -> Floats:
-        """(matches, 2): the host's, then the visitor's."""
+        """Each match's expected goals for the host and for the visitor."""
         return np.column_stack([self._mean(goals) for goals in self._goals])
 
     @property
@@ -40,7 +41,7 @@ class MatchChances:
         return self._mean(self._goals.min(axis=0) > 0)
 
     def capped(self, most: int) -> Floats:
-        """The grid up to `most` goals a side, which stands for that many or more."""
+        """Return the grid up to `most` goals a side, where `most` stands for that many or more."""
         edges = np.arange(most + 1)
         return np.add.reduceat(np.add.reduceat(self.grid, edges, axis=1), edges, axis=2)
 
@@ -55,43 +56,53 @@ class MatchChances:
 def match_chances(
     posterior: Posterior, matches: Sequence[Match], weeks: Indices | None = None
 ) -> MatchChances:
-    """At full effort and today's strengths, unless `weeks` says how far ahead each match is."""
+    """Forecast matches at full effort and today's strengths, unless `weeks` says how far ahead each is."""
     # Single precision holds more digits than a Forecast keeps, and halves the work.
     attack, defence, home = (
         np.ascontiguousarray(effect.T, np.float32)
         for effect in (posterior.attack + posterior.intercept[:, None], posterior.defence, posterior.home)
     )
-    # Every match meets the same shocks, so that its chances do not depend on which others are asked for.
-    shocks = mirrored(np.random.default_rng(0), len(posterior.intercept), 2).T
     grid = np.zeros((len(matches), _GOALS, _GOALS))
     for row, (host, visitor, neutral) in enumerate(zip(*sides(matches, posterior.clubs), strict=True)):
         log_rates = attack[[host, visitor]] - defence[[visitor, host]]
         if not neutral:
             log_rates[0] += home[host]
             log_rates[1] -= home[host]
-        if weeks is not None and weeks[row] != NO_WEEK:
-            log_rates += _drifted(posterior.drift.at(weeks[row]), [host, visitor], shocks)
+        log_rates += log_rate_shifts(posterior, matches[row], NO_WEEK if weeks is None else weeks[row])
         scores = mean_scores(np.exp(log_rates), posterior.rho)
         grid[row, : len(scores), : len(scores)] = scores
     return MatchChances(grid)
 
 
 def safe_rho(rho: float, home_rate: Floats, away_rate: Floats) -> Floats:
-    """The low-score correction, held to where it leaves no score a negative chance."""
+    """Limit the Dixon-Coles correction to where it leaves no score a negative chance."""
     lowest, highest = -1 / np.maximum(home_rate, away_rate), 1 / np.maximum(1, home_rate * away_rate)
     return np.minimum(np.maximum(rho, lowest), highest)
 
 
-def _drifted(drift: Drift, clubs: list[int], shocks: Floats) -> Floats:
-    """The change in the host's and the visitor's log rate: strength moves them apart, style together."""
+def log_rate_shifts(posterior: Posterior, match: Match, week: int) -> Floats:
+    """Return what is added to a match's two log rates, as (side, draw), beyond today's attack and defence.
+
+    That is a user's model's shift for the match, and the drift and easing off that are expected by its week.
+    """
+    shifts = posterior.shifts[match.key].T if match.key in posterior.shifts else np.zeros((2, 1))
+    if week == NO_WEEK:
+        return shifts
+    drift, clubs = posterior.drift.at(week), [*map(posterior.clubs.index, match.pairing)]
     strength, style = (drift.course + drift.easing).take(clubs, axis=1, mode="clip")
-    apart, together = np.sqrt(drift.variance / 2)[:, None] * shocks
+    apart, together = np.sqrt(drift.variance / 2)[:, None] * _shocks(len(posterior.intercept))
     apart, together = apart + (strength[0] - strength[1]) / 2, together + style.mean()
-    return np.array([together + apart, together - apart])
+    return shifts + np.array([together + apart, together - apart])
+
+
+@lru_cache(maxsize=2)
+def _shocks(draws: int) -> Floats:
+    """Every match meets the same shocks, so that its chances do not depend on which others are asked for."""
+    return mirrored(np.random.default_rng(0), draws, 2).T
 
 
 def mean_scores(rates: Floats, rho: float) -> Floats:
-    """From rates that are (side, draw) to chances that are (host's goals, visitor's goals)."""
+    """Turn goal rates, (side, draw), into the mean chance of each score, (host's goals, visitor's goals)."""
     if rates.max() > _HIGHEST_RATE:
         rates = rates * np.minimum(1, _HIGHEST_RATE / rates.max(axis=0))
     home, away = _poisson(rates)
@@ -104,7 +115,7 @@ def mean_scores(rates: Floats, rho: float) -> Floats:
 
 
 def _poisson(rates: Floats) -> Floats:
-    """From (side, draw) to (side, goals, draw), up to a number of goals that is almost never passed."""
+    """Turn rates, (side, draw), into Poisson chances, (side, goals, draw), as far as they matter."""
     # scipy.stats.poisson.pmf takes 75 times as long as this recurrence, on 2,400 draws.
     highest = float(rates.max())
     goals = math.ceil(highest + 3 * math.sqrt(highest)) + 5

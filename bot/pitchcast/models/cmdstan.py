@@ -83,7 +83,13 @@ def cmdstan_tree() -> Path:
 def _install(prefix: Path) -> None:
     import asyncio
 
-    import rattler
+    try:
+        import rattler
+    except ImportError:
+        raise InputError(
+            "Compiling a Stan program needs CmdStan, which this installation cannot fetch. "
+            "In a container, use the image that has a compiler: docker build --target compiler"
+        ) from None
 
     channel = os.environ.get("PITCHCAST_CONDA_CHANNEL") or "conda-forge"
 

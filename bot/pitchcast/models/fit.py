@@ -1,54 +1,61 @@
 """From inputs to a posterior that has passed the gate."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from importlib import import_module
-
-import numpy as np
+from itertools import islice
 
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.forecast import Diagnostics, Trace
 from pitchcast.domain.format import MOST_CUP_CLUBS
 from pitchcast.domain.inputs import Inputs
-from pitchcast.domain.match import clubs_of
+from pitchcast.domain.match import Match, clubs_of
 from pitchcast.domain.sense import SenseCheck
 from pitchcast.models import joint, sense
 from pitchcast.models.attempts import Attempts
 from pitchcast.models.gate import traces_of
 from pitchcast.models.posterior import Posterior
-from pitchcast.models.problem import Problem
+from pitchcast.models.problem import Prior, Problem
+from pitchcast.models.sampler import StanRun
 
 _MOST_CLUBS = {"league": 100, "cup": MOST_CUP_CLUBS}
+_MOST_TRACES = 9
 
 
 @dataclass(frozen=True)
 class Fit:
     posterior: Posterior  # its draws are one chain after another
-    prior: Callable[[np.random.Generator, int], Posterior]  # that many draws, of the same clubs
+    prior: Prior | None
     matches_fitted: int
     diagnostics: Diagnostics
     traces: tuple[Trace, ...]
     sense: tuple[SenseCheck, ...]
     settings: dict[str, float | int | str]
     timings: dict[str, float]
+    run: StanRun | None  # None for a cup that was given its ratings
+    matches: Sequence[Match]  # the competition's own, of those that were fitted
 
 
 def prepare(inputs: Inputs) -> Problem:
-    problem: Problem = import_module(f"pitchcast.models.{inputs.model}").prepare(inputs.without_guests())
+    family = import_module(f"pitchcast.models.{inputs.spec.family}")
+    problem: Problem = family.prepare(inputs.without_guests())
     return problem
 
 
 def fit(inputs: Inputs, *, cores: int | None = None) -> Fit:
-    """Raises GateRefused. The numbers do not depend on `cores`."""
-    clubs, most = len(inputs.season_clubs), _MOST_CLUBS["cup" if inputs.model == "joint" else inputs.kind]
+    """Fit the model that the inputs name. Raises GateRefused. The numbers do not depend on `cores`."""
+    clubs, most = len(inputs.season_clubs), _MOST_CLUBS["cup" if inputs.spec.pooled else inputs.kind]
     if clubs > most:
         hint = " If it is a cup, choose the cup model." if inputs.kind == "league" else ""
         raise InputError(
             f"it has {clubs:,} clubs in one season, and a {inputs.kind} may have {most:,}.{hint}", inputs.name
         )
-    attempts = Attempts(inputs.name, inputs.model, inputs.sampling, inputs.seed, cores)
-    fitted = _from_pool(inputs, attempts) if inputs.model == "joint" else _sampled(inputs, attempts)
+    attempts = Attempts.of(inputs, cores)
+    fitted = _from_pool(inputs, attempts) if inputs.spec.pooled else _sampled(inputs, attempts)
     sense.insist(inputs.name, fitted.sense)
+    if inputs.spec.filtered:
+        filtered = {"filtered": ("intercept", *fitted.posterior.club_effects)}
+        return replace(fitted, diagnostics=fitted.diagnostics.model_copy(update=filtered))
     return fitted
 
 
@@ -61,16 +68,20 @@ def _sampled(inputs: Inputs, attempts: Attempts) -> Fit:
         unknown = set(posterior.clubs) - clubs_of(problem.matches)
         posterior = replace(posterior, unknown=dict.fromkeys(unknown, ""))
     best = int((posterior.attack + posterior.defence).mean(axis=0).argmax())
-    of_best = {name: draws[:, best] for name, draws in posterior.club_effects.items()}
+    effects = {} if inputs.spec.filtered else posterior.club_effects
+    of_best = {name: draws[:, best] for name, draws in effects.items()}
+    scalars = {name: draws for name, draws in posterior.sampled.items() if draws.ndim == 1}
     return Fit(
         posterior,
         problem.prior,
         len(problem.matches),
         diagnostics,
-        traces_of(posterior.shared) + traces_of(of_best, posterior.clubs[best]),
+        traces_of(dict(islice(scalars.items(), _MOST_TRACES))) + traces_of(of_best, posterior.clubs[best]),
         (*problem.checks(posterior), sense.against_table(posterior, inputs.season_matches)),
         {**problem.settings, **asdict(effort)},
         attempts.timings,
+        attempts.run,
+        problem.matches,
     )
 
 
@@ -90,4 +101,6 @@ def _from_pool(inputs: Inputs, attempts: Attempts) -> Fit:
         ),
         ratings.settings,
         attempts.timings,
+        attempts.run,
+        [match for match in inputs.season_matches if match.played],
     )

@@ -1,33 +1,24 @@
 """The checks that a fit must pass before anything is made of it."""
 
 from collections.abc import Mapping
-from typing import Protocol
 
 import numpy as np
 
 from pitchcast.domain.forecast import Diagnostics, Trace
 from pitchcast.models.convergence import convergence, ebfmi
 from pitchcast.models.posterior import Floats
-from pitchcast.models.sampler import CHAINS, Run
+from pitchcast.models.sampler import CHAINS, StanRun
 
 MAX_RHAT = 1.01
 MIN_ESS = 400
 MIN_EBFMI = 0.3
 MIN_CHAINS = 4
 _TRACE_POINTS = 150
-
-
-class Quantities(Protocol):
-    """Draws, one chain after another."""
-
-    @property
-    def club_effects(self) -> Mapping[str, Floats]: ...
-
-    @property
-    def shared(self) -> Mapping[str, Floats]: ...
+_OF_CLUBS = ("attack", "defence", "home")
 
 
 def traces_of(quantities: Mapping[str, Floats], club: str | None = None) -> tuple[Trace, ...]:
+    """Thin each quantity's draws, which are one chain after another, for a trace plot."""
     by_chain = {name: draws.reshape(CHAINS, -1) for name, draws in quantities.items()}
     return tuple(
         Trace(
@@ -39,30 +30,32 @@ def traces_of(quantities: Mapping[str, Floats], club: str | None = None) -> tupl
     )
 
 
-def diagnose(run: Run, posterior: Quantities, attempts: int) -> Diagnostics:
-    """Measured over every quantity that a forecast uses."""
-    chains, length = run.energy.shape
-    of_clubs = np.hstack(list(posterior.club_effects.values())).T
-    quantities = np.vstack([of_clubs, *posterior.shared.values()]).reshape(-1, chains, length)
-    rhat, bulk, tail = convergence(quantities)
+def diagnose(run: StanRun, sampled: Mapping[str, Floats], attempts: int) -> tuple[Diagnostics, str]:
+    """Measure every element of the variables in `sampled`. Also name the one that mixes worst."""
+    chains, length = run.statistics["energy__"].shape
+    columns = [draws.reshape(chains * length, -1) for draws in sampled.values()]
+    names = np.repeat(list(sampled), [each.shape[1] for each in columns])
+    rhat, bulk, tail = convergence(np.hstack(columns).T.reshape(-1, chains, length))
+    of_clubs = np.isin(names, [name for name in _OF_CLUBS if np.ndim(sampled.get(name, 0)) == 2])
     measured = Diagnostics(
         passed=False,
         max_rhat=rhat.max(),
         min_ess_bulk=bulk.min(),
         min_ess_tail=tail.min(),
-        min_ess_teams=bulk[: len(of_clubs)].min(),
-        divergences=run.divergences,
-        max_treedepth_hits=run.max_treedepth_hits,
-        min_ebfmi=ebfmi(run.energy).min(),
+        min_ess_teams=(bulk[of_clubs] if of_clubs.any() else bulk).min(),
+        divergences=int(run.statistics["divergent__"].sum()),
+        max_treedepth_hits=int(np.sum(run.statistics["treedepth__"] >= run.max_treedepth)),
+        min_ebfmi=ebfmi(run.statistics["energy__"]).min(),
         chains=chains,
         draws=chains * length,
         attempts=attempts,
+        sampled=tuple(sampled),
     )
-    return measured.model_copy(update={"passed": not failures(measured)})
+    return measured.model_copy(update={"passed": not failures(measured)}), str(names[bulk.argmin()])
 
 
 def failures(found: Diagnostics) -> list[str]:
-    """Each failed check and by how much. A check is written as what must hold, so NaN fails it."""
+    """Say which checks failed, and by how much. Each is written as what must hold, so NaN fails it."""
     checks = (
         (found.max_rhat <= MAX_RHAT, f"R-hat is {found.max_rhat:.4f} (at most {MAX_RHAT})"),
         (found.min_ess_bulk >= MIN_ESS, f"bulk ESS is {found.min_ess_bulk:.1f} (at least {MIN_ESS})"),

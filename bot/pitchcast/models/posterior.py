@@ -72,7 +72,15 @@ class Posterior:
     on_the_day: dict[str, Floats] = field(default_factory=dict)
     unknown: dict[str, str] = field(default_factory=dict)  # clubs with no known match, and the group of each
     guests: dict[str, float] = field(default_factory=dict)  # the strength of each whose division is known
-    week: int = 0  # how far it has drifted
+    # By match key, draws of what a user's model adds to a listed match's two log rates: (draws, 2).
+    shifts: dict[str, Floats] = field(default_factory=dict)
+    from_stan: dict[str, Floats] = field(default_factory=dict)  # what Stan sampled, if not just the above
+    week: int = 0  # how many weeks it has been moved on
+
+    @property
+    def sampled(self) -> dict[str, Floats]:
+        """The variables that came from Stan's chains, which are those that the gate measures."""
+        return self.from_stan or self.shared | self.club_effects
 
     @property
     def club_effects(self) -> dict[str, Floats]:
@@ -117,6 +125,7 @@ class Posterior:
             defence=self.defence[kept],
             home=self.home[kept],
             parameters={name: draws[kept] for name, draws in self.parameters.items()},
+            shifts={key: draws[kept] for key, draws in self.shifts.items()},
         )
 
     def rates(

@@ -1,6 +1,6 @@
 """The seam between a model and the sampler.
 
-A model is a module `pitchcast.models.NAME` with `prepare(inputs: Inputs) -> Problem`.
+A family of models is a module `pitchcast.models.FAMILY` with `prepare(inputs: Inputs) -> Problem`.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -15,6 +15,7 @@ from pitchcast.models.posterior import Floats, Posterior
 
 # Stan's variables by name, each (draws, *its own shape), one chain after another.
 Draws = Mapping[str, Floats]
+Prior = Callable[[np.random.Generator, int], Posterior]  # gives that many draws from a model's prior
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Problem:
     data: Mapping[str, Any]
     matches: Sequence[Match]  # the played matches that the fit learns from
     read: Callable[[Draws], Posterior]  # must keep the draws in their order
-    prior: Callable[[np.random.Generator, int], Posterior]  # that many draws, of the same clubs
+    prior: Prior | None
     effort: Effort = Effort()
     settings: Mapping[str, float | int | str] = field(default_factory=dict)  # for the Forecast's provenance
     # The model's own checks of sense, of its data and of the ratings that came of it.

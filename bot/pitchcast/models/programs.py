@@ -8,16 +8,18 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
-from pitchcast.domain.errors import PitchcastError
+from pitchcast.domain.errors import InputError, PitchcastError
 from pitchcast.domain.fingerprint import fingerprint
+from pitchcast.domain.models import MODELS, ModelChoice, StanFile
 from pitchcast.models.cmdstan import cache_dir, cache_lock, cmdstan_tree, cmdstan_version, named_cmdstan
 from pitchcast.models.cores import usable_cores
 from pitchcast.processes import scratch_folder
-from pitchcast.resources import STAN_DIR
+from pitchcast.resources import STAN_DIR, stan_source
 
 # Nothing here depends on the processor, so a compiled model can be moved to another machine.
 # As a make variable, STAN_NO_RANGE_CHECKS would rebuild CmdStan's own main program as well.
@@ -29,48 +31,88 @@ FAST_OPTIONS = {
 _COMPILE = """import cmdstanpy, json, sys
 sys.tracebacklimit = 0
 cmdstanpy.compile_stan_file(sys.argv[1], **json.loads(sys.argv[2]))"""
-_INCLUDE = re.compile(r"^[ \t]*#include\s+(\S+)[ \t]*$", re.M)
 _COMPILE_SECONDS = 1800
 _HASH_BYTES = 8
 
 log = logging.getLogger(__name__)
 
 
+class Declarations(NamedTuple):
+    """The variables of a Stan program."""
+
+    data: dict[str, str]  # the type of each: "int" or "real"
+    parameters: list[str]
+    outputs: list[str]  # the parameters, the transformed parameters and the generated quantities
+
+
 def program_path(model: str) -> Path:
-    return STAN_DIR / ("departures.stan" if model in ("form", "joint") else f"{model}.stan")
+    return STAN_DIR / MODELS[model].program
 
 
-def source_hash(program: Path) -> str:
-    return fingerprint(program_source(program), _HASH_BYTES)
+def program_text(model: ModelChoice) -> str:
+    return model.source if isinstance(model, StanFile) else stan_source(program_path(model))
 
 
-def executable(program: Path, options: Mapping[str, object] = FAST_OPTIONS) -> Path:
-    """The compiled program. Once it is in the cache, neither CmdStan nor a compiler is needed."""
-    source = program_source(program)
-    recipe = [source, options, cmdstan_version(), str(named_cmdstan()), platform.machine()]
-    key = fingerprint(json.dumps(recipe), _HASH_BYTES)
-    compiled = cache_dir() / "models" / f"{program.stem}-{key}"
-    if not compiled.exists():
+def executable(program: Path | ModelChoice, options: Mapping[str, object] = FAST_OPTIONS) -> Path:
+    """Return the compiled program. Once it is in the cache, neither CmdStan nor a compiler is needed."""
+    if isinstance(program, StanFile):
+        declarations(program)  # which finds a mistake in a moment
+        # A user's program keeps its range checks, and its errors at run time name the user's file.
+        name, source = _plain_name(program), program.source
+        options = {"stanc_options": {"filename-in-msg": f"{name}.stan"}}
+    else:
+        path = program_path(program) if isinstance(program, str) else program
+        name, source = path.stem, stan_source(path)
+
+    def build(tree: Path, target: Path) -> None:
+        log.warning("Compiling the %s model. This happens once, and takes about a minute.", name)
+        _compile(name, source, options, tree, target)
+
+    return _cached(name, [source, options], build)
+
+
+def declarations(file: StanFile) -> Declarations:
+    """Ask Stan's compiler what a user's program declares. Raises InputError if the program is not valid."""
+
+    def build(tree: Path, target: Path) -> None:
+        command = [str(tree / "bin" / "stanc"), "--info", f"--filename-in-msg={file.name}", str(target)]
+        target.write_text(file.source, "utf-8")
+        found = subprocess.run(command, capture_output=True, text=True, errors="replace")
+        if found.returncode:
+            target.unlink()
+            raise InputError(f"{file.name} is not a valid Stan program.\n{found.stderr.strip()}")
+        target.write_text(found.stdout, "utf-8")
+
+    info = json.loads(_cached(f"{_plain_name(file)}-variables", [file.source], build).read_bytes())
+    outputs = [*info["parameters"], *info["transformed parameters"], *info["generated quantities"]]
+    data = {name: str(variable["type"]) for name, variable in info["inputs"].items()}
+    return Declarations(data, list(info["parameters"]), outputs)
+
+
+def _plain_name(file: StanFile) -> str:
+    """Return the file's stem in characters that `make` can take."""
+    return re.sub(r"[^A-Za-z0-9]+", "_", file.name.rpartition(".")[0]).strip("_")[:40] or "own"
+
+
+def _cached(name: str, recipe: list[object], build: Callable[[Path, Path], None]) -> Path:
+    """Return a file of the cache. If it is not there, `build` gets CmdStan's folder and the path to write."""
+    recipe = [*recipe, cmdstan_version(), str(named_cmdstan()), platform.machine()]
+    path = cache_dir() / "models" / f"{name}-{fingerprint(json.dumps(recipe), _HASH_BYTES)}"
+    if not path.exists():
         tree = cmdstan_tree()
-        with cache_lock(compiled.name):
-            if not compiled.exists():
-                log.warning(
-                    "Compiling the %s model. This happens once, and takes about a minute.", program.stem
-                )
-                _compile(program.stem, source, options, tree, compiled)
-    return compiled
+        with cache_lock(path.name):
+            if not path.exists():
+                path.parent.mkdir(exist_ok=True)
+                build(tree, partial := path.with_suffix(".partial"))
+                partial.replace(path)
+    return path
 
 
 def compile_all() -> list[Path]:
-    """Every shipped program, compiled: for image builds, CI and `doctor`."""
+    """Compile every shipped model, as image builds, CI and `doctor` do."""
     # Each compiler takes a gigabyte or two.
     with ThreadPoolExecutor(min(usable_cores(), 2)) as pool:
         return list(pool.map(executable, sorted(STAN_DIR.glob("*.stan"))))
-
-
-def program_source(program: Path) -> str:
-    """The program's text with its includes written out."""
-    return _INCLUDE.sub(lambda include: program_source(STAN_DIR / include[1]), program.read_text("utf-8"))
 
 
 def _compile(name: str, source: str, options: Mapping[str, object], tree: Path, compiled: Path) -> None:
@@ -90,10 +132,7 @@ def _compile(name: str, source: str, options: Mapping[str, object], tree: Path, 
             raise PitchcastError(f"The {name} model could not be compiled with {tree}: {error}") from error
         if made.returncode:
             raise PitchcastError(f"The {name} model did not compile:\n{made.stderr[-3000:].strip()}")
-        compiled.parent.mkdir(exist_ok=True)
-        partial = compiled.with_suffix(".partial")
-        shutil.copy(folder / name, partial)
-        partial.replace(compiled)
+        shutil.copy(folder / name, compiled)
 
 
 def _own_toolchain(tree: Path) -> dict[str, str]:

@@ -9,8 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from pitchcast.domain.errors import PitchcastError
 from pitchcast.models.cores import usable_cores
 from pitchcast.models.posterior import Floats
@@ -27,11 +25,10 @@ _DIGITS = 6
 
 
 @dataclass(frozen=True)
-class Run:
+class StanRun:
     draws: Draws
-    energy: Floats  # (chains, draws)
-    divergences: int
-    max_treedepth_hits: int
+    statistics: Mapping[str, Floats]  # the sampler's own, such as `energy__`, each (chains, draws)
+    max_treedepth: int
 
 
 def sample(
@@ -41,7 +38,7 @@ def sample(
     seed: int,
     seconds: float,
     cores: int | None = None,
-) -> Run:
+) -> StanRun:
     """Raises TimeoutError after `seconds`. The draws do not depend on the number of cores."""
     # cmdstanpy makes a folder of its own at import, and removes it only on a normal exit. Its warnings are
     # prose about what the gate measures, and its errors come back as exceptions.
@@ -67,16 +64,11 @@ def sample(
                 show_progress=False,
                 **_adaptation(effort),
             )
-            by_chain = fit.method_variables()
+            statistics = {name: values.T for name, values in fit.method_variables().items()}
         except (RuntimeError, ValueError) as error:
             cause = str(error).partition("Command and output files")[0].strip()
-            raise PitchcastError(f"CmdStan could not run {compiled}. {cause[:1000]}") from error
-        return Run(
-            draws=fit.stan_variables(),
-            energy=by_chain["energy__"].T,
-            divergences=int(by_chain["divergent__"].sum()),
-            max_treedepth_hits=int(np.sum(by_chain["treedepth__"] >= effort.max_treedepth)),
-        )
+            raise PitchcastError(f"CmdStan could not run {compiled.name}. {cause[:1000]}") from error
+        return StanRun(fit.stan_variables(), statistics, effort.max_treedepth)
 
 
 def _adaptation(effort: Effort) -> dict[str, Any]:

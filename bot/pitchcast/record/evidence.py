@@ -9,9 +9,10 @@ from shlex import quote
 
 import yaml
 
-from pitchcast.domain.competition import Competition, Kind
+from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import ClubDoubt
 from pitchcast.domain.feed import Feed
+from pitchcast.domain.models import Kind
 from pitchcast.domain.rules import Rules
 from pitchcast.domain.spelling import fold
 from pitchcast.domain.stages import QUALIFYING

@@ -11,7 +11,7 @@ from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.rules import ZONE_OF
 from pitchcast.forecasting.backtest.scoring import USUAL_OUTCOMES, base_rates
 from pitchcast.models import gate
-from pitchcast.models.programs import program_path, program_source, source_hash
+from pitchcast.models.programs import program_text
 from pitchcast.report import addresses
 from pitchcast.report.charts import checks, effects, ranking, timelines
 from pitchcast.report.documents.current import current_document, current_figures
@@ -129,8 +129,8 @@ class CompetitionFiles:
 
     def _data(self) -> Iterator[Page]:
         view, key = self._view, self._view.key
-        program = program_path(view.forecast.model)
-        yield Page(addresses.stan_program(key), source_hash(program), partial(program_source, program))
+        program = view.forecast.provenance.program or program_text(view.forecast.model)
+        yield Page(addresses.stan_program(key), program, lambda: program)
         document = partial(downloads.json_file, view.forecast, view.stored.entry.sealed)
         yield Page(addresses.forecast_json(key), self._forecast, document)
         picture = partial(preview_picture, view.forecast, self._settings)

@@ -41,7 +41,7 @@ class CompetitionView:
         self.races = races(forecast)
         self.open_rounds = open_rounds(forecast)
         self.tells_clubs_apart = tells_clubs_apart(forecast)
-        self.has_home_advantage = forecast.model != "cup"
+        self.has_home_advantage = bool(forecast.teams[0].home) or "home" in forecast.parameters
         self.teams = {team.name: team for team in forecast.teams}
         self.club_ids = {team.name: team.id or team.name for team in forecast.teams}  # 0.1.0 stored none
         self.season_rows = {row.team: row for row in forecast.season}

@@ -30,7 +30,7 @@ def trial_key(trial: Trial) -> str:
 @cache
 def code_hash() -> str:
     package = Path(pitchcast.__file__).parent
-    folders = [*(package / name for name in ("domain", "ratings", "forecasting", "evaluate")), STAN_DIR]
+    folders = [*(package / name for name in ("domain", "models", "simulate", "forecasting")), STAN_DIR]
     files = [path for folder in folders for path in sorted(folder.rglob("*"))]
     sources = [path.read_bytes() for path in files if path.suffix in (".py", ".json", ".stan")]
     return hashlib.sha256(b"".join(sources)).hexdigest()

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pitchcast.domain.competition import ModelName
 from pitchcast.domain.errors import GateRefused
 from pitchcast.domain.half_weeks import half_week_start
 from pitchcast.domain.inputs import ALL_SIGNALS, DEFAULT_SEED, Inputs, Signal
 from pitchcast.domain.match import Match
+from pitchcast.domain.models import ModelChoice
 from pitchcast.domain.results import Results
 from pitchcast.forecasting.backtest import scoring
 from pitchcast.forecasting.backtest.summary import GOAL_COLUMNS, columns_of
@@ -44,7 +44,7 @@ class Trial:
     """One competition under one set of options."""
 
     results: Results
-    model: ModelName | None = None
+    model: ModelChoice | None = None
     signals: tuple[Signal, ...] = ALL_SIGNALS
     seed: int = DEFAULT_SEED
     leagues: tuple[Results, ...] = ()  # the other competitions that it may learn from

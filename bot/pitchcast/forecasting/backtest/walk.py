@@ -19,7 +19,7 @@ from pitchcast.forecasting.backtest.journal import open_journal, trial_key
 from pitchcast.forecasting.backtest.refits import Answer, Refit, Trial
 from pitchcast.forecasting.backtest.summary import GOAL_COLUMNS, columns_of
 from pitchcast.models.cores import usable_cores
-from pitchcast.models.programs import executable, program_path
+from pitchcast.models.programs import executable
 from pitchcast.processes import local_workers
 
 # A task carries its league's whole history, so it is worth sending only for several refits.
@@ -101,7 +101,8 @@ def _run(
     if not scheduler:
         # Here, where the user is told that it is happening.
         for work, refits in left:
-            executable(program_path(work.trial.inputs(refits[0]).model))
+            inputs = work.trial.inputs(refits[0])
+            executable(inputs.stan_file or inputs.model)
     count = sum(len(refits) for _, refits in left)
     size = min(_MOST_REFITS_IN_A_TASK, math.ceil(count / jobs / _FEWEST_TASKS_FOR_A_CORE))
     tasks = [(work, refits[at : at + size]) for work, refits in left for at in range(0, len(refits), size)]

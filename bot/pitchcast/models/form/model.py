@@ -58,6 +58,13 @@ def prepare(inputs: Inputs) -> Problem:
         found = _posterior(clubs, mean + in_steps @ (varied_moments[:, 0] - mean) + widening * noise)
         traits = dict(zip(settings.traits, (TRAIT_STEP * trait_sd * in_steps).T, strict=True))
         means = {name: float(values.mean()) for name, values in traits.items()}
+        sampled = {
+            "spread": np.exp(traits["spread"]),
+            "change": np.exp(traits["change"]),
+            "home_departure": traits["home"] / 2,
+            "easing_off": 1 + traits["easing_off"],
+            "oddness": draws["width"],
+        }
         return replace(
             found,
             rho=league_rho(steps, settings.rho) + settings.rho_shift,
@@ -68,13 +75,8 @@ def prepare(inputs: Inputs) -> Problem:
                 for club, arrival in seasons[-1].arrivals.items()
                 if club not in clubs
             },
-            parameters={
-                "spread": np.exp(traits["spread"]),
-                "change": np.exp(traits["change"]),
-                "home": found.home.mean(axis=1),
-                "easing_off": 1 + traits["easing_off"],
-                "oddness": draws["width"],
-            },
+            parameters=sampled | {"home": found.home.mean(axis=1)},
+            from_stan=sampled,
             on_the_day=_on_the_day(filtered[-1], [filters[-1] for filters in varied], typical),
         )
 

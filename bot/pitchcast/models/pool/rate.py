@@ -14,6 +14,7 @@ import numpy as np
 
 from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.inputs import ALL_SIGNALS, DEFAULT_SEED, Division, Signal
+from pitchcast.domain.models import POOL_MODEL
 from pitchcast.domain.ratings import Ratings, pool_name
 from pitchcast.domain.sampling import Sampling
 from pitchcast.domain.sense import SenseCheck
@@ -34,13 +35,12 @@ _WIDEST = 3.0  # times the usual, for the prior of the levels
 
 
 class _Levels(NamedTuple):
-    club_effects: dict[str, Floats]
-    shared: dict[str, Floats]
+    sampled: dict[str, Floats]
 
 
 def rate_pool(members: Sequence[Division], seed: int = DEFAULT_SEED) -> Ratings:
     """Rate a pool once, with every signal and the usual sampling. Raises GateRefused."""
-    attempts = Attempts(pool_name([each.name for each in members]), "joint", Sampling(), seed)
+    attempts = Attempts(pool_name([each.name for each in members]), POOL_MODEL, Sampling(), seed)
     try:
         return rate(members, ALL_SIGNALS, attempts)
     finally:
@@ -77,12 +77,12 @@ def rate(members: Sequence[Division], signals: tuple[Signal, ...], attempts: Att
         filtered.covariance[np.ix_(places, places)],
     )
     precision = np.linalg.inv(covariance)
-    sampled, diagnostics, effort = attempts.sample(
+    (sampled,), diagnostics, effort = attempts.sample(
         departures.stan_data(precision - np.diag(sd**-2.0), precision @ expected, sd, _WIDEST),
         departures.EFFORT,
-        lambda draws: _Levels({"levels": draws["departure"] * sd}, {"oddness": draws["width"]}),
+        lambda draws: _Levels({"levels": draws["departure"] * sd, "oddness": draws["width"]}),
     )
-    levels, edges = sampled.club_effects["levels"], filtered.copy()
+    levels, edges = sampled["levels"], filtered.copy()
     regression = edges.covariance[:, places] @ precision
     edges.mean += regression @ (levels.mean(axis=0) - expected)
     edges.covariance += regression @ (np.atleast_2d(np.cov(levels.T)) - covariance) @ regression.T
@@ -104,7 +104,9 @@ def rate(members: Sequence[Division], signals: tuple[Signal, ...], attempts: Att
         rho=design.football.rho,
         weekly_drift=design.weekly_drift(),
         diagnostics=diagnostics,
-        traces=traces_of(sampled.shared | dict(zip(names[:_TRACED], levels.T, strict=False))),
+        traces=traces_of(
+            {"oddness": sampled["oddness"]} | dict(zip(names[:_TRACED], levels.T, strict=False))
+        ),
         sense=(jumps,),
         left_out=(*design.leagues.left_out, *prices_left_out, *left_out),
         settings={

@@ -6,9 +6,10 @@ from datetime import date, timedelta
 from itertools import groupby
 from math import ceil
 
-from pitchcast.domain.competition import Competition, Kind
+from pitchcast.domain.competition import Competition
 from pitchcast.domain.format import Stage
 from pitchcast.domain.match import Match, Phase, Status, clubs_of
+from pitchcast.domain.models import Kind
 from pitchcast.domain.round_names import read_round
 from pitchcast.domain.rounds import cluster_rounds
 from pitchcast.domain.rules import Rules

@@ -29,12 +29,14 @@ def traces(forecast: Forecast, words: Wording) -> Chart | None:
         "Each chain is a separate run of the sampler, drawn from its first draw to its last. "
         "In a sound fit the chains cover the same ground and none of them drifts."
     )
-    if forecast.model == "joint":
+    if forecast.spec.pooled:
         caption += " " + _("These are of the fit of all clubs, whose scale is not this competition's own.")
     return Chart(words, _("Trace plots"), caption, (_trace(t, words) for t in forecast.checks.traces), keys)
 
 
-def prior_check(forecast: Forecast, words: Wording) -> Chart:
+def prior_check(forecast: Forecast, words: Wording) -> Chart | None:
+    if not forecast.checks.prior:
+        return None
     _ = words.gettext
     caption = _(
         "Goals in a match, as the model imagines them before it has seen any result. "
@@ -140,7 +142,7 @@ def _predictive(check: PredictiveCheck, checks: Checks, words: Wording, title: s
     # The ticks sit off zero, which would be drawn as an origin.
     goals = Axis(0.5, len(labels) + 0.5, dict(enumerate(labels, 1)), counted)
     # One scale for both checks, or the prior's ranges would look no wider than the posterior's.
-    highest = max(*checks.prior.q95, *checks.posterior.q95, *check.q95, *(check.observed or ()))
+    highest = max(*(checks.prior or check).q95, *checks.posterior.q95, *check.q95, *(check.observed or ()))
     shares = chance_axis(highest, words, _("Share of matches"))
     plot = Plot(goals, shares, 270, " ".join(tips), right=2)
     for x, (low, middle, high, tip) in enumerate(zip(check.q05, check.q50, check.q95, tips, strict=True), 1):

@@ -60,8 +60,8 @@ def attack_defence(forecast: Forecast, words: Wording, highlight: str | None = N
 
 
 def effect_pairs(forecast: Forecast, words: Wording, highlight: str | None = None) -> Chart | None:
-    """None but for `classic`, the one model in which home advantage differs freely between clubs."""
-    if forecast.model != "classic":
+    """Return None unless the model samples a home advantage for each club."""
+    if forecast.spec.filtered or not forecast.teams[0].home:
         return None
     _ = words.gettext
     pairs = (("attack", "defence"), ("attack", "home"), ("defence", "home"))

@@ -31,7 +31,7 @@ def unnamed_sentence(forecast: Forecast, words: Wording) -> str:
 
 def cup_only_sentence(forecast: Forecast, words: Wording) -> str:
     """Without it, a reader takes a top club's even chances against a small one for a fault."""
-    if forecast.model != "cup" or winner(forecast):
+    if forecast.spec.kind != "cup" or forecast.spec.pooled or winner(forecast):
         return ""
     return words.gettext(
         "This forecast knows only the cup's own results. "

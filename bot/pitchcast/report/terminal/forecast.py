@@ -35,7 +35,7 @@ def _heading(forecast: Forecast, words: Wording) -> Iterator[str]:
     yield f"{forecast.name} {forecast.season_name}" if forecast.season_name[:4].isdigit() else forecast.name
     matches = "1 match" if forecast.matches_fitted == 1 else f"{forecast.matches_fitted:,} matches"
     until = f", up to {words.long_date(forecast.last_result)}" if forecast.last_result else ""
-    if forecast.model == "joint":  # its pool's matches may be much later than the cup's last result
+    if forecast.spec.pooled:  # its pool's matches may be much later than the cup's last result
         until = " of this competition and those that share its clubs"
     yield f"The {forecast.model} model, fitted to {matches}{until}."
     if not forecast.matches_fitted:
