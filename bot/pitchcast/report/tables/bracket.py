@@ -63,5 +63,7 @@ def _to_come(side: Side, words: Wording) -> BracketLine:
     if side.group:
         places += f", {words.group_name(side.group)}"
     return BracketLine(
-        " / ".join(side.clubs) or places, side.after, state="named" if len(side.clubs) == 1 else "open"
+        " / ".join(side.clubs) or places,
+        side.after,
+        state="named" if len(side.clubs) == 1 else "either" if side.clubs else "open",
     )

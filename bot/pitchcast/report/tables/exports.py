@@ -76,8 +76,9 @@ def table(forecast: Forecast) -> Rows:
     """What only some formats have comes last, so that the other columns keep their places."""
     for row, place in zip(forecast.season, forecast.places.values(), strict=False):
         chances = {"rank_probabilities", "zones", "movement", "outcomes", "outcome_movement", "qualifies"}
-        counts = row.model_dump(exclude={"group", *chances})
+        counts = row.model_dump(exclude={"group", "points_per_game", *chances})
         more = _prefixed("p", row.outcomes.items()) | {"p_qualifies": row.qualifies, "group": row.group}
+        more["points_per_game"] = row.points_per_game
         yield {"place": place} | counts | _prefixed("p", row.zones.items()) | more
 
 

@@ -163,7 +163,7 @@ class Wording:
         _, name, days = (
             self.gettext,
             self.round_name(round_.name),
-            self.span(round_.first_day, round_.last_day),
+            self.span(*round_.span),
         )
         match round_.leg:
             case (leg, 2) if leg <= 2:
