@@ -220,7 +220,7 @@ def _key_for(name: str) -> str:
     return "-".join(plain)[:60] if re.search("[a-z]", "".join(plain)) else digest
 
 
-def _narrowed(valid: BaseModel, model: type[Model], **changes: object) -> Model:
+def _narrowed(valid: BaseModel, model: type[Model], /, **changes: object) -> Model:
     """The fields that `model` has. It still knows which of them the operator has set."""
     fields = {name: getattr(valid, name) for name in model.model_fields} | changes
     return model.model_construct(valid.model_fields_set & fields.keys(), **fields)
