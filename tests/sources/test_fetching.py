@@ -200,7 +200,7 @@ def test_a_stalled_host_is_given_up_on_for_the_cycle(fetch, server, fault):
 
 
 def test_an_oversized_reply_is_refused(sheet, monkeypatch):
-    monkeypatch.setattr("pitchcast.sources.limits.MAX_BYTES", 100)
+    monkeypatch.setattr("pitchcast.sources.reading.MAX_BYTES", 100)
     assert "larger than the limit" in sheet().error
 
 

@@ -21,13 +21,17 @@ HEADER = "date,home,away,score"
 ROW = "2025-03-04,A,B,2-1"
 
 
-def loaded(path, flags=""):
+def load_with(path, flags):
     @click.command()
     @file_options
     def command(**options):
         return load_files([path], options)
 
-    return command.main(shlex.split(flags), standalone_mode=False).matches
+    return command.main(list(flags), standalone_mode=False)
+
+
+def loaded(path, flags=""):
+    return load_with(path, shlex.split(flags)).matches
 
 
 @pytest.mark.parametrize(

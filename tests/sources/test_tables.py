@@ -10,7 +10,7 @@ from pitchcast.domain.errors import InputError
 from pitchcast.domain.invented_league import simulate_league
 from pitchcast.domain.match import Odds, Status
 from pitchcast.domain.source import Layout
-from pitchcast.sources import limits
+from pitchcast.sources import reading as limits
 from pitchcast.sources.read import read_feeds, read_file
 from tests.support import feed_files
 
@@ -77,7 +77,7 @@ def test_an_empty_score_is_a_fixture():
     ],
 )
 def test_a_file_as_people_save_it_reads_like_the_clean_one(saved):
-    assert read(saved) == read(CLEAN)
+    assert tuple(match._replace(extra=()) for match in read(saved)) == read(CLEAN)
 
 
 @pytest.mark.parametrize(
@@ -363,7 +363,7 @@ def test_a_club_known_only_by_its_bye_is_pointed_out():
 def test_a_habit_is_pointed_out_only_a_few_times():
     warnings = warnings_of(CLEAN + "Next round,,,,\n" * 30)
     assert len(warnings) == 3
-    assert warnings[-1].endswith("later lines like it are not listed")
+    assert "likewise line 8, line 9" in warnings[-1] and warnings[-1].endswith("and 15 more")
 
 
 def test_a_row_with_an_open_quote_can_be_left_out():

@@ -22,6 +22,7 @@ from pitchcast.domain.source import DateOrder, Layout
 from pitchcast.domain.spelling import Spellings
 from pitchcast.sources.picking import picked
 from pitchcast.sources.read import read_feeds
+from pitchcast.sources.reading import account
 
 PathOrFrame = str | os.PathLike[str] | pd.DataFrame
 
@@ -44,8 +45,10 @@ class Results:
         rows = pd.DataFrame(
             _row(record.competition.name, match) for record in self.records for match in record.matches
         )
-        counts = rows.filter(regex="goals|extra_time|penalties")
-        measures = rows.filter(regex="shots|xg|odds_(home|draw|away|over|under)")
+        counts = rows.filter(regex="^(home|away)_(goals|extra_time|penalties)$")
+        measures = rows.filter(
+            regex="^(home|away)_(shots|shots_on_target|xg)$|^odds_(home|draw|away|over|under)$"
+        )
         types = {**dict.fromkeys(counts, "Int64"), **dict.fromkeys(measures, "float64")}
         times = {"date": "datetime64[us]", "kickoff": "datetime64[us, UTC]"}
         return rows.astype(types | times | dict.fromkeys(("odds_closing", "odds_average"), "boolean"))
@@ -54,6 +57,11 @@ class Results:
     def notes(self) -> list[str]:
         """What was doubtful in the files, and where they disagree."""
         return [note for record in self.records for note in record.disagreements]
+
+    @property
+    def summary(self) -> list[str]:
+        """How the files were read: a sentence on each competition, and one on what was left out."""
+        return account(self.records, [feed for file in self.files for feed in file])
 
     def read_as(self, kind: Kind | None) -> Self:
         """A model says whether files that do not name their competition hold a league or a cup."""
@@ -73,8 +81,7 @@ class Results:
         return [record for record in of_kind if record.competition.key == key] or of_kind
 
     def __repr__(self) -> str:
-        held = (f"{each.competition.name}: {len(each.matches):,} matches" for each in self.records)
-        return "\n".join([*held, *self.notes])
+        return "\n".join([*self.summary, *self.notes])
 
 
 def load(
@@ -83,6 +90,8 @@ def load(
     kind: Kind | None = None,
     competition: str | None = None,
     columns: Mapping[str, str] | None = None,
+    values: Mapping[str, Mapping[object, str]] | None = None,
+    ignore: Iterable[str] = (),
     dates: DateOrder | None = None,
     skip_bad_rows: bool = False,
     aliases: Mapping[str, Iterable[str]] | None = None,
@@ -96,6 +105,8 @@ def load(
         kind: "league" or "cup", for matches that do not say which they are.
         competition: The one to pick from files that hold several, or the name of a workbook's sheet.
         columns: The heading of each column that is not recognised, such as {"home": "Host"}.
+        values: What the values in a column mean, by its heading, such as {"Played": {"no": "scheduled"}}.
+        ignore: The headings of columns that do not matter.
         dates: "day-first", "month-first" or "year-first", for dates such as 03/04/25.
         skip_bad_rows: Leave out a row that cannot be read, with a note, where it would be refused.
         aliases: The name to show for a club, and its other spellings, such as {"Red Lion": ["Red Loin"]}.
@@ -109,6 +120,10 @@ def load(
     layout = Layout(
         code=None if competition is None else str(competition),
         columns={str(name): str(heading) for name, heading in (columns or {}).items()},
+        values={
+            str(h): {str(v): str(means) for v, means in said.items()} for h, said in (values or {}).items()
+        },
+        ignore=(ignore,) if isinstance(ignore, str) else tuple(map(str, ignore)),
         dates=dates and choice(dates, get_args(DateOrder), "way to write dates"),
         skip_bad_rows=bool(skip_bad_rows),
     )
@@ -165,9 +180,10 @@ def _row(league: str, match: Match) -> dict[str, object]:
         "home": match.home,
         "away": match.away,
         **{f"{side}_{name}": getattr(pair, side, None) for name, pair in pairs.items() for side in _SIDES},
-        "winner": getattr(match, match.winner) if match.winner else "",
-        "status": match.status.value,
+        "winner": getattr(match, match.winner, ""),
+        "status": "double forfeit" if match.winner == "neither" else match.status.value,
         "neutral": match.neutral,
         "playoff": match.playoff,
+        "ground": match.ground,
         **{f"odds_{name.removeprefix('market_')}": getattr(match.odds, name, None) for name in Odds._fields},
-    }
+    } | dict(match.extra)

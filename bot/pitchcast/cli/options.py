@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
@@ -61,6 +62,15 @@ def _columns(context: click.Context, option: click.Parameter, given: tuple[str, 
     return {name.strip().lower(): heading for name, _, heading in (each.partition("=") for each in given)}
 
 
+def _values(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, Any]:
+    values: dict[str, dict[str, str]] = {}
+    for each in given:
+        if not (parts := re.fullmatch(r"(.+?):(.*)=(.*)", each)):
+            raise click.BadParameter("write it like --value Played:no=scheduled")
+        values.setdefault(parts[1], {})[parts[2]] = parts[3]
+    return values
+
+
 def _aliases(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, list[str]]:
     aliases: dict[str, list[str]] = {}
     for club, _, spelling in (each.partition("=") for each in given):
@@ -81,6 +91,17 @@ _FILE_OPTIONS = {
         callback=_columns,
         metavar="NAME=HEADING",
         help="Name a column, as in home=Host or home_goals=HG. May be repeated.",
+    ),
+    "values": click.option(
+        "--value",
+        "values",
+        multiple=True,
+        callback=_values,
+        metavar="HEADING:VALUE=MEANING",
+        help="Say what a value in a column means, as in Played:no=scheduled. May be repeated.",
+    ),
+    "ignore": click.option(
+        "--ignore", multiple=True, metavar="HEADING", help="A column that does not matter."
     ),
     "aliases": click.option(
         "--alias",
@@ -112,6 +133,8 @@ def load_files(files: Iterable[str], options: dict[str, Any]) -> "Results":
     if kind and taken["kind"] not in (None, kind):
         raise InputError(f"The model {model} is for a {kind}. Leave out --model or --kind.")
     results = pitchcast.load(files, kind=taken.pop("kind") or kind, **taken)
+    for line in results.summary:
+        log.info("%s", line)
     for note in results.notes:
         log.warning("%s", note)
     return results

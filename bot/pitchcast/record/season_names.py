@@ -35,7 +35,7 @@ def plain_names(feeds: Sequence[Feed], worded: set[str], competition: Competitio
             names[label] = name + _SUFFIXES[min(len(earlier), len(_SUFFIXES)) - 1]
     for label in sorted(label for label, name in names.items() if not name):
         origin = next(feed.origin for feed in feeds if any(match.season == label for match in feed.matches))
-        way = option("--column season=none", "columns: {season: none}")
+        way = option(columns={"season": "none"})
         raise InputError(f"{origin}: {label!r} is not a season; write it like 2024 or 2024-25, or use {way}.")
     return names
 

@@ -18,7 +18,7 @@ from pitchcast.domain.match import clubs_of
 from pitchcast.domain.rules import RuleBook
 from pitchcast.domain.spelling import fold
 from pitchcast.sources.kinds import is_cup
-from pitchcast.sources.reading import BY_CODE
+from pitchcast.sources.reading import option
 
 _FREE_TEXT_CODES = ("own", "icalendar")
 _LEARNT_FIELDS = ("division", "kind", "country", "tier", "timezone", "season_starts")
@@ -58,7 +58,9 @@ def feeds_for(competition: Competition, feeds: Sequence[Feed]) -> list[Feed]:
             f"{feeds[0].origin}: wrong competition: it holds {held}, not {competition.name}. "
             "Change the preset (--preset), or leave it out."
         )
-    raise InputError(f"{feeds[0].origin}: holds several competitions ({held}). Pick one with {BY_CODE}.")
+    raise InputError(
+        f"{feeds[0].origin}: holds several competitions ({held}). Pick one with {option(code='NAME')}."
+    )
 
 
 def is_foreign(feed: Feed, competition: Competition) -> bool:

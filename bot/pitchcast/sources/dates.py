@@ -41,7 +41,7 @@ _SPREADSHEET_EPOCH = datetime.combine(date(1899, 12, 30), time.min)
 _SPREADSHEET_DAYS = range(10_000, 80_000)
 _FEWEST_FOR_A_PATTERN = 3
 _YEARS = range(1850, 2200)
-_HOW_TO_SAY = option("--dates day-first or --dates month-first", "dates") + "."
+_HOW_TO_SAY = f"{option(dates='day-first')} or --dates month-first."
 
 
 DayAndTime = tuple[date | None, time | None]
@@ -75,7 +75,7 @@ def _order_shown(typed: list[re.Match[str]], usual: DateOrder | None) -> DateOrd
     firsts, seconds, thirds = ({int(found[part]) for found in short} for part in (1, 3, 4))
     ends_vary = len(thirds) > len(firsts) and len(thirds) >= _FEWEST_FOR_A_PATTERN
     if ends_vary and max(seconds) <= 12 and max(thirds) <= 31:
-        example, way = quoted(min(found[0] for found in short)), option("--dates year-first", "dates")
+        example, way = quoted(min(found[0] for found in short)), option(dates="year-first")
         raise ValueError(f"dates such as {example} seem to start with the year. If they do, use {way}.")
     votes = [(int(found[1]) > 12) - (int(found[3]) > 12) for found in typed]
     if any(votes):
@@ -100,6 +100,9 @@ def day_and_time(text: str, order: DateOrder | None = None) -> DayAndTime:
     elif (serial := measure(text)) and int(serial) in _SPREADSHEET_DAYS:
         moment = _from_serial(serial)
         return moment.date(), _known(moment.time())
+    elif re.fullmatch(r"1\d{9}(?:000)?", text):  # seconds or milliseconds since 1970, as in JSON
+        moment = datetime.fromtimestamp(int(text[:10]), UTC)
+        return moment.date(), _known(moment.timetz())
     elif (found := _IN_WORDS.fullmatch(text)) and (worded := _in_words(re.sub("[()]", "", found[1]))):
         known = _checked(text, found[2], worded.month, worded.day)
     else:
@@ -108,7 +111,7 @@ def day_and_time(text: str, order: DateOrder | None = None) -> DayAndTime:
 
 
 def stamped_time(text: str) -> DayAndTime:
-    """A time, with the date in front of it if it has one. In UTC that need not be the day of the match."""
+    """Reads a time, and any date in front of it, which in UTC need not be the day of the match."""
     found = _YEAR_FIRST.fullmatch(text.strip())
     if not (found and found["clock"]):
         return None, _known(time_of_day(text)) if text.count(":") == 2 else time_of_day(text)
@@ -148,7 +151,7 @@ def time_of_day(text: str) -> time | None:
 
 
 def kickoff_at(day: date | None, clock: time | None, zone: tzinfo | None = None) -> datetime | None:
-    """In UTC when the time has a zone or is given one, and otherwise naive."""
+    """The kick-off is in UTC if the time has a zone or is given one, and otherwise naive."""
     if day is None or clock is None:
         return None
     moment = datetime.combine(day, clock, clock.tzinfo or zone)

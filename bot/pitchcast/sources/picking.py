@@ -6,7 +6,7 @@ from dataclasses import replace
 from pitchcast.config.presets.catalog import division_key
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.feed import Feed
-from pitchcast.sources.reading import BY_CODE, by_column
+from pitchcast.sources.reading import by_column, option
 from pitchcast.sources.values import simplify
 
 _MOST_NAMED = 12
@@ -27,7 +27,7 @@ def picked(files: Sequence[Sequence[Feed]], code: str | None) -> list[list[Feed]
 def _how_to_pick(feeds: Sequence[Feed]) -> str:
     latest_first = (match.tournament or feed.code for feed in feeds for match in reversed(feed.matches))
     if names := list(filter(None, dict.fromkeys(latest_first)))[:_MOST_NAMED]:
-        return f"Pick one such as {', '.join(map(repr, names))} with {BY_CODE}."
+        return f"Pick one such as {', '.join(map(repr, names))} with {option(code='NAME')}."
     return f"Name the column that says which with {by_column('league')}."
 
 

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 from pitchcast.domain.errors import InputError
@@ -12,21 +13,29 @@ from pitchcast.domain.match import clubs_of
 from pitchcast.domain.source import Layout
 from pitchcast.domain.text import decode
 from pitchcast.sources.decoration import undecorated
-from pitchcast.sources.limits import MAX_BYTES, MAX_CLUBS, MAX_MATCHES, check_count, check_size
-from pitchcast.sources.reading import FileReading, by_column, option
+from pitchcast.sources.reading import (
+    MAX_BYTES,
+    MAX_CLUBS,
+    MAX_MATCHES,
+    FileReading,
+    by_column,
+    check_count,
+    check_size,
+)
 from pitchcast.sources.registry import PROVIDERS
 from pitchcast.sources.stages import without_placeholders
 from pitchcast.sources.tables import own
-from pitchcast.sources.tables.delimited import csv_tables
-from pitchcast.sources.tables.headings import COLUMNS
+from pitchcast.sources.tables.files import OLD_WORKBOOK, WORKBOOK, csv_tables, json_tables, workbook_tables
+from pitchcast.sources.tables.headings import known_columns
+from pitchcast.sources.tables.shapes import SIDE_COLUMNS
 from pitchcast.sources.tables.table import Table
-from pitchcast.sources.tables.workbook import is_workbook, workbook_tables
 
+_GOALLESS = 6  # so many goalless draws in a row are fillers
 _JSON_START = re.compile(r"\{|\[\s*(?:[{\]]|$)")
 
 
 def read_file(path: Path | str, layout: Layout | None = None, content: bytes = b"") -> list[Feed]:
-    """With what a provider keeps in a second file beside it. `content` is given if it has been read."""
+    """Also reads any second file that a provider keeps beside it. `content` saves reading it again."""
     feeds = read_feeds(content or file_content(Path(path)), str(path), layout)
     provider = PROVIDERS.get(feeds[0].provider)
     if not (provider and provider.companions and provider.companions.file_name):
@@ -46,24 +55,23 @@ def file_content(path: Path) -> bytes:
 
 
 def read_feeds(content: bytes, origin: str, layout: Layout | None = None) -> list[Feed]:
-    """One feed for each competition in the content. `origin` names it in messages."""
+    """Gives one feed for each competition in the content. `origin` names it in messages."""
     check_size(len(content), origin)
     layout = layout or Layout()
-    for name in layout.columns.keys() - COLUMNS.keys():
-        raise InputError(f"{origin}: there is no column {name!r} to name. There are {', '.join(COLUMNS)}.")
-    feeds = _joined(_read_content(content, FileReading(origin, layout)), origin)
-    if not feeds:
-        way = option("--column home=HEADING --column away=HEADING", "columns: {home: HEADING, away: HEADING}")
+    reading, known = FileReading(origin, layout), [*known_columns(), *SIDE_COLUMNS] if layout.columns else []
+    for name in layout.columns.keys() - known:
+        raise InputError(f"{origin}: there is no column {name!r} to name. There are {', '.join(known)}.")
+    if not (feeds := _joined(_read_content(content, reading))):
         raise InputError(
-            f"{origin}: not results in any known format. A table needs a header such as "
-            f"date,home,away,home_goals,away_goals. Name or number other columns with {way}."
+            f"{origin}: not results in any known format. A table needs a header such as date,home,away,"
+            f"home_goals,away_goals. Name or number other columns with {by_column('home', 'away')}."
         )
-    return list(map(_finished, feeds))
+    return [_finished(feed, reading) for feed in feeds]
 
 
 def _read_content(content: bytes, reading: FileReading) -> list[Feed]:
-    if is_workbook(content):
-        return _read_tables(workbook_tables(content, reading.origin, reading.layout))
+    if content.startswith((WORKBOOK, OLD_WORKBOOK)):
+        return _read_tables(workbook_tables(content, reading), reading)
     if feeds := _first_reading((p.read_bytes for p in PROVIDERS.values()), content, reading):
         return feeds
     text = decode(content, reading.origin)
@@ -74,9 +82,11 @@ def _read_content(content: bytes, reading: FileReading) -> list[Feed]:
         raise InputError(f"{reading.origin}: is a web page (HTML), not results")
     if _JSON_START.match(start):
         return _read_json(text, reading)
-    if tables := csv_tables(text, reading):
-        return _read_tables(tables)
-    return _first_reading((p.read_text for p in PROVIDERS.values()), text, reading)
+    return (
+        _read_tables(csv_tables(text, reading, headed=True), reading)
+        or _first_reading((p.read_text for p in PROVIDERS.values()), text, reading)
+        or _read_tables(csv_tables(text, reading, headed=False), reading)
+    )
 
 
 def _first_reading(readers: Iterable[Callable[..., list[Feed] | None] | None], *given: object) -> list[Feed]:
@@ -93,30 +103,41 @@ def _read_json(text: str, reading: FileReading) -> list[Feed]:
         raise InputError(f"{origin}: JSON that is nested too deeply or has too long a number") from None
     if feeds := _first_reading((p.read_json for p in PROVIDERS.values()), document, reading):
         return feeds
-    *others, last = (provider.credit.name for provider in PROVIDERS.values() if provider.read_json)
-    raise InputError(f"{origin}: JSON, but not matches from {', '.join(others)} or {last}")
+    if feeds := _read_tables(json_tables(document, reading), reading):
+        return feeds
+    known = ", ".join(provider.credit.name for provider in PROVIDERS.values() if provider.read_json)
+    raise InputError(
+        f"{origin}: JSON, but not matches from {known}, nor a list with the keys home, away and score. "
+        f"Name other keys with {by_column('home', 'away')}."
+    )
 
 
-def _read_tables(tables: list[Table]) -> list[Feed]:
-    """A sheet of standings or scorers beside the matches is no reason to refuse them."""
-    readers = [*(provider.read_table for provider in PROVIDERS.values()), own.read]
-    of_matches = [table for table in tables if table.columns.keys() >= {"home", "away"}]
-    return [feed for table in of_matches or tables for feed in _first_reading(readers, table)]
+def _read_tables(tables: list[Table], reading: FileReading) -> list[Feed]:
+    readers = [provider.read_table for provider in PROVIDERS.values()]
+    read = [(table, _first_reading(readers, table)) for table in tables]
+    users = [table for table, feeds in read if not feeds]
+    return [feed for _, feeds in read for feed in feeds] + (own.read(users, reading) if users else [])
 
 
-def _joined(feeds: list[Feed], origin: str) -> list[Feed]:
+def _joined(feeds: list[Feed]) -> list[Feed]:
     joined: dict[tuple[str, str], Feed] = {}
     for feed in [feed for feed in feeds if feed.matches] or feeds[:1]:
-        if earlier := joined.get((feed.provider, feed.code)):
-            matches, warnings = earlier.matches + feed.matches, earlier.warnings + feed.warnings
-            feed = replace(feed, matches=matches, warnings=warnings)
-        joined[feed.provider, feed.code] = replace(feed, origin=origin)
+        earlier = joined.get((feed.provider, feed.code))
+        joined[feed.provider, feed.code] = (
+            replace(feed, matches=earlier.matches + feed.matches) if earlier else feed
+        )
     return list(joined.values())
 
 
-def _finished(feed: Feed) -> Feed:
+def _finished(feed: Feed, reading: FileReading) -> Feed:
     check_count(len(feed.matches), MAX_MATCHES, "matches", feed.origin)
     matches = undecorated(without_placeholders(feed.matches))
     way = f"split it, or name the column that tells its competitions apart with {by_column('league')}"
     check_count(len(clubs_of(matches)), MAX_CLUBS, "clubs in one competition", feed.origin, way)
-    return replace(feed, matches=matches)
+    last = sorted((match for match in matches if match.played), key=lambda m: m.day or date.min)[-_GOALLESS:]
+    if [match.score for match in last] == [(0, 0)] * _GOALLESS and feed.provider in ("own", "icalendar"):
+        reading.warn(feed.code or "at its end", "every result is 0-0. A match to come must have no score")
+    undrawn = ["the ties that are not yet drawn"] * (len(matches) < len(feed.matches))
+    left_out = tuple(dict.fromkeys([*feed.left_out, *reading.left_out, *undrawn]))
+    warnings = tuple(dict.fromkeys((*feed.warnings, *reading.all_warnings())))
+    return replace(feed, matches=matches, warnings=warnings, left_out=left_out)

@@ -1,18 +1,23 @@
-"""One reading of a file: what the user has declared about it, and what is amiss in it."""
+"""One reading of a file: its limits, what the user has declared about it, and what is left out of it."""
 
-from collections import Counter
+import json
+import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from pitchcast.config.secrets import redact
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.feed import Feed
-from pitchcast.domain.match import Match
+from pitchcast.domain.match import Match, clubs_of
+from pitchcast.domain.results import Results
 from pitchcast.domain.source import Layout
 from pitchcast.sources.values import plain, simplify
 
-_MOST_WARNINGS_ALIKE = 3
+# Each limit is far above real use.
+MAX_BYTES, MAX_MATCHES, MAX_CLUBS = 50_000_000, 250_000, 1_000
+MAX_COLUMNS, MAX_CELLS, MAX_SHEETS = 500, 20_000_000, 200
+_MOST_WARNINGS_ALIKE, _MOST_LISTED = 3, 12
 
 About = Literal["", "key", "quota", "pace", "plan"]
 
@@ -29,16 +34,44 @@ def refusal(origin: str, said: object, about: About) -> Refusal:
     return error
 
 
-def option(flag: str, key: str) -> str:
-    """Names a way past a refusal. A reader does not know whether a command or a config sent it."""
-    return f"{flag} (in a config, `{key}` on the source)"
+def check_size(size: int, origin: str) -> None:
+    if size > MAX_BYTES:
+        raise InputError(f"{origin}: larger than the limit of {MAX_BYTES // 1_000_000} MB")
 
 
-def by_column(name: str) -> str:
-    return option(f"--column {name}=HEADING", f"columns: {{{name}: HEADING}}")
+def check_count(count: int, limit: int, things: str, origin: str, way: str = "") -> None:
+    if count > limit:
+        way = way or "split it, or take out what is not needed"
+        raise InputError(f"{origin}: more than the limit of {limit:,} {things}; {way}")
 
 
-BY_CODE = option("--competition NAME", "code")
+def listed(things: Iterable[str]) -> str:
+    """Joins the first few with commas, and counts the rest."""
+    unique = list(dict.fromkeys(things))
+    more = f" and {len(unique) - _MOST_LISTED:,} more" if unique[_MOST_LISTED:] else ""
+    return ", ".join(unique[:_MOST_LISTED]) + more
+
+
+def option(**settings: Any) -> str:
+    """Spells these fields of a Layout for the command line and for a config, as either may be in use."""
+    flags = [
+        *(("--column", f"{name}={heading}") for name, heading in settings.get("columns", {}).items()),
+        *(
+            ("--value", f"{heading}:{value}={meaning}")
+            for heading, meanings in settings.get("values", {}).items()
+            for value, meaning in meanings.items()
+        ),
+        *(("--ignore", heading) for heading in settings.get("ignore", ())),
+        *([("--competition", settings["code"])] if "code" in settings else []),
+        *([("--dates", settings["dates"])] if "dates" in settings else []),
+        *([("--skip-bad-rows",)] if "skip_bad_rows" in settings else []),
+    ]
+    keys = ", ".join(f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in settings.items())
+    return f"{' '.join(map(shlex.join, flags))} (in a config, `{keys}` on the source)"
+
+
+def by_column(*names: str) -> str:
+    return option(columns=dict.fromkeys(names, "HEADING"))
 
 
 @dataclass
@@ -46,31 +79,54 @@ class FileReading:
     origin: str
     layout: Layout
     warnings: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)  # what is no fault, such as "the column Referee"
     cut_short: bool = False
-    _kinds: Counter[str] = field(default_factory=Counter)
+    _alike: dict[str, list[tuple[str, str]]] = field(default_factory=dict)  # places and causes, by kind
 
     def warn(self, place: str, cause: str, kind: str = "") -> None:
-        """A few lines show a habit as well as all of them."""
-        self._kinds[kind or cause] += 1
-        if (count := self._kinds[kind or cause]) <= _MOST_WARNINGS_ALIKE:
-            rest = "; later lines like it are not listed" if count == _MOST_WARNINGS_ALIKE else ""
-            self.warnings.append(f"{self.origin}, {place}: {cause}{rest}")
+        self._alike.setdefault(kind or cause, []).append((place, cause))
 
     def refuse(self, place: str, cause: str) -> None:
-        """Returns only if the user has asked for such rows to be left out, which the caller then does."""
+        """Raises, unless the user has asked for such rows to be left out, which the caller then does."""
         if not self.layout.skip_bad_rows:
-            way = option("--skip-bad-rows", "skip_bad_rows: true")
+            way = option(skip_bad_rows=True)
             raise InputError(f"{self.origin}, {place}: {cause}. To leave such rows out, use {way}.") from None
         self.warn(place, f"{cause}. The row is left out", "refused")
+
+    def all_warnings(self) -> tuple[str, ...]:
+        """Tells the first few warnings of each kind in full, and only the places of the others."""
+        told = list(self.warnings)
+        for alike in self._alike.values():
+            told += (f"{self.origin}, {place}: {cause}" for place, cause in alike[:_MOST_WARNINGS_ALIKE])
+            if others := listed(place for place, _ in alike[_MOST_WARNINGS_ALIKE:]):
+                told[-1] += f"; likewise {others}"
+        return tuple(dict.fromkeys(told))
 
     def feeds(
         self, provider: str, coded: Iterable[tuple[str, Match]], *, rolling: bool = False
     ) -> list[Feed]:
-        """One feed for each competition, given each match's. A file with no matches gives one empty feed."""
+        """Groups matches into feeds by the competition code beside each. There is always one feed."""
         groups: dict[str, tuple[str, list[Match]]] = {}
         for code, match in coded:
             groups.setdefault(simplify(code), (code, []))[1].append(match)
         return [
-            Feed(provider, self.origin, tuple(matches), code, tuple(self.warnings), self.cut_short, rolling)
+            Feed(provider, self.origin, tuple(matches), code, self.all_warnings(), self.cut_short, rolling)
             for code, matches in groups.values() or [("", [])]
         ]
+
+
+def account(records: Iterable[Results], feeds: Iterable[Feed]) -> list[str]:
+    """Says how files were read, so that a misreading can be seen at a glance."""
+    lines = []
+    for record in (record for record in records if record.matches):
+        seasons = list(dict.fromkeys(match.season for match in record.matches))
+        latest = [match for match in record.matches if match.season == seasons[-1]]
+        span = f"{len(seasons)} seasons, from {seasons[0]} to" if seasons[1:] else "the season"
+        lines.append(
+            f"Read {record.competition.name} as a {record.competition.kind}: {span} {seasons[-1]}, which has "
+            f"{len(clubs_of(latest))} clubs, {sum(m.decided for m in latest)} matches played and "
+            f"{sum(m.pending for m in latest)} to come."
+        )
+    if left_out := "; ".join(dict.fromkeys(part for feed in feeds for part in feed.left_out)):
+        lines.append(f"Left out: {left_out}.")
+    return lines

@@ -18,7 +18,7 @@ class Result(NamedTuple):
     winner: Side = ""
 
 
-_WALKOVERS = {"home": Score(3, 0), "away": Score(0, 3)}
+_WALKOVERS = {"home": Score(3, 0), "away": Score(0, 3), "neither": Score(0, 0)}
 _PAIR = r"\d+ ?[-‐‑–—−:] ?\d+"
 _PENALTIES = r"(?:pen(?:s|alties)?|pso|p|i\.? ?E|n\.? ?E)\b\.?"
 _EXTRA_TIME = r"(?:a\.?e\.?t|e\.?t|e\.?e\.?o|n\.? ?V)\b\.?"
@@ -42,7 +42,7 @@ _MADE_A_DATE = re.compile(r"\d+([-/.:])\d+\1\d+.*|\d+[-. ]+[^\W\d]{3}\.?|[^\W\d]
 
 
 def pair(home: object, away: object) -> Score | None:
-    """Both sides' goals, or neither's."""
+    """Reads both sides' goals, or gives None if neither side has any."""
     home_goals, away_goals = values.goals(str(home)), values.goals(str(away))
     if home_goals is None and away_goals is None:
         return None
@@ -76,7 +76,7 @@ def settle(
     if status not in (None, Status.FINISHED, Status.AWARDED):
         return Result(status or Status.SCHEDULED)
     if status is Status.AWARDED and winner and leader(score) != winner:
-        return Result(status, _WALKOVERS[winner])
+        return Result(status, _WALKOVERS[winner], winner=winner if winner == "neither" else "")
     if score is None and extra_time is not None:
         # The match was level after 90 minutes, at the loser's final tally or below it.
         score = Score(min(extra_time), min(extra_time))
@@ -91,7 +91,7 @@ def settle(
 
 
 def amended(result: Result, remark: Remark) -> Result:
-    """A result with what words beside it add."""
+    """Adds to a result what the words beside it say."""
     status = remark.status or (None if result.status is Status.SCHEDULED else result.status)
     score, extra_time = result.score, result.extra_time
     if remark.extra_time and not extra_time:

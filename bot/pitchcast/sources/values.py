@@ -3,9 +3,13 @@
 import math
 import re
 import unicodedata
+from pathlib import Path
+
+import yaml
 
 from pitchcast.domain.seasons import season_name
-from pitchcast.sources.limits import MAX_GOALS, MAX_NAME_LENGTH
+
+MAX_GOALS, MAX_NAME_LENGTH = 50, 100
 
 _NOTHING = {"", "not applicable", *"-–—?", "na", "n/a", "#n/a", "nan", "null", "none", "tba", "tbc", "tbd"}
 _INVISIBLE = re.compile(
@@ -15,22 +19,36 @@ _INVISIBLE = re.compile(
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("\u3000\xa0\u202f’", "   '")
 _SEASON = re.compile(r"(?<!\d)((?:18|19|20)\d\d)(?:\s*[-–/_]\s*(\d{4}|\d\d))?(?!\d)")
 _SHORT_SEASON = re.compile(r"(\d\d)[-–/](\d\d)")
-_BYE = re.compile(r"\W*(?:bye|free|no game|no match|spielfrei|freilos|frilag)\W*", re.IGNORECASE)
 _UNDRAWN = re.compile(
     r"n\.n\.|to be (?:announced|confirmed|decided|determined)|.*\b(?:path \w|play-?off(?: \w)?) winners?|"
     r"(?:winners?|runners?.up|\d(?:st|nd|rd|th)|third)(?: place)? (?:group|play-?off|path) .+|"
     r"(?:winner|loser)s? (?:of .+|(?:match|game|tie|semi|quarter|sf|qf)\D*\d+|[a-z]\d+|.+ vs?\.? .+|.+/.+)",
     re.IGNORECASE,
 )
-# With the words that spreadsheets in other languages write for TRUE and FALSE.
-_YES = "true yes y t x 1 10 neutral ja oui si sí wahr sann sant sand waar vrai vero verdadero verdadeiro"
-_NO = "false no n f 0 00 nei nej nein nee non falsch usann falskt falsk onwaar faux falso"
-YES, NO = _YES.split(), _NO.split()
+_SCORE_IN_NAME = re.compile(r"(?:^| )\d\d? ?[-–:] ?\d\d?(?: |$)")
+_VOCABULARY = yaml.load(Path(__file__).with_name("words.yaml").read_bytes(), yaml.CBaseLoader)
+
+
+def vocabulary(section: str) -> dict[str, list[str]]:
+    """The words for each meaning in a section of words.yaml, in all of its languages."""
+    found: dict[str, list[str]] = {}
+    for language in _VOCABULARY.values():
+        for meaning, written in language.get(section, {}).items():
+            found.setdefault(meaning, []).extend(written.split(", "))
+    return found
+
+
+def meanings(section: str) -> dict[str, str]:
+    """The meaning of each word in a section of words.yaml, by the word's simplified form."""
+    return {simplify(word): meaning for meaning, words in vocabulary(section).items() for word in words}
 
 
 def simplify(text: str) -> str:
-    """A heading or keyword without its case, spacing and punctuation."""
+    """Returns a heading or keyword without its case, spacing and punctuation."""
     return re.sub(r"[^\w<>]|_", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+CELLS = meanings("cells")
 
 
 def is_nothing(text: str) -> bool:
@@ -38,7 +56,7 @@ def is_nothing(text: str) -> bool:
 
 
 def plain(text: str) -> str:
-    """Without what cannot be seen, and with full-width letters, figures and spaces as ordinary ones."""
+    """Removes invisible characters, and makes full-width letters, figures and spaces ordinary."""
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", text).translate(_NARROW))
 
 
@@ -50,17 +68,24 @@ def label(text: str) -> str:
 
 
 def club(text: str) -> str:
-    """A club's name, or nothing where a tie is yet to be drawn."""
+    """Reads a club's name, which is empty where a tie is yet to be drawn."""
     name = label(text)
     return "" if is_nothing(name) or _UNDRAWN.fullmatch(name) else name
 
 
+def scoreless(name: str) -> str:
+    """Refuses a name that holds a score, which shows that its line was divided at the wrong place."""
+    if _SCORE_IN_NAME.search(name):
+        raise ValueError(f"{quoted(name)} holds a score, so it is not a club's name")
+    return name
+
+
 def is_bye(text: str) -> bool:
-    return bool(_BYE.fullmatch(text))
+    return CELLS.get(simplify(text)) == "bye"
 
 
 def measure(text: str) -> float | None:
-    """A price or a statistic. A bad one is lost, which is no reason to lose its match."""
+    """Reads a price or a statistic. A bad one gives None, since it is no reason to lose its match."""
     try:
         number = float(unicodedata.normalize("NFKC", text).replace(",", "."))
     except ValueError:
@@ -80,16 +105,13 @@ def goals(text: str) -> int | None:
 
 
 def flag(text: str) -> bool:
-    word = simplify(text)
-    if word in YES:
-        return True
-    if word in NO or is_nothing(text):
-        return False
+    if (meaning := CELLS.get(simplify(text))) in ("yes", "no") or is_nothing(text):
+        return meaning == "yes"
     raise ValueError(f"{quoted(text)} is neither yes nor no")
 
 
 def season(text: str) -> str:
-    """'2022' or '2022-23', however it is spelt. Any other label, such as 'Autumn 2022', stays as it is."""
+    """Spells a season as '2022' or '2022-23'. Any other label, such as 'Autumn 2022', stays as it is."""
     if is_nothing(text):
         return ""
     if (year := measure(text)) and year.is_integer() and 1850 <= year < 2100:

@@ -16,7 +16,7 @@ import httpx
 from pitchcast import __version__
 from pitchcast.config.secrets import redact
 from pitchcast.sources.http.address import Address
-from pitchcast.sources.limits import MAX_BYTES
+from pitchcast.sources.reading import MAX_BYTES
 
 _CONNECT_SECONDS = 5
 _PACKINGS = ("", "identity", "gzip", "deflate")

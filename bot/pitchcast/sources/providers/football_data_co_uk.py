@@ -85,9 +85,8 @@ def _weekly(updates: tuple[tuple[int, time], ...], now: datetime) -> Schedule:
 def _recognises(table: Table) -> bool:
     names = table.places.keys()
     if "div" in names and not names.isdisjoint(("hometeam", "ht", "fthg")):
-        return (
-            any(code.strip().upper() in DIVISIONS for code in table.frame[table.places["div"]])
-            or table.frame.empty
+        return not table.rows or any(
+            code.strip().upper() in DIVISIONS for code in table.at(table.places["div"])
         )
     return names >= {"country", "league", "home"} and not names.isdisjoint(("hg", "avgh", "maxh"))
 
@@ -97,6 +96,7 @@ def read(table: Table) -> list[Feed] | None:
         return None
     if table.unended and not table.reading.cut_short:
         _forget_cut_price(table)
+    table.apply_layout()
     matches = read_matches(table, "day-first", UK)
     if "div" in table.places:
         codes = table.read(lambda text: values.label(text).upper(), "league", optional=True)
@@ -109,10 +109,10 @@ def read(table: Table) -> list[Feed] | None:
 
 def _forget_cut_price(table: Table) -> None:
     """The site ends every line, so a last price with no line end and under two decimals may be cut."""
-    if len(table.frame) and values.simplify(table.header[-1]).endswith(("ca", "avga", "<25")):
-        decimals = str(table.frame.iat[-1, -1]).replace(",", ".").partition(".")[2]
-        if len(decimals) < 2:
-            table.frame.iat[-1, -1] = ""
+    if table.rows and values.simplify(table.header[-1]).endswith(("ca", "avga", "<25")):
+        last = table.rows[max(table.rows)]
+        if len(last[-1].replace(",", ".").partition(".")[2]) < 2:
+            last[-1] = ""
 
 
 def _league_code(country: str, league: str) -> str:

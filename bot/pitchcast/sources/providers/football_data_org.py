@@ -57,7 +57,7 @@ def addresses(source: Source, agenda: Agenda) -> list[Address]:
 
 def read(document: Any, reading: FileReading) -> list[Feed] | None:
     records: Any = document.get("matches") if isinstance(document, dict) else None
-    if not is_list_with("homeTeam", records):
+    if not is_list_with("utcDate", records):
         return None
     coded = read_each(records, lambda record: _coded_match(record, document), reading)
     filters = document.get("filters")

@@ -7,8 +7,7 @@ from datetime import date, time
 from pitchcast.domain.match import Match, clubs_of
 from pitchcast.domain.round_names import read_round
 from pitchcast.sources import dates, scores, values
-from pitchcast.sources.limits import MAX_MATCHES, check_count
-from pitchcast.sources.reading import FileReading
+from pitchcast.sources.reading import MAX_MATCHES, FileReading, check_count
 from pitchcast.sources.remarks import read_remark
 from pitchcast.sources.stages import names_a_round, round_label, staged
 
@@ -25,7 +24,10 @@ _DATE = re.compile(
 _CLOCK = re.compile(rf"(\d\d?[.:]\d\d(?: (?:{dates.ZONE}))?)(?: \((\d\d?[.:]\d\d UTC[+-]\d+)\))?(?: |$)")
 _ZONE_OF_GROUND = re.compile(r"@[^#]*\((UTC[+-]\d+)\)")
 _NOTE = re.compile(r" ?\[([^\]]*)\]$")
-_GROUND_OR_COMMENT = re.compile(r"(?:^|\s)(?:@[^#]*?\s\s(?=[^#]*\s\d+-\d+\s)|[@#].*)")
+_COMMENT = re.compile(r"(?:^|\s)#.*")
+# A ground runs to the end of its line, or to a gap if a score or both clubs come after it.
+_GROUND = re.compile(r"(?:^|\s)@(.*?\s\s(?=.*\s\d+-\d+\s)|.*)")
+_GROUND_FIRST = re.compile(r"(?:^|(?<=\d[.:]\d\d))\s*@(.*?(?:\s\s|\t))(?=.*\S\s+(?:-|vs?\.?)\s)")
 _MATCH_NUMBER = re.compile(r"^\(\d+\) ")
 _PROPERTY = re.compile(
     r"[^\d:»▪]+:(?: |$)(?![^,;]*(?:\d-\d| vs?\.? )[^,;]*$)"
@@ -35,6 +37,7 @@ _SCORE = rf"(?P<score>{scores.NOTATION}|w/o|n/p|(?:awd|abd|ppd|canc)\.?)"
 _SCORE_LAST = re.compile(rf"(?P<home>.+?) (?:{_VERSUS}) (?P<away>.+?)(?: {_SCORE})?")
 _SCORE_BETWEEN = re.compile(rf"(?P<home>.+?) {_SCORE} (?P<away>[^(].*)")
 _GOALS = re.compile(r"\d[-–]\d")
+_LIKE_A_MATCH = re.compile(r"^[^#]*?[^\W\d][^#]*?\s(?:\d\d? ?[-–:] ?\d\d?(?:\s|$)|vs?\.?\s)")
 
 
 def recognises(text: str) -> bool:
@@ -50,11 +53,11 @@ def read(text: str, reading: FileReading) -> dict[str, list[Match]]:
     reader = _Reader()
     for number, raw in enumerate(lines, 1):
         try:
-            if unended and number == len(lines) and reader.may_be_cut(_essentials(raw)):
+            if unended and number == len(lines) and reader.may_be_cut(_without_ground(raw)[0]):
                 reading.warn(f"line {number}", "the file stops in the middle of this line")
                 reading.cut_short = True
-            else:
-                reader.read_line(raw[:_LONGEST_LINE])
+            elif not reader.read_line(raw[:_LONGEST_LINE]) and _LIKE_A_MATCH.search(raw[:_LONGEST_LINE]):
+                reading.warn(f"line {number}", f"{values.quoted(raw)} is not read as a match", "unread")
         except ValueError as cause:
             reading.refuse(f"line {number}", str(cause))
     return reader.matches
@@ -72,17 +75,21 @@ class _Reader:
     clock: time | None = None
     in_property: bool = False
 
-    def read_line(self, raw: str) -> None:
-        line = _MATCH_NUMBER.sub("", _essentials(raw))
+    def read_line(self, raw: str) -> bool:
+        """Returns False for a line that was passed over without being understood."""
+        line, ground = _without_ground(raw)
+        line = _MATCH_NUMBER.sub("", line)
         if line.startswith("="):
-            return self._heading(line)
-        if self.in_property or _PROPERTY.match(line):
+            self._heading(line)
+            return True
+        if (self.in_property and not _LIKE_A_MATCH.search(line)) or _PROPERTY.match(line):
             self.in_property = line.endswith((",", "-", ";", ":"))
-            return None
+            return False
+        self.in_property = False
         if "|" in line:  # a group's clubs, or a round's dates
             name, _, clubs = raw.partition("#")[0].partition("|")
             self.groups |= dict.fromkeys(re.split(r"\s\s+|\t", clubs.strip()), staged(name.strip())["group"])
-            return None
+            return False
         if found := _DATE.match(line):
             self.day, self.clock = self._date(found), None
             line = line[found.end() :]
@@ -91,14 +98,16 @@ class _Reader:
             self.clock = dates.time_of_day(found[2] or (f"{found[1][:5]} {zone[1]}" if zone else found[1]))
             line = line[found.end() :]
         if line.startswith(("(", "[")):  # scorers
-            return None
+            return False
         if not line.startswith(("»", "▪")) and (found := _pairing(line)):
-            self.matches.setdefault(self.code, []).append(self._match(found, _NOTE.search(line)))
-        elif line.startswith(("»", "▪")) or names_a_round(line):
+            match = self._match(found, _NOTE.search(line))
+            self.matches.setdefault(self.code, []).append(match._replace(ground=ground))
+            return True
+        if line.startswith(("»", "▪")) or names_a_round(line):
             self.round = values.label(line.lstrip("»▪ ").rstrip(":"))
         elif _GOALS.search(line) and "'" not in line:
             raise ValueError(f"{values.quoted(line)} is not a match; write it like 'Home v Away 2-1'")
-        return None
+        return not (line or ground)
 
     def _heading(self, line: str) -> None:
         """Two or more signs head a stage of the title above, unless they give a season."""
@@ -124,7 +133,7 @@ class _Reader:
     def _match(self, found: re.Match[str], note: re.Match[str] | None) -> Match:
         if _GOALS.search(found["away"]):
             raise ValueError(f"{values.quoted(found['away'])} does not end in a score such as '2-1 (1-0)'")
-        home, away = values.club(found["home"]), values.club(found["away"])
+        home, away = (values.scoreless(values.club(found[side])) for side in ("home", "away"))
         result = scores.from_notation(found["score"] or "")
         label = round_label(self.stage, self.round)
         in_group = self.groups.get(home) == self.groups.get(away) and not read_round(label).knockout
@@ -162,8 +171,12 @@ class _Reader:
         return sorted((year - 1, year, year + 1), key=lambda year: abs(year * 12 + month - middle))[:2]
 
 
-def _essentials(line: str) -> str:
-    return " ".join(_GROUND_OR_COMMENT.sub(" ", line[:_LONGEST_LINE]).split())
+def _without_ground(raw: str) -> tuple[str, str]:
+    """Splits a line into what it says and its ground, and drops any comment."""
+    line, ground = _COMMENT.sub("", raw[:_LONGEST_LINE]), ""
+    if found := _GROUND_FIRST.search(line) or _GROUND.search(line):
+        line, ground = line.replace(found[0], " "), re.split(r"\(UTC|\[", found[1])[0]
+    return " ".join(line.split()), " ".join(ground.split())[: values.MAX_NAME_LENGTH]
 
 
 def _pairing(line: str) -> re.Match[str] | None:

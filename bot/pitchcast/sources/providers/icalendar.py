@@ -1,8 +1,9 @@
-"""A league's iCalendar feed. It gives fixtures, and never results."""
+"""A league's iCalendar feed. A source of this type gives only fixtures. A file or url gives scores too."""
 
 import re
 from collections import Counter
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from typing import Any, NamedTuple
 
 from pitchcast.domain.errors import InputError
@@ -11,7 +12,7 @@ from pitchcast.domain.match import Match, Status
 from pitchcast.domain.round_names import ROUND_WORD
 from pitchcast.domain.source import Source
 from pitchcast.domain.text import decode
-from pitchcast.sources import values
+from pitchcast.sources import scores, values
 from pitchcast.sources.agenda import Agenda
 from pitchcast.sources.http.address import Address, Schedule, given_url
 from pitchcast.sources.provider import Credit, Provider
@@ -24,10 +25,10 @@ NAME = "icalendar"
 _OPENING = re.compile(rb"\W*BEGIN:VCALENDAR", re.IGNORECASE)
 _FOLD = re.compile(rb"\r?\n[ \t]")  # the format lets a line fold in the middle of a character
 _LONGEST_MOVE = timedelta(days=90)
-_SCORE = r"\d+ ?[-–:] ?\d+"
+_SCORE, _VERSUS = r"1?\d ?[-–:] ?1?\d", r" (?:[-–—]|vs?\.?) "
 _PAIRINGS = (
-    re.compile(rf"(.+?) (?:[-–—]|vs?\.?) (?!\d+ \D+ \d|\d+$)(.+?)(?: \(?{_SCORE}\)?)?", re.IGNORECASE),
-    re.compile(rf"(.+?) {_SCORE} (.+)"),
+    re.compile(rf"(?P<home>(?:(?!{_VERSUS}).)+?) \(?(?P<score>{_SCORE})\)? (?P<away>.+)", re.IGNORECASE),
+    re.compile(rf"(?P<home>.+?){_VERSUS}(?!\d+$)(?P<away>.+?)(?: \(?(?P<score>{_SCORE})\)?)?", re.IGNORECASE),
 )
 _ENDS = (
     re.compile(r"(?P<rest>.+)(?P<end> [-–—|·] .+|, .+| [(\[][^()\[\]]+[)\]])"),
@@ -68,8 +69,8 @@ def read(content: bytes, reading: FileReading) -> list[Feed] | None:
         raise InputError(f"{origin}: a broken calendar: {str(cause)[:100]}") from None
     components = [component for calendar in calendars for component in calendar.walk("VEVENT")]
     titles = _without_shared_ends([values.plain(str(each.get("SUMMARY", ""))[:300]) for each in components])
-    listed = read_each(list(zip(components, titles, strict=True)), lambda given: _event(*given), reading)
-    events = [event for event in listed if event and is_drawn(event.match)]
+    found = read_each([*zip(components, titles, strict=True)], partial(_event, reading), reading)
+    events = list(filter(None, found))
     if components and not events:
         raise InputError(f"{origin}: no event in this calendar has a title like 'Home - Away'")
     codes = Counter(event.code for event in events if event.code)
@@ -95,26 +96,35 @@ def _clubs(title: str) -> re.Match[str] | None:
     return next(filter(None, (pairing.fullmatch(title) for pairing in _PAIRINGS)), None)
 
 
-def _event(event: Any, title: str) -> _Event | None:
+def _event(reading: FileReading, titled: tuple[Any, str]) -> _Event | None:
+    event, title = titled
     said = _REMARK.search(title)
     status = read_remark(said[0].strip(": ")).status if said else None
     clubs = _clubs(_REMARK.sub("", title) if status else title)
-    if clubs is None or "DTSTART" not in event:
+    home, away = (values.scoreless(values.club(clubs[side])) if clubs else "" for side in ("home", "away"))
+    if not (clubs and is_drawn(Match(home, away)) and "DTSTART" in event):
+        reading.warn(f"the event {values.quoted(title)}", "this is not a dated match, and is left out")
         return None
+    with_scores = not (isinstance(reading.layout, Source) and reading.layout.type == NAME)
+    if clubs["score"] and not with_scores:
+        reading.left_out.append("the scores in a calendar's titles")
     start, description = event.decoded("DTSTART"), str(event.get("DESCRIPTION", ""))[:1000]
     kickoff = start if isinstance(start, datetime) else None
     # A calendar cancels the appointment, and the match is nearly always played on another day.
     called_off = str(event.get("STATUS", "")).upper() == "CANCELLED" or status in _CALLED_OFF
     number, competition = _ROUND.search(description), _COMPETITION.match(description)
     match = Match(
-        values.club(clubs[1]),
-        values.club(clubs[2]),
+        home,
+        away,
         kickoff.date() if kickoff else start,
         kickoff.astimezone(UTC) if kickoff and kickoff.tzinfo else kickoff,
         status=Status.POSTPONED if called_off else Status.SCHEDULED,
         round=f"Round {number[1]}" if number else "",
         source_id=str(event.get("UID", "")),
+        ground=" ".join(values.plain(str(event.get("LOCATION", ""))).split())[: values.MAX_NAME_LENGTH],
     )
+    if clubs["score"] and with_scores and not called_off:
+        match = match._replace(**scores.from_notation(clubs["score"])._asdict())
     changed = event.decoded("LAST-MODIFIED", None) or event.decoded("DTSTAMP", "")
     standing = (not called_off, int(event.get("SEQUENCE", 0)), str(changed))
     return _Event(match, values.label(competition[1]) if competition else "", standing)

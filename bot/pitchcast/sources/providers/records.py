@@ -8,8 +8,7 @@ from typing import Any, TypeVar
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, Odds
 from pitchcast.sources import values
-from pitchcast.sources.limits import MAX_MATCHES, check_count
-from pitchcast.sources.reading import FileReading
+from pitchcast.sources.reading import MAX_MATCHES, FileReading, check_count
 from pitchcast.sources.tables.prices import sound_prices
 
 Record = dict[str, Any]

@@ -1,5 +1,6 @@
 """A table with one match in each row."""
 
+import re
 from datetime import date, datetime, tzinfo
 from typing import Any
 
@@ -8,7 +9,6 @@ from pitchcast.domain.match import Match, Pair
 from pitchcast.domain.source import DateOrder
 from pitchcast.sources import dates, values
 from pitchcast.sources.stages import mark_playoffs, staged
-from pitchcast.sources.tables.other_rows import leave_out_other_rows
 from pitchcast.sources.tables.prices import read_odds
 from pitchcast.sources.tables.results import read_results
 from pitchcast.sources.tables.table import Table
@@ -17,13 +17,13 @@ from pitchcast.sources.tables.table import Table
 def read_matches(
     table: Table, usual_order: DateOrder | None = None, zone: tzinfo | None = None
 ) -> list[Match]:
-    """One match for each row that the table has left afterwards."""
+    """Gives one match for each row that the table still has afterwards."""
     table.require("home", "away")
-    leave_out_other_rows(table)
+    _leave_out_other_rows(table)
     days, kickoffs = _days_and_kickoffs(table, usual_order, zone)
     columns: dict[str, list[Any]] = {
-        "home": table.read(values.club, "home"),
-        "away": table.read(values.club, "away"),
+        "home": table.read(_club, "home"),
+        "away": table.read(_club, "away"),
         "day": days,
         "kickoff": kickoffs,
         "season": table.read(values.season, "season", optional=True),
@@ -32,20 +32,61 @@ def read_matches(
         "shots": table.read(_statistic, "home_shots", "away_shots"),
         "shots_on_target": table.read(_statistic, "home_shots_on_target", "away_shots_on_target"),
         "xg": table.read(_statistic, "home_xg", "away_xg"),
+        "ground": table.read(_ground, "ground", optional=True),
         "odds": read_odds(table),
     }
     rounds = table.read(_staged, "round", "stage", "group", optional=True)
     matches = {
         line: Match(**dict(zip(columns, cells, strict=True)), **result._asdict(), **labels)
         for line, result, labels, *cells in zip(
-            table.frame.index, read_results(table), rounds, *columns.values(), strict=True
+            table.rows, read_results(table), rounds, *columns.values(), strict=True
         )
     }
     complete = _complete(table, matches)
     return complete if "playoff" in table.columns else mark_playoffs(complete)
 
 
-def _complete(table: Table, matches: dict[int, Match]) -> list[Match]:
+def _leave_out_other_rows(table: Table) -> None:
+    """Takes out the byes, totals and notes that stand between the matches."""
+    homes, aways, days = map(table.cells, ("home", "away", "date"))
+    meaning = {cell: values.CELLS.get(values.simplify(cell)) for cell in {*homes, *aways, *days}}
+    named = {cell for cell in {*homes, *aways} if cell.strip() and meaning[cell] not in ("bye", "total")}
+    playing = {
+        club for pairing in zip(homes, aways, strict=True) if named.issuperset(pairing) for club in pairing
+    }
+    dated, scored, others = any(map(str.strip, days)), scored_lines(table), {}
+    for (line, row), home, away, day in zip(table.rows.items(), homes, aways, days, strict=True):
+        clubs, is_total = named & {home, away}, "total" in (meaning[home], meaning[away], meaning[day])
+        if named >= {home, away} and not is_total:
+            continue
+        filled = [cell for cell in row[: table.width] if cell.strip()]
+        if any(map(values.is_bye, (home, away) if line in scored else filled)):
+            unseen = [values.quoted(club) for club in clubs - playing]
+            others[line] = f"{unseen[0]} has a bye, and is left out until it is in a match" if unseen else ""
+            table.reading.left_out.append("the byes")
+        elif len(filled) <= 1 or not clubs or is_total or (dated and not re.search(r"\d", day)):
+            others[line] = (
+                f"{values.quoted(' '.join(filled))} is not a match, and is left out" if filled else ""
+            )
+    table.leave_out(others, "no match")
+
+
+def scored_lines(table: Table) -> set[float]:
+    cells = table.cells("home_goals" if "home_goals" in table.columns else "score")
+    return {line for line, cell in zip(table.rows, cells, strict=True) if re.search(r"\d", cell)}
+
+
+def _club(text: str) -> str:
+    return values.scoreless(values.club(text))
+
+
+def _ground(text: str) -> str:
+    """A column headed `Venue` may only say that the match is at home, or on neutral ground."""
+    said = values.is_nothing(text) or values.simplify(text) in ("home", "away", "neutral", "h", "a", "n")
+    return "" if said else values.label(text)
+
+
+def _complete(table: Table, matches: dict[float, Match]) -> list[Match]:
     """A fixture may lack its date or a club for now, but a result may not."""
     dated = any(match.day for match in matches.values())
     unsettled = {}
@@ -59,6 +100,9 @@ def _complete(table: Table, matches: dict[int, Match]) -> list[Match]:
             table.refuse(line, f"{match.home} cannot play itself")
     unsettled |= dict.fromkeys(table.refused, "")
     table.leave_out(unsettled)
+    for line in filter(table.rows.__contains__, table.too_wide):
+        beyond = values.quoted(" ".join(table.too_wide[line][table.width :]))
+        table.warn(line, f"this row is wider than the header, and {beyond} is left out", "wide")
     return [match for line, match in matches.items() if line not in unsettled]
 
 

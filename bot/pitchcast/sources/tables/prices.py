@@ -25,6 +25,9 @@ def read_odds(table: Table) -> list[Odds | None]:
     result_books = [*_own(table, "odds_home", "odds_draw", "odds_away"), *_bookmakers(table, ("h", "d", "a"))]
     total_books = [*_own(table, "odds_over", "odds_under"), *_bookmakers(table, (">25", "<25"))]
 
+    for book in (*result_books, *total_books):
+        table.columns |= {f"price {place}": place for place in book.places}
+
     # A user's own prices are the closing average, unless a column says otherwise.
     kinds = [
         table.read(lambda text: flag(text or "yes"), name, optional=True)
@@ -37,11 +40,11 @@ def read_odds(table: Table) -> list[Odds | None]:
             return Odds(home, draw, away, over, under, book.closing and closing, book.average and average)
         return None
 
-    return list(map(odds, table.frame.to_numpy().tolist(), *kinds))
+    return list(map(odds, table.rows.values(), *kinds))
 
 
 def sound_prices(written: Iterable[object]) -> list[float]:
-    """One price on each outcome, or none if any is missing or impossible."""
+    """Reads one price on each outcome, or gives none if any is missing or impossible."""
     prices = [measure(str(price)) or 0 for price in written]
     return (
         prices if min(prices) > 1 and _LEAST_BOOK <= sum(1 / price for price in prices) <= _MOST_BOOK else []
@@ -60,7 +63,7 @@ def _own(table: Table, *columns: str) -> list[_Book]:
 
 
 def _bookmakers(table: Table, outcomes: tuple[str, ...]) -> list[_Book]:
-    """Closing prices before earlier ones, and the market's average before a single bookmaker's."""
+    """Ranks closing prices before earlier ones, and the market's average before a single bookmaker's."""
     ranked = []
     for code in (name.removesuffix(outcomes[0]) for name in table.places if name.endswith(outcomes[0])):
         if code in _NOT_PRICES or not all(code + outcome in table.places for outcome in outcomes):

@@ -6,7 +6,7 @@ from pitchcast.domain.match import Score, Status
 from pitchcast.sources import scores, values
 from pitchcast.sources.remarks import OFF_THE_PITCH, Remark, Side, read_remark
 from pitchcast.sources.scores import Result
-from pitchcast.sources.tables.table import Table
+from pitchcast.sources.tables.table import MEANT, Table
 
 _CLUBS = ("home", "away")
 _GOALS = ("home_goals", "away_goals")
@@ -21,7 +21,8 @@ def read_results(table: Table) -> list[Result]:
         results = table.read(_from_goals, *_GOALS, "score")
     extra_times = table.read(_extra_time, "extra_time", "home_extra_time", "away_extra_time", optional=True)
     kicks = table.read(scores.pair, "home_penalties", "away_penalties", optional=True)
-    readers = {"penalties": _penalties, "winner": _winner, "notes": _note, "status": _status}
+    readers = {"penalties": _penalties, "winner": _winner, "notes": _note}
+    readers |= {"played": _status, "status": _status, MEANT: _status}
     remarks = {
         column: table.read(read, column, *_CLUBS, optional=True)
         for column, read in readers.items()
@@ -34,11 +35,12 @@ def read_results(table: Table) -> list[Result]:
         ]
     ended = []
     for line, given, extra_time, shootout, *said in zip(
-        table.frame.index, results, extra_times, kicks, *remarks.values(), strict=True
+        table.rows, results, extra_times, kicks, *remarks.values(), strict=True
     ):
         result = _with_remarks(given, extra_time, shootout, said) if extra_time or shootout or said else given
         stated = next((remark.status for remark in reversed(said) if remark.status), None)
-        if not result.score and (given.score or stated is Status.FINISHED):
+        filler = given.score == (0, 0) and stated is Status.SCHEDULED
+        if not (result.score or filler) and (given.score or stated is Status.FINISHED):
             has = "has a score, which is not counted" if given.score else "has no score"
             table.warn(line, f"this match is marked {stated} but {has}")
         ended.append(result)
@@ -69,11 +71,13 @@ def _from_goals(home: str, away: str, beside: str) -> Result:
     words = home if len(home) > 1 and away == home else f"{home} {away}"
     if not re.search(r"\d", words) and (remark := read_remark(words if words.strip() else beside)).status:
         return scores.amended(Result(), remark)
+    if not words.strip() and re.match(scores.NOTATION, beside):
+        return scores.from_notation(beside)
     return scores.settle(None, scores.pair(home.rstrip("*†"), away.rstrip("*†")))
 
 
 def _extra_time(both: str, home: str, away: str) -> Score | bool:
-    """The score after it, or only whether there was any."""
+    """Reads the score after extra time, or only whether there was extra time."""
     if re.search(r"\d\D+\d", both) and not values.measure(both):
         result = scores.from_notation(both)
         return result.extra_time or result.score or False
@@ -81,7 +85,7 @@ def _extra_time(both: str, home: str, away: str) -> Score | bool:
 
 
 def _penalties(text: str, home: str, away: str) -> Remark:
-    if values.is_nothing(text) or values.simplify(text) in (*values.YES, *values.NO):
+    if values.is_nothing(text) or values.CELLS.get(values.simplify(text)) in ("yes", "no"):
         return Remark()
     if not any(remark := read_remark(re.sub(r"(\d ?[-–:] ?\d+)", r"\1 pens", text), home, away)):
         raise ValueError(f"{values.quoted(text)} is not the score of a shoot-out, such as 4-2")
@@ -103,6 +107,8 @@ def _note(text: str, home: str, away: str) -> Remark:
 
 
 def _status(text: str, home: str, away: str) -> Remark:
+    if played := {"yes": "finished", "no": "scheduled"}.get(values.CELLS.get(values.simplify(text), "")):
+        return Remark(Status(played))
     if not any(remark := read_remark(text, home, away)) and not values.is_nothing(text):
-        raise ValueError(f"{values.quoted(text)} is not a status; use one of {', '.join(Status)}")
+        raise ValueError(f"{values.quoted(text)} is not a status")
     return remark

@@ -1,58 +1,97 @@
 """Rows of cells under a header, whichever way they were saved."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.source import Layout
-from pitchcast.sources.limits import MAX_CELLS, MAX_COLUMNS, MAX_MATCHES, check_count
-from pitchcast.sources.reading import FileReading, by_column, option
-from pitchcast.sources.tables.headings import find_columns, numbered
-from pitchcast.sources.values import plain, quoted, simplify
-
-if TYPE_CHECKING:
-    import pandas as pd
+from pitchcast.sources.reading import (
+    MAX_CELLS,
+    MAX_COLUMNS,
+    FileReading,
+    by_column,
+    check_count,
+    listed,
+    option,
+)
+from pitchcast.sources.tables.headings import find_columns, numbered, places_in
+from pitchcast.sources.values import is_nothing, quoted, simplify
 
 T = TypeVar("T")
 Row = list[str]
+Rows = dict[float, Row]  # by line; where a line holds several matches, each has a fraction added
 
 LINES_ABOVE_HEADER = 50
+MEANT = "meant"  # the column of statuses that the user has given to values in columns of their own
 _MOST_TABLES = 500
-_MOST_HEADINGS_SHOWN = 15
+_HOLDS_A_SCORE = re.compile(r"(?<![\d/.-])\d\d? ?[-–] ?\d\d?(?![\d/.-])")
 
 
 class Table:
-    """`frame` holds text, with columns by their place and rows by their line in the file."""
+    """The header and every row have one length. `columns` has the place of each column that is in use."""
 
-    def __init__(self, reading: FileReading, header: Row, rows: Mapping[int, Row]) -> None:
-        import pandas as pd
-
-        width = len(header)
+    def __init__(self, reading: FileReading, header: Row, rows: Rows, prefix: str = "line") -> None:
+        self.width = width = len(header)  # in the file; columns may be added after it
         check_count(width, MAX_COLUMNS, "columns", reading.origin)
         check_count(width * len(rows), MAX_CELLS, "cells", reading.origin)
-        even = [row[:width] + [""] * (width - len(row)) for row in rows.values()]
-        self.frame = pd.DataFrame(even, index=list(rows), columns=range(width), dtype=object)
-        self.reading, self.header = reading, header
+        self.reading, self.header, self.prefix = reading, list(header), prefix
+        self.rows = {line: row[:width] + [""] * (width - len(row)) for line, row in rows.items()}
+        self.too_wide = {line: row for line, row in rows.items() if "".join(row[width:]).strip()}
         self.unended = False  # its last line has no line end
-        self.competition = ""  # of the rows that name none
-        self.refused: set[int] = set()
+        self.sheet = self.title = ""
+        self.refused: set[float] = set()
         self.places = {simplify(heading): place for place, heading in enumerate(numbered(header))}
-        self.columns = find_columns(header, reading.layout.columns)
+        self.columns = find_columns(header, reading.layout)
 
-    def cells(self, column: str) -> "pd.Series[str]":
-        """Empty ones where the table has no such column."""
-        return self.frame[self.columns[column]] if column in self.columns else self.frame[0].str[:0]
+    @property
+    def headings(self) -> list[str]:
+        """What a user would call each column. One with no heading goes by its number."""
+        named = (re.sub(r"^Unnamed: \d+$", "", heading) for heading in numbered(self.header))
+        return [heading or str(number) for number, heading in enumerate(named, 1)]
+
+    def at(self, place: int) -> list[str]:
+        return [row[place] for row in self.rows.values()]
+
+    def cells(self, column: str) -> list[str]:
+        """The cells of a column that the table lacks are empty."""
+        return self.at(self.columns[column]) if column in self.columns else [""] * len(self.rows)
+
+    def add(self, heading: str, cells: Iterable[str]) -> int:
+        """Adds a column, and returns its place."""
+        for row, cell in zip(self.rows.values(), cells, strict=True):
+            row.append(cell)
+        self.header.append(heading)
+        return len(self.header) - 1
+
+    def apply_layout(self) -> None:
+        """Joins the columns that the user has declared as `A+B`, and gives values their declared meanings."""
+        layout, places = self.reading.layout, places_in(self.header)
+        for name, heading in layout.columns.items():
+            if (parts := [simplify(part) for part in heading.split("+")]) and places.keys() >= set(parts):
+                cells = (" ".join(row[places[part]].strip() for part in parts) for row in self.rows.values())
+                self.columns[name] = self.add("", list(cells)) if parts[1:] else places[parts[0]]
+                self.columns |= {f"part {part}": places[part] for part in parts}
+        for heading, meanings in layout.values.items():
+            if (place := places.get(simplify(heading))) is None:
+                self.reading.warnings.append(f"{self.reading.origin}: has no column headed {heading!r}.")
+                continue
+            in_use = place in self.columns.values() and place != self.columns.get("notes")
+            if not in_use and MEANT not in self.columns:
+                self.columns[MEANT] = self.add("", self.cells(MEANT))
+            meant = {value.strip().casefold(): meaning for value, meaning in meanings.items()}
+            for row in self.rows.values():
+                if (value := row[place].strip().casefold()) in meant:
+                    row[place if in_use else self.columns[MEANT]] = meant[value]
 
     def read(self, parse: Callable[..., T], *columns: str, optional: bool = False) -> list[T]:
-        """`parse` of each row's cells in these columns. An optional cell that it refuses is read as empty."""
+        """Parses each row's cells in these columns. An optional cell that is refused is read as empty."""
         blank = parse(*[""] * len(columns))
         if self.columns.keys().isdisjoint(columns):
-            return [blank] * len(self.frame)
+            return [blank] * len(self.rows)
         parse, parsed, faults = cache(parse), [], {}
-        for line, *cells in zip(
-            self.frame.index, *(self.cells(name).tolist() for name in columns), strict=True
-        ):
+        for line, *cells in zip(self.rows, *map(self.cells, columns), strict=True):
             try:
                 parsed.append(parse(*cells))
             except ValueError as cause:
@@ -60,77 +99,80 @@ class Table:
                 faults[line] = str(cause)
         name = next(name for name in columns if name in self.columns)
         for line, fault in faults.items():
+            cell = self.rows[line][self.columns[name]].strip()
+            if 2 * len(faults) > len(parsed) > 1:
+                fault += f". If this is the wrong column, name another with {by_column(name)}"
+            elif name in ("score", "home_goals", "status") and re.search(r"[^\W\d]", cell):
+                way = option(values={self.headings[self.columns[name]]: {cell[:100]: "MEANING"}})
+                fault += f". Say what it means, such as H-W, A-W, postponed or cancelled, with {way}"
             if optional:
-                self.warn(line, f"{fault}. The cell is ignored", columns[0])
-            elif 2 * len(faults) > len(parsed) > 1:
-                self.refuse(
-                    line, f"{fault}. If this is the wrong column, name another with {by_column(name)}"
-                )
+                self.warn(line, f"{fault}. The cell is ignored", name)
             else:
                 self.refuse(line, fault)
         return parsed
 
-    def warn(self, line: int, cause: str, kind: str = "") -> None:
-        self.reading.warn(f"line {line}", cause, kind)
+    def warn(self, line: float, cause: str, kind: str = "") -> None:
+        self.reading.warn(f"{self.prefix} {int(line)}", cause, kind)
 
-    def refuse(self, line: int, cause: str) -> None:
+    def refuse(self, line: float, cause: str) -> None:
         if line not in self.refused:
-            self.reading.refuse(f"line {line}", cause)
+            self.reading.refuse(f"{self.prefix} {int(line)}", cause)
             self.refused.add(line)
 
-    def leave_out(self, reasons: Mapping[int, str]) -> None:
+    def leave_out(self, reasons: Mapping[float, str], kind: str = "") -> None:
         """Drops lines, with a warning for each that is given a reason."""
         for line, reason in reasons.items():
             if reason:
-                self.warn(line, reason)
-        self.frame = self.frame.drop(index=list(reasons))
+                self.warn(line, reason, kind)
+            del self.rows[line]
 
-    def lack_of(self, column: str, *others: str) -> str:
-        """Says that the first of these columns is missing, and how to name it or any of the others."""
-        heading = self.reading.layout.columns.get(column, column)
-        headings = ", ".join(map(quoted, filter(None, numbered(self.header)[:_MOST_HEADINGS_SHOWN])))
-        flags = " or ".join(f"--column {name}=HEADING" for name in (column, *others))
-        way = option(flags, f"columns: {{{column}: HEADING}}")
+    def lack_of(self, *columns: str) -> str:
+        """Says that the first of these columns is missing, and how to name them."""
+        heading = self.reading.layout.columns.get(columns[0], columns[0])
         return (
-            f"{self.reading.origin}: has no column headed {heading!r}. "
-            f"Name it, or give its number, with {way}. It has {headings}."
+            f"{self.reading.origin}: has no column headed {heading!r}. Name it, or give its number, with "
+            f"{by_column(*columns)}. It has {listed(map(quoted, self.headings[: self.width]))}."
         )
 
     def require(self, *columns: str) -> None:
-        for column in columns:
-            if column not in self.columns:
-                raise InputError(self.lack_of(column))
+        if lacking := [column for column in columns if column not in self.columns]:
+            raise InputError(self.lack_of(*lacking))
 
 
 def is_header(row: Row, layout: Layout) -> bool:
-    """Names both clubs, or is plainly meant as a header, so that a message can say what it lacks."""
-    found = find_columns(row[:MAX_COLUMNS], layout.columns).keys()
-    return found >= {"home", "away"} or (len(found) >= 3 and not any(map(_holds_a_figure, row)))
+    """Whether a row names both clubs, or is plainly a header, so that a message can say what it lacks."""
+    found = find_columns(row[:MAX_COLUMNS], layout).keys()
+    return found >= {"home", "away"} or (len(found) >= 3 and not _holds_a_figure(row))
 
 
-def _holds_a_figure(cell: str) -> bool:
-    return cell.strip()[:1].isdigit()
+def _holds_a_figure(row: Row) -> bool:
+    return any(cell.strip()[:1].isdigit() for cell in row)
 
 
-def split_tables(rows: Iterable[tuple[int, Row]], reading: FileReading) -> list[tuple[Row, dict[int, Row]]]:
-    """Each header among numbered rows, with the rows under it. Files joined end to end have a header each."""
-    tables: list[tuple[Row, dict[int, Row]]] = []
-    openers: set[str] = set()
-    count = 0
-    for line, cells in rows:
-        if not tables and line > LINES_ABOVE_HEADER:
-            break
-        if not (text := "".join(cells)):
-            continue
-        check_count(count := count + 1, MAX_MATCHES, "rows", reading.origin)
-        row = cells if text.isascii() else list(map(plain, cells))
+def split_tables(rows: Rows, reading: FileReading, prefix: str) -> list[Table]:
+    """Finds each header and the rows under it. Files that were joined end to end have a header each."""
+    parts: list[tuple[Row, Rows]] = []
+    above, openers = Rows(), set[str]()
+    by_number = reading.layout.columns.get("home", "").isdigit()
+    for line, row in rows.items():
         opener = next(filter(None, row), "")
-        by_number = reading.layout.columns.get("home", "").isdigit()
-        if (not tables or (opener in openers and not by_number)) and is_header(row, reading.layout):
-            check_count(len(tables), _MOST_TABLES, "header rows", reading.origin)
-            headless = by_number and any(map(_holds_a_figure, row))
-            tables.append(([""] * len(row), {line: row}) if headless else (row, {}))
+        may_open = (opener in openers and not by_number) if parts else line <= LINES_ABOVE_HEADER
+        if may_open and is_header(row, reading.layout):
+            check_count(len(parts), _MOST_TABLES, "header rows", reading.origin)
+            parts.append(([""] * len(row), {line: row}) if by_number and _holds_a_figure(row) else (row, {}))
             openers = {opener, "Div", "Country"}
-        elif tables:
-            tables[-1][1][line] = row
+        else:
+            (parts[-1][1] if parts else above)[line] = row
+    tables = [Table(reading, header, body, prefix) for header, body in parts]
+    if tables and by_number and 2 * len(tables[0].too_wide) > len(tables[0].rows):
+        # A header that is narrower than its rows cannot say what is where.
+        tables = [Table(reading, [""] * max(map(len, parts[0][1].values())), parts[0][1], prefix)]
+    for line, row in above.items() if tables else ():
+        if _HOLDS_A_SCORE.search(" ".join(row)) or sum(cell.strip().isdigit() for cell in row) > 1:
+            tables[0].warn(line, "this line is above the header, and is left out")
+        tables[0].title = next((cell for cell in row if not is_nothing(cell)), "")
+    if tables and above:
+        reading.left_out.append(
+            f"what is above the header ({prefix} {listed(f'{line:.0f}' for line in above)})"
+        )
     return tables

@@ -1,0 +1,111 @@
+"""Tables that do not have a match in each row, rearranged so that they do."""
+
+import re
+from itertools import product
+
+from pitchcast.domain.errors import InputError
+from pitchcast.domain.spelling import fold
+from pitchcast.sources import values
+from pitchcast.sources.reading import MAX_COLUMNS, FileReading, listed, option
+from pitchcast.sources.tables.headings import find_columns
+from pitchcast.sources.tables.table import LINES_ABOVE_HEADER, Rows, Table
+
+SIDE_COLUMNS = {name: [*map(values.simplify, h)] for name, h in values.vocabulary("side_headings").items()}
+
+_SCORE = re.compile(r"\d\d? ?[-–—:] ?\d\d?")
+_SEVERAL = re.compile(rf"{_SCORE.pattern}(?:[\s/,;]+{_SCORE.pattern})+")
+_SIDES = values.meanings("sides")
+_FEWEST_CLUBS = 3
+
+
+def from_grid(rows: Rows, reading: FileReading, prefix: str) -> Table | None:
+    """Reads a grid with a host in each row and a visitor in each column. No club has a score with itself."""
+    lines = list(rows)
+    for top, left in product(range(min(len(lines), LINES_ABOVE_HEADER)), range(3)):
+        header = rows[lines[top]][left + 1 : MAX_COLUMNS]
+        below = (rows[line] + [""] * (left + 1) for line in lines[top + 1 :][: sum(map(bool, header))])
+        hosts = [row[left].strip() for row in below if not _SCORE.search(row[left])]
+        if len(hosts) < _FEWEST_CLUBS or not all(re.search(r"[^\W\d]", host) for host in hosts):
+            continue
+        names = {fold(host): host for host in hosts}
+        visitors = [names.get(fold(heading), "") for heading in header[: len(hosts)]]
+        # Columns that are headed by initials or numbers are in the order of the rows.
+        visitors = visitors if all(visitors) else hosts
+        cells = {
+            (line, host, visitor): cell.strip()
+            for line, host in zip(lines[top + 1 :], hosts, strict=False)
+            for visitor, cell in zip(visitors, rows[line][left + 1 :], strict=False)
+        }
+        scored = [host == visitor for (_, host, visitor), cell in cells.items() if _SCORE.match(cell)]
+        if scored and not any(scored) and len(names) == len(hosts):
+            if others := lines[:top] + lines[top + 1 + len(hosts) :]:
+                reading.warn(
+                    f"{prefix} {listed(map(str, others))}", "this is outside the grid, and is left out"
+                )
+            reading.left_out += (f"the column {heading}" for heading in header[len(hosts) :] if heading)
+            return Table(reading, ["home", "away", "score"], _grid_matches(cells, hosts), prefix)
+    return None
+
+
+def _grid_matches(cells: dict[tuple[float, str, str], str], clubs: list[str]) -> Rows:
+    """An empty cell may never be played, so it is a fixture only for a club that has no other match."""
+    filled = {key: cell for key, cell in cells.items() if key[1] != key[2] and not values.is_nothing(cell)}
+    playing = {club for _, *pairing in filled for club in pairing}
+    filled |= {key: "" for key in cells if key[1] != key[2] and not playing.issuperset(key[1:])}
+    matches = Rows()
+    # The order of play is unknown. Going along the diagonals spreads each club's matches evenly.
+    for key in sorted(filled, key=lambda key: (clubs.index(key[2]) - clubs.index(key[1])) % len(clubs)):
+        line, host, visitor = key
+        for score in _SCORE.findall(filled[key]) if _SEVERAL.fullmatch(filled[key]) else [filled[key]]:
+            matches[line + len(matches) / 1e7] = [host, visitor, score]
+    return matches
+
+
+def from_sides(rows: Rows, reading: FileReading, prefix: str) -> Table | None:
+    """Reads a table with a row for each side. A row names the opponent, or else the rows come in pairs."""
+    for top in list(rows)[:LINES_ABOVE_HEADER]:
+        found = find_columns(rows[top][:MAX_COLUMNS], reading.layout, SIDE_COLUMNS)
+        if found.keys() >= {"team", "goals_for"}:
+            break
+    else:
+        return None
+    table = Table(reading, rows[top], {line: row for line, row in rows.items() if line > top}, prefix)
+    if "opponent" not in found and "team" not in reading.layout.columns:
+        way = option(columns={"team": table.headings[found["team"]]})
+        raise InputError(
+            f"{reading.origin}: has one club in each row. If each match is on two rows, the host's and then "
+            f"the visitor's, use {way}."
+        )
+    for place in set(range(table.width)) - set(found.values()):
+        if {"home", "away"} <= {_SIDES.get(values.simplify(cell)) for cell in table.at(place)}:
+            found["side"] = place
+    table.columns = found | {name: at for name, at in table.columns.items() if at not in found.values()}
+    # `2|1|3` is each half's goals, and then their sum.
+    goals = [cell.rpartition("|")[2] for cell in table.cells("goals_for")]
+    sides = list(
+        zip(table.rows, table.cells("team"), goals, table.cells("side"), table.cells("date"), strict=True)
+    )
+    if "opponent" in found:
+        table.require("goals_against", "date")
+        others = list(zip(table.cells("opponent"), table.cells("goals_against"), strict=True))
+    else:
+        pairs = list(zip(sides[::2], [*sides[1::2], (0, "", "", "", "")], strict=False))
+        for first, second in pairs:
+            if second[4] not in ("", first[4]) or not second[1]:
+                raise InputError(
+                    f"{reading.origin}, {prefix} {first[0]}: the other side's row is not below it"
+                )
+        sides, others = sides[::2], [second[1:3] for _, second in pairs]
+    kept = [place for place in range(table.width) if place not in found.values()]
+    matches, seen = Rows(), set()
+    for (line, club, scored, side, day), (opponent, conceded) in zip(sides, others, strict=True):
+        match = (
+            [opponent, club, conceded, scored]
+            if _SIDES.get(values.simplify(side)) == "away"
+            else [club, opponent, scored, conceded]
+        )
+        if (key := (day or line, *sorted([(club, scored), (opponent, conceded)]))) not in seen:
+            seen.add(key)
+            matches[line] = match + [table.rows[line][place] for place in kept]
+    header = ["home team", "away team", "home goals", "away goals", *(table.header[at] for at in kept)]
+    return Table(reading, header, matches, prefix)
