@@ -29,7 +29,7 @@ def with_details(feeds: Sequence[Feed]) -> list[Feed]:
 
 
 def with_saved_details(files: list[list[Feed]]) -> list[list[Feed]]:
-    extras = [feed for file in files for feed in file if feed.details or feed.standings]
+    extras = [feed for file in files for feed in file if (feed.details or feed.standings) and not feed.matches]
     whole = [file for file in files if file and file[0] not in extras]
     for extra in extras:
         if not any(feed.provider == extra.provider for file in whole for feed in file):
@@ -44,4 +44,4 @@ def _completed(feed: Feed, others: Sequence[Feed]) -> Feed:
     for detail in (detail for extra in extras for detail in extra.details if detail.source_id in places):
         matches[places[detail.source_id]] = detailed(matches[places[detail.source_id]], detail)
     standings = tuple(row for extra in extras if extra.code == feed.code for row in extra.standings)
-    return replace(feed, matches=tuple(matches), standings=standings)
+    return replace(feed, matches=tuple(matches), standings=feed.standings + standings)

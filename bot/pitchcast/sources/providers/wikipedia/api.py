@@ -143,7 +143,7 @@ def documents(source: Source, agenda: Agenda, fetch: Fetch) -> Iterator[Document
             if own and not error:
                 yield _document(name, own, pages, reader, season)
             else:
-                missing = not (error or season.optional or competition.national or months[1:])
+                missing = competition.kind == "league" and not (error or season.optional or months[1:])
                 yield Document(name, "", list, error, season.name, missing=missing)
 
 
