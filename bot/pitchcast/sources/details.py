@@ -29,7 +29,9 @@ def with_details(feeds: Sequence[Feed]) -> list[Feed]:
 
 
 def with_saved_details(files: list[list[Feed]]) -> list[list[Feed]]:
-    extras = [feed for file in files for feed in file if (feed.details or feed.standings) and not feed.matches]
+    extras = [
+        feed for file in files for feed in file if (feed.details or feed.standings) and not feed.matches
+    ]
     whole = [file for file in files if file and file[0] not in extras]
     for extra in extras:
         if not any(feed.provider == extra.provider for file in whole for feed in file):

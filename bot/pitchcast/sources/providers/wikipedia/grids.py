@@ -18,7 +18,9 @@ Clubs = dict[str, str]  # names by code
 
 def scores_in(text: str) -> list[Score]:
     """Reads the scores that plain text begins with. Old grids have both of a pairing's in one cell."""
-    opening = re.match(r"(?:\d\d? ?[-‐‑–—−] ?\d\d?\b(?! ?[A-Z][a-z]{2})[ ,/]*)*", text)
+    opening = re.match(
+        r"(?:\d\d? ?[-‐‑–—−] ?\d\d?\b(?! ?(?:Jan|Feb|Ma|Apr|Ju|Aug|Sep|Oct|Nov|Dec))[ ,/]*)*", text
+    )
     return [
         Score(int(home), int(away))
         for home, away in re.findall(r"(\d+)\D+(\d+)", opening[0] if opening else "")
