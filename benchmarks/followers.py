@@ -20,7 +20,7 @@ from pitchcast.domain.post import Draft, State
 from pitchcast.publish.delivery import Delivery
 from pitchcast.store import outbox
 from pitchcast.store.database import transaction
-from pitchcast.store.followers import FollowedClub, open_followers
+from pitchcast.store.followers import FollowedClub, count_followers, open_followers
 from pitchcast.store.locks import cycle_lock
 from pitchcast.store.results import load_clubs
 from tests.support.fake_telegram import CHANNEL, TOKEN, FakeTelegram
@@ -101,8 +101,7 @@ def main(operator, telegram, count):
         service.wait()
     alone.append(seconds_to_post(operator, "After the last"))
     got = Counter(len(telegram.chats.get(chat, ())) for chat in chats if chat not in telegram.blocked)
-    with open_followers(data) as followers:
-        deleted = count - followers.count()
+    deleted = count - count_followers(data)
     print(f"{count} followers, {len(STOPS) - len(stops)} stops, load {os.getloadavg()[1]:.0f}")
     print(f"Followers by the messages that they got: {dict(got)}")
     print(f"Deleted: {deleted}, of {len(telegram.blocked)} who had blocked the bot")

@@ -4,12 +4,15 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from importlib import import_module
 
 import pytest
+from click.testing import CliRunner
 
 from pitchcast.report.addresses import match_id
 from pitchcast.store import archive, calls, forecasts
 from pitchcast.store.followers import open_followers
+from tests.support.operator import files_in
 from tests.support.released_store import FOLLOWER, RELEASED, take_over
 from tests.support.site_links import broken_pages
 
@@ -45,6 +48,16 @@ def test_a_released_store_opens_whole_and_carries_on_without_reposting(operator,
     assert broken_pages(operator.site) == []
     with operator.store() as db:
         assert set(recorded) < set(calls.load_calls(db, "league"))
+
+
+@pytest.mark.parametrize("command", ["status", "approve", "approve 1 --show", "accept"])
+def test_a_command_that_only_looks_upgrades_nothing(operator, command):
+    upgrade(operator, RELEASED / "0.2.0")
+    before = files_in(operator.folder)
+    name, *arguments = command.split()
+    run = getattr(import_module(f"pitchcast.cli.{name}"), name)
+    assert CliRunner().invoke(run, [*arguments, "-c", operator.config_path]).exit_code == 0
+    assert files_in(operator.folder) == before
 
 
 def test_what_if_links_from_the_first_release_keep_their_picks(operator):

@@ -36,6 +36,19 @@ def test_only_fresh_commands_meant_for_this_bot_are_answered_and_only_once(playe
     assert played.admin == ["All <is> well"] * 2
 
 
+def test_the_admin_is_answered_ahead_of_two_thousand_readers(played):
+    played.configure(commands=True)
+    telegram = played.telegram
+    telegram.clock, telegram.menus["la"] = played.now.timestamp, {"help": "1743163200"}
+    for reader in range(10_000, 12_000):
+        telegram.say(reader, "/table")
+    telegram.say(ADMIN, "/status")
+    with bot_running(played):
+        eventually(lambda: played.admin)
+        answered = sum(bool(telegram.texts(reader)) for reader in range(10_000, 12_000))
+    assert answered < 500 and "la" not in telegram.menus
+
+
 def test_a_reader_gets_there_by_buttons_and_in_the_channels_language(played):
     played.configure(follow=True, language="nb")
     telegram = played.telegram

@@ -4,6 +4,7 @@ import asyncio
 import re
 import subprocess
 import sys
+import time
 from datetime import timedelta
 
 import pytest
@@ -13,8 +14,11 @@ from telegram import Bot
 from pitchcast.cli.restore import restore
 from pitchcast.config.load import load_config
 from pitchcast.domain.club import Club
+from pitchcast.domain.match import Score, Status
 from pitchcast.domain.results import Results
+from pitchcast.publish.approval import decide, open_posts
 from pitchcast.publish.messages import plain_text
+from pitchcast.publish.telegram.bot import broadcast as broadcasting
 from pitchcast.publish.telegram.bot.broadcast import send_what_is_due
 from pitchcast.publish.telegram.bot.commands import Question
 from pitchcast.publish.telegram.bot.context import BotContext
@@ -271,8 +275,64 @@ def test_a_doubtful_message_is_dropped_and_a_refused_one_is_tried_again(bot):
     with bot_running(bot):
         eventually(lambda: sum(len(bot.telegram.texts(chat)) for chat in chats) == 10)
     assert sorted(len(bot.telegram.texts(chat)) for chat in chats) == [0, 0] + [1] * 10
-    assert due(bot) == [] and bot.admin == []
-    assert "You no longer" in ask(bot, "unfollow", chat=12)
+    assert due(bot) == [] and "You no longer" in ask(bot, "unfollow", chat=12)
+
+
+def test_a_spell_of_server_errors_loses_few_followers_and_the_operator_hears_how_many(bot, monkeypatch):
+    """Ten seconds of 5xx on sendMessage alone, with the waits run ten times as fast."""
+    monkeypatch.setattr(broadcasting, "_RETRY_SECONDS", [s / 10 for s in broadcasting._RETRY_SECONDS])
+    monkeypatch.setattr(broadcasting, "_A_SECOND", 240)
+    chats, telegram = crowd(bot, 80), bot.telegram
+
+    def start_failing():
+        telegram.on_accept, ends = None, time.monotonic() + 1
+        telegram._random_fault = lambda: "500" if time.monotonic() < ends else None
+
+    telegram.on_accept = start_failing
+    broadcast(bot)
+    told = [len(telegram.texts(chat)) for chat in chats]
+    assert max(told) == 1 and 0 < told.count(0) <= 12 + 2  # those on their way, and one for each rest
+    bot.deliver()
+    assert f"{told.count(0)} missed: before {MATCH.home} v {MATCH.away}" in bot.admin[0]
+
+
+def test_followers_hear_nothing_of_a_competition_that_is_kept_to_the_site(bot):
+    ask(bot, "follow", MATCH.home)
+    bot.configure(follow=True, chats={"demo": "none"})
+    assert due(bot, MATCH.starts - timedelta(hours=1)) == []
+    forecasts_until(bot, NOON + timedelta(days=4))
+    assert due(bot) == []
+
+
+def test_followers_wait_for_approval_and_hear_of_each_correction_once(station, tmp_path):
+    operator, match = Operator(tmp_path, station.telegram), MATCHES[12]
+    operator.configure(competition="model: classic", telegram="follow: true, approval: true")
+    config, now = load_config(operator.config_path), at("2025-03-28T12:00")
+    own = BotContext(config.database, config.settings, DirectoryCache(["league"]), str, lambda: now)
+    operator.cycle("2025-03-28T12:00")
+    answer_reader(own, Question("follow", match.home, READER))
+    assert messages_due(own) == []
+    now = match.starts - timedelta(hours=1)
+    assert messages_due(own) == []
+
+    def after_a_cycle(minute, **fields):
+        operator.write_results([m._replace(**fields) if m == match else m for m in MATCHES])
+        operator.cycle(f"2025-03-31T12:{minute}")
+        return [text for _, text in messages_due(own)]
+
+    now = at("2025-03-31T13:00")
+    assert after_a_cycle("00", score=Score(8, 0)) == after_a_cycle("05", score=Score(9, 0)) == []
+    with operator.store() as db:
+        decide(db, open_posts(db, now)[-1].id, "approve", now)
+    ((_, first),) = messages_due(own)
+    assert "9–0" in first and "Corrected" not in first
+
+    (second,) = after_a_cycle("10", score=Score(1, 1))
+    assert (
+        f"Corrected: {match.home} 1–1 {match.away}, earlier given as 9–0." in second and "We gave" in second
+    )
+    (third,) = after_a_cycle("20", score=None, status=Status.POSTPONED)
+    assert "(postponed), earlier given as 1–1." in third and messages_due(own) == []
 
 
 def test_through_kills_nobody_is_told_twice_and_the_channel_has_room(bot):

@@ -52,15 +52,14 @@ class Discord(Adapter):
                 raise _failing(ChatError, f"status {status}")
         except ChatError as error:
             raise NotSent(error.reason, str(error)) from None
-        body = _body(html, picture, _NO_LINK_PREVIEW | _SILENT * silent)
+        body = _body(html, picture, flags=_NO_LINK_PREVIEW | _SILENT * silent)
         reply = self._accepted(self._request("POST", chat, wait="true", body=body), chat)
         if not str(reply.get("id")).isdecimal():
             raise _failing(ChatError, "the reply named no message")
         return int(reply["id"])
 
     def edit(self, chat: str, message_id: int, html: str, picture: bytes | None, captioned: bool) -> None:
-        body = _body(html, picture, _NO_LINK_PREVIEW)
-        self._accepted(self._request("PATCH", chat, f"/messages/{message_id}", body), chat)
+        self._accepted(self._request("PATCH", chat, f"/messages/{message_id}", _body(html, picture)), chat)
 
     def check(self, chat: str) -> str:
         name = self._accepted(self._request("GET", chat), chat).get("name")
@@ -121,8 +120,8 @@ def _fields(response: httpx.Response) -> dict[str, Any]:
         return {}
 
 
-def _body(html: str, picture: bytes | None, flags: int) -> dict[str, Any]:
-    message = {"content": to_markdown(html), "allowed_mentions": {"parse": []}, "flags": flags}
+def _body(html: str, picture: bytes | None, **more: object) -> dict[str, Any]:
+    message = {"content": to_markdown(html), "allowed_mentions": {"parse": []}, **more}
     if not picture:
         return {"json": message}
     message["attachments"] = [{"id": "0", "filename": "post.png"}]  # in an edit, this replaces the old one

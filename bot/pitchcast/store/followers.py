@@ -30,11 +30,13 @@ CREATE TABLE IF NOT EXISTS clubs (id TEXT PRIMARY KEY, competition TEXT NOT NULL
 CREATE TABLE IF NOT EXISTS dispatches (
     key TEXT PRIMARY KEY, earliest REAL NOT NULL, reached INTEGER NOT NULL, last INTEGER NOT NULL
 );
--- One row, in Unix time: the last mark left with Telegram, and until when a lost copy of this file sent.
-CREATE TABLE IF NOT EXISTS sending AS SELECT 0 AS mark, 0 AS in_doubt_until;
+-- One row, in Unix time: until when a lost copy of this file may have sent.
+CREATE TABLE IF NOT EXISTS sending AS SELECT 0 AS in_doubt_until;
 -- The competitions of which `dispatches` has all that was ever sent.
 CREATE TABLE IF NOT EXISTS watched (competition TEXT PRIMARY KEY);
-PRAGMA user_version = 1;
+-- The scoreline that a dispatch tells, and any other that it told before.
+CREATE TABLE IF NOT EXISTS results (key TEXT PRIMARY KEY, score TEXT NOT NULL, was TEXT NOT NULL DEFAULT '');
+PRAGMA user_version = 2;
 COMMIT;
 """
 
@@ -56,7 +58,7 @@ class Recipient(NamedTuple):
 def open_followers(data_dir: Path) -> Iterator["Followers"]:
     with closing(sqlite3.connect(data_dir / FILE_NAME, isolation_level=None, timeout=30)) as db:
         db.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
-        if not db.execute("PRAGMA user_version").fetchone()[0]:
+        if db.execute("PRAGMA user_version").fetchone()[0] < 2:
             db.executescript(_SCHEMA)
         yield Followers(db)
 
@@ -87,7 +89,7 @@ class Followers:
         self.db.execute(query, (chat, language))
 
     def clubs_of(self, chat: int) -> dict[str, str]:
-        """Names, by id."""
+        """Returns the names of the clubs that a chat follows, by id."""
         query = """SELECT id, name FROM followers JOIN follows ON follower = number JOIN clubs ON id = club
                    WHERE chat = ? ORDER BY name"""
         return dict(self.db.execute(query, (chat,)))
@@ -101,7 +103,7 @@ class Followers:
             )
 
     def unfollow(self, chat: int, club: str) -> None:
-        """With their last club goes all else."""
+        """A follower who drops their last club is forgotten altogether."""
         if self.clubs_of(chat).keys() <= {club}:
             return self.forget(chat)
         query = (
@@ -118,15 +120,17 @@ class Followers:
         return [FollowedClub(*row) for row in self.db.execute("SELECT id, competition, name FROM clubs")]
 
     def move(self, old: str, club: FollowedClub) -> None:
-        """The club has a new name, or a new id."""
+        """Carries a club's followers over to its new name or id."""
         with transaction(self.db):
             self.db.execute("UPDATE OR REPLACE follows SET club = ? WHERE club = ?", (club.id, old))
             self.db.execute("DELETE FROM clubs WHERE id = ?", (old,))
             self.db.execute("REPLACE INTO clubs VALUES (?, ?, ?)", club)
 
     def begin(self, competition: str, earliest: Mapping[str, datetime]) -> None:
-        """Each new dispatch, by key, is for today's followers. At first sight of a competition none is for
-        anyone: it may have gone out under another key, or after a backup."""
+        """Opens each new dispatch, by key, for today's followers.
+
+        At first sight of a competition they are for nobody, since they may have gone out under another key.
+        """
         with transaction(self.db):
             if self.db.execute("INSERT OR IGNORE INTO watched VALUES (?)", (competition,)).rowcount:
                 query = "REPLACE INTO dispatches VALUES (?, ?, 0, 0)"
@@ -135,6 +139,24 @@ class Followers:
                     "INSERT OR IGNORE INTO dispatches SELECT ?, ?, 0, ifnull(max(number), 0) FROM followers"
                 )
             self.db.executemany(query, [(key, time.timestamp()) for key, time in earliest.items()])
+
+    def follow_result(self, key: str, score: str) -> str | None:
+        """Starts a dispatch again if its scoreline has changed, and returns the one that it corrects.
+
+        That is empty if nobody was told another, and None if there is no such dispatch.
+        """
+        query = "SELECT reached, score, was FROM dispatches LEFT JOIN results USING (key) WHERE key = ?"
+        if not (row := self.db.execute(query, (key,)).fetchone()):
+            return None
+        reached, told, was = row
+        if told != score:
+            was = (told if reached else was) or ""
+            with transaction(self.db):
+                self.db.execute("REPLACE INTO results VALUES (?, ?, ?)", (key, score, was))
+                self.db.execute(
+                    "UPDATE dispatches SET reached = 0 WHERE key = ? AND ?", (key, told is not None)
+                )
+        return "" if was == score else str(was)
 
     def doubt_until(self, restored_at: datetime) -> None:
         """Drops every message that was due by then, since a lost copy of this file may have sent it."""
@@ -156,7 +178,7 @@ class Followers:
         return Recipient(row[0], row[1], row[2], frozenset(row[3].split("\n"))) if row else None
 
     def claim(self, key: str, clubs: tuple[str, str]) -> Recipient | None:
-        """The next recipient, who from now on counts as told."""
+        """Returns the next recipient, who from now on counts as told."""
         with transaction(self.db):
             if recipient := self.next_recipient(key, clubs):
                 self.db.execute("UPDATE dispatches SET reached = ? WHERE key = ?", (recipient.number, key))

@@ -26,7 +26,7 @@ from pitchcast.publish.telegram.bot import commands
 from pitchcast.publish.telegram.bot.broadcast import send_what_is_due
 from pitchcast.publish.telegram.bot.context import BotContext
 from pitchcast.publish.telegram.bot.directory import DirectoryCache
-from pitchcast.publish.telegram.bot.handlers import UPDATES, Context, Handlers
+from pitchcast.publish.telegram.bot.handlers import UPDATES, URGENT, Context, Handlers
 
 log = logging.getLogger(__name__)
 
@@ -140,6 +140,7 @@ class _RateLimiter(AIORateLimiter):
 
     def __init__(self) -> None:
         super().__init__(overall_max_rate=2, overall_time_period=2 / _A_SECOND, max_retries=2)
+        self._places = asyncio.Semaphore(_A_SECOND)  # so an urgent message has a second's worth ahead at most
         self._of_chat = lru_cache(256)(lambda chat: (asyncio.Lock(), AsyncLimiter(1, _SECONDS_APART)))
 
     async def process_request(
@@ -150,6 +151,8 @@ class _RateLimiter(AIORateLimiter):
         async with AsyncExitStack() as turn:
             for rule in self._of_chat(data["chat_id"]) if "chat_id" in data else ():
                 await turn.enter_async_context(rule)
+            if not URGENT.get():
+                await turn.enter_async_context(self._places)
             return await super().process_request(callback, args, kwargs, endpoint, data, rate_limit_args)
 
 

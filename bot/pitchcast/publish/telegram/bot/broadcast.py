@@ -3,8 +3,7 @@
 import asyncio
 import logging
 from collections import Counter
-from dataclasses import dataclass, field
-from itertools import count
+from contextlib import suppress
 
 from aiolimiter import AsyncLimiter
 from telegram import Bot
@@ -12,6 +11,7 @@ from telegram.error import BadRequest, Forbidden, TelegramError
 
 from pitchcast.config.quiet_hours import after_quiet_hours
 from pitchcast.publish.adapter import NotSent
+from pitchcast.publish.notices import tell_operator
 from pitchcast.publish.telegram.adapter import chat_error
 from pitchcast.publish.telegram.bot.context import BotContext
 from pitchcast.publish.telegram.bot.dispatches import Dispatch, next_dispatch
@@ -23,15 +23,18 @@ log = logging.getLogger(__name__)
 _A_SECOND = 24  # within the bot's own limit, so that claimed messages do not queue where a kill loses them
 _AT_ONCE = 12  # keeps that pace while Telegram takes up to half a second to reply
 _GRACE = 3  # seconds for those on their way when the service stops
-_RETRY_SECONDS = (1, 5, 30)
+_RETRY_SECONDS = (2, 10, 30, 120, 300)
+_IN_DOUBT, _TOO_LATE = "in doubt and dropped", "too late"
 
 
 async def send_what_is_due(bot: Bot, context: BotContext) -> None:
-    while not _is_quiet(context) and (dispatch := await asyncio.to_thread(next_due, context)):
-        fates = await _Broadcast(bot, context, dispatch).run()
-        log.info(
-            "To followers, %s: %s.", dispatch.title, ", ".join(f"{n} {fate}" for fate, n in fates.items())
-        )
+    broadcast = Broadcast(bot, context)
+    try:
+        while not broadcast.is_quiet() and (dispatch := await asyncio.to_thread(next_due, context)):
+            await broadcast.send(dispatch)
+    finally:
+        if broadcast.lost:
+            await asyncio.to_thread(_report_lost, context, broadcast.lost)
 
 
 def next_due(context: BotContext) -> Dispatch | None:
@@ -39,87 +42,103 @@ def next_due(context: BotContext) -> Dispatch | None:
         return next_dispatch(context.directories.open(db), followers, context.settings, context.clock())
 
 
-def _is_quiet(context: BotContext) -> bool:
-    now = context.clock()
-    return after_quiet_hours(now, context.settings) > now
+def _report_lost(context: BotContext, lost: Counter[str]) -> None:
+    lines = ["Telegram failed, so some followers may have missed a message. It is not repeated."]
+    lines += (f"{count} missed: {title}" for title, count in lost.items())
+    with open_database(context.database) as db:
+        now = context.clock()
+        tell_operator(db, context.settings, f"followers/{now.isoformat()}", "\n".join(lines), now)
 
 
-@dataclass
-class _Broadcast:
-    bot: Bot
-    context: BotContext
-    dispatch: Dispatch
-    fates: Counter[str] = field(default_factory=lambda: Counter(sent=0))
-    claiming: asyncio.Lock = field(default_factory=asyncio.Lock)
+class Broadcast:
+    """Sends a dozen messages at once. After a failure it sends one at a time, with ever longer rests."""
 
-    async def run(self) -> Counter[str]:
-        pace = AsyncLimiter(2, 2 / _A_SECOND)
-        sending: set[asyncio.Task[bool]] = set()
+    def __init__(self, bot: Bot, context: BotContext) -> None:
+        self._bot, self._context = bot, context
+        self._turn, self._pace = asyncio.Lock(), AsyncLimiter(2, 2 / _A_SECOND)
+        self._rest = 0.0  # seconds before the next message, and 0 while all is well
+        self._failures = 0  # in a row, of messages that were sent one at a time
+        self.lost: Counter[str] = Counter()  # by the dispatch's title
+
+    def is_quiet(self) -> bool:
+        now = self._context.clock()
+        return after_quiet_hours(now, self._context.settings) > now
+
+    async def send(self, dispatch: Dispatch) -> None:
+        self._dispatch, self._fates, self._stopping = dispatch, Counter(sent=0), False
+        self._again: list[Recipient] = []  # claimed, but surely not reached
+        workers = [asyncio.create_task(self._work()) for _ in range(_AT_ONCE)]
         try:
-            while self._in_time():
-                await pace.acquire()
-                sending.add(asyncio.create_task(self._tell_next()))
-                if len(sending) >= _AT_ONCE:
-                    await asyncio.wait(sending, return_when=asyncio.FIRST_COMPLETED)
-                done = {task for task in sending if task.done()}
-                sending -= done
-                if not all([task.result() for task in done]):  # noqa: C419 (no failure may go unseen)
-                    break
-            if sending:
-                await asyncio.wait(sending)
+            await asyncio.shield(asyncio.gather(*workers))
         finally:
-            if sending:
-                await asyncio.wait(sending, timeout=_GRACE)
-            for task in sending:
-                task.cancel()
-        return self.fates
+            self._stopping = True
+            await asyncio.wait(workers, timeout=_GRACE)
+            for worker in workers:
+                worker.cancel()
+        if self._context.clock() >= dispatch.expires_at:
+            while left_out := await asyncio.to_thread(self._claim):
+                self._again.append(left_out)
+        self._fates.update(_TOO_LATE for _ in self._again)
+        self.lost += Counter({dispatch.title: self._fates[_IN_DOUBT] + self._fates[_TOO_LATE]})
+        log.info(
+            "To followers, %s: %s.", dispatch.title, ", ".join(f"{n} {f}" for f, n in self._fates.items())
+        )
+
+    async def _work(self) -> None:
+        while True:
+            async with self._turn:
+                while self._rest and self._in_time():
+                    await self._wait_for_telegram()
+                    if not (recipient := await self._next()):
+                        self._stopping = True  # or each of the others would rest in turn
+                        return
+                    await self._tell(recipient)
+                await self._pace.acquire()
+                recipient = None if self._rest else await self._next()
+            if recipient:
+                await self._tell(recipient)
+            elif not (self._rest and self._in_time()):
+                return
 
     def _in_time(self) -> bool:
-        return self.context.clock() < self.dispatch.expires_at and not _is_quiet(self.context)
+        return not (self._stopping or self.is_quiet()) and self._context.clock() < self._dispatch.expires_at
 
-    async def _tell_next(self) -> bool:
-        """False when nobody is left."""
-        async with self.claiming:
-            recipient = await asyncio.to_thread(self._claim)
-        if recipient:
-            fate = await self._tell(recipient)
-            self.fates[fate] += 1
-        return bool(recipient)
+    async def _next(self) -> Recipient | None:
+        if not self._in_time():
+            return None
+        return self._again.pop() if self._again else await asyncio.to_thread(self._claim)
 
     def _claim(self) -> Recipient | None:
-        with open_followers(self.context.settings.data_dir) as followers:
-            return followers.claim(self.dispatch.key, self.dispatch.clubs)
+        with open_followers(self._context.settings.data_dir) as followers:
+            return followers.claim(self._dispatch.key, self._dispatch.clubs)
 
-    async def _tell(self, recipient: Recipient) -> str:
-        while True:
-            try:
-                await self.bot.send_message(
-                    recipient.chat, self.dispatch.texts[recipient.language, recipient.clubs]
-                )
-            except (Forbidden, BadRequest) as error:
-                # Any other refusal may come of a wrong token, which must not delete every follower.
-                if "blocked" not in error.message and "deactivated" not in error.message:
-                    return f"refused ({error.message})"
-                await asyncio.to_thread(self.context.forget, recipient.chat)
-                return "gone and deleted"
-            except TelegramError as error:
-                await self._wait_for_telegram(error)
-                if not isinstance(chat_error(error, ""), NotSent):
-                    return "in doubt and dropped"
-                if not self._in_time():
-                    return "too late"
+    async def _tell(self, recipient: Recipient) -> None:
+        text, fate = self._dispatch.texts[recipient.language, recipient.clubs], "sent"
+        try:
+            await self._bot.send_message(recipient.chat, text)
+        except (Forbidden, BadRequest) as error:
+            # Any other refusal may come of a wrong token, which must not delete every follower.
+            gone = "blocked" in error.message or "deactivated" in error.message
+            fate = "gone and deleted" if gone else f"refused ({error.message})"
+            if gone:
+                await asyncio.to_thread(self._context.forget, recipient.chat)
+        except TelegramError as error:
+            failure = chat_error(error, "")
+            asked = failure.wait.total_seconds() if failure.wait else 0
+            self._rest = max(asked, _RETRY_SECONDS[min(self._failures, len(_RETRY_SECONDS) - 1)])
+            if isinstance(failure, NotSent):
+                self._again.append(recipient)
             else:
-                return "sent"
-
-    async def _wait_for_telegram(self, error: TelegramError) -> None:
-        """It keeps its place among those on their way, so an outage does not use up the list."""
-        if wait := chat_error(error, "").wait:
-            await asyncio.sleep(wait.total_seconds())
-        for tries in count():
-            await asyncio.sleep(_RETRY_SECONDS[min(tries, len(_RETRY_SECONDS) - 1)])
-            try:
-                await self.bot.get_me()
-            except TelegramError:
-                if self._in_time():
-                    continue
+                self._fates[_IN_DOUBT] += 1
             return
+        self._fates[fate] += 1
+        self._rest, self._failures = 0, 0
+
+    async def _wait_for_telegram(self) -> None:
+        """No follower's message is risked while even getMe fails."""
+        self._failures += 1
+        while self._in_time():
+            await asyncio.sleep(self._rest)
+            with suppress(TelegramError):
+                await self._bot.get_me()
+                return

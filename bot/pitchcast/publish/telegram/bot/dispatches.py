@@ -9,6 +9,7 @@ from pitchcast.config.settings import Settings
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.match import Match
 from pitchcast.domain.moment import Moment
+from pitchcast.publish.posts import ChangedResult
 from pitchcast.publish.telegram.bot.club_answers import deciders_of
 from pitchcast.publish.telegram.bot.commands import LANGUAGES, in_language
 from pitchcast.publish.telegram.bot.directory import Directory
@@ -17,13 +18,14 @@ from pitchcast.report import addresses
 from pitchcast.report.facts.lines import MatchLine, ties_settled
 from pitchcast.report.facts.races import Contender
 from pitchcast.report.facts.settled import newly_settled
-from pitchcast.store import forecasts, results
+from pitchcast.store import forecasts, outbox, results
 from pitchcast.store.competition import StoredCompetition
 from pitchcast.store.followers import Followers
 
 _NOTICE = timedelta(hours=3)
 _LONGEST_NOTICE = timedelta(days=2)
 _ROOM_TO_SEND = timedelta(minutes=30)
+_CORRECTED_FOR = timedelta(weeks=4)
 _RESULT_KEEPS = timedelta(days=6)  # some feeds are read twice a week
 
 
@@ -41,6 +43,7 @@ class _Due(NamedTuple):
     match: Match
     earliest: datetime  # that it can have gone out
     expires_at: datetime
+    was: str = ""  # the scoreline that this message corrects
 
     @property
     def key(self) -> str:
@@ -52,12 +55,14 @@ class _Due(NamedTuple):
 def next_dispatch(
     directory: Directory, followers: Followers, settings: Settings, now: datetime
 ) -> Dispatch | None:
-    """Of those that someone has yet to get, the one that expires first."""
+    """Returns the first to expire of the dispatches that someone has yet to get."""
     directory.carry_over(followers)
     every: list[_Due] = []
     for stored in directory.competitions:
-        every += (of_competition := list(_due(stored, settings, now)))
-        followers.begin(stored.key, {due.key: due.earliest for due in of_competition})
+        if settings.telegram and settings.telegram.chat_of(stored.key):
+            fresh = [due for due in _due(stored, settings, now) if _is_approved(due, settings)]
+            followers.begin(stored.key, {due.key: due.earliest for due in fresh})
+            every += {due.key: due for due in (*fresh, *_corrections(stored, followers, now))}.values()
     for due in sorted(every, key=lambda due: due.expires_at):
         home, away = (directory.id_of(due.stored, name) for name in due.match.pairing)
         if followers.next_recipient(due.key, (home, away)) and _still_stands(due):
@@ -81,8 +86,26 @@ def _due(stored: StoredCompetition, settings: Settings, now: datetime) -> Iterat
                 yield _Due("before", stored, match, announced, match.starts)
 
 
+def _is_approved(due: _Due, settings: Settings) -> bool:
+    """With `approval`, a message waits until the operator has released its round's preview or review."""
+    if not (settings.telegram and settings.telegram.approval):
+        return True
+    db, kind = due.stored.db, "preview" if due.when == "before" else "review"
+    keys = [round_.post_key(kind) for round_ in due.stored.rounds if round_.lists(due.match)]
+    return any(outbox.copies_of(db, key) and not outbox.is_withheld(db, key, settings) for key in keys[-1:])
+
+
+def _corrections(stored: StoredCompetition, followers: Followers, now: datetime) -> Iterator[_Due]:
+    """Yields a message for each result that has changed, or been taken back, since followers were told."""
+    for match in stored.matches:
+        if match.starts and now < match.starts + _CORRECTED_FOR:
+            due = _Due("after", stored, match, match.starts, match.starts + _CORRECTED_FOR)
+            if was := followers.follow_result(due.key, MatchLine(match).scoreline):
+                yield due._replace(was=was)
+
+
 def _announced_at(kickoff: datetime, settings: Settings) -> datetime:
-    """Early enough to be out before any quiet hours that are in the way."""
+    """Returns a time that is early enough to be out before any quiet hours that are in the way."""
     moments = [kickoff - _NOTICE - step * _ROOM_TO_SEND for step in range(48)]
     clear = (m for m in moments if all(after_quiet_hours(t, settings) == t for t in (m, m + _ROOM_TO_SEND)))
     return next(clear, moments[0])
@@ -104,12 +127,14 @@ def _texts(
 ) -> dict[tuple[str, frozenset[str]], str]:
     stored, match, texts = due.stored, due.match, {}
     values = _after(stored, match) if due.when == "after" else _before(stored, match)
+    values["changes"] = [ChangedResult(MatchLine(match), due.was)]
+    template = "corrected" if due.was else due.when
     for language in LANGUAGES:
         replies = Replies(directory, in_language(settings, language), now)
         for clubs in ([match.home], [match.away], [match.home, match.away]):
             page = addresses.club_page(stored.key, clubs[0])
             ids = frozenset(directory.id_of(stored, name) for name in clubs)
-            texts[language, ids] = replies.about(due.when, stored, (), page, clubs=clubs, **values).parts[0]
+            texts[language, ids] = replies.about(template, stored, (), page, clubs=clubs, **values).parts[0]
     return texts
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from contextvars import ContextVar
 from datetime import timedelta
 from functools import lru_cache, partial
 from typing import Any
@@ -27,6 +28,7 @@ from pitchcast.publish.telegram.bot.routing import answer_reader
 
 UPDATES = (Update.MESSAGE, Update.CALLBACK_QUERY, Update.MY_CHAT_MEMBER)
 ANSWERS_A_MINUTE = 15  # to one person, which leaves others some of a group's twenty
+URGENT = ContextVar("urgent", default=False)  # this task's messages pass the readers' queue
 
 _STALE = timedelta(minutes=5)
 _LONGEST_WAIT = 60  # seconds in the rate limiter's queue
@@ -36,11 +38,12 @@ Context = ContextTypes.DEFAULT_TYPE
 
 
 class Handlers:
-    """Updates are handled in order, so that /stop undoes the /follow before it. Only the sending overlaps."""
+    """Readers are served in order, so that /stop undoes the /follow before it. The admin waits for nobody."""
 
     def __init__(self, bot: BotContext) -> None:
         self._bot = bot
         self._commands = commands_by_name(bot.settings)
+        self._readers_turn = asyncio.Lock()
         self._allowance = lru_cache(1024)(lambda person: AsyncLimiter(ANSWERS_A_MINUTE, 60))
 
     def all(self) -> list[BaseHandler[Any, Context, None]]:
@@ -72,25 +75,37 @@ class Handlers:
 
     async def _blocked(self, update: Update, context: Context) -> None:
         if (change := update.my_chat_member) and change.new_chat_member.status == ChatMember.BANNED:
-            await asyncio.to_thread(self._bot.forget, change.chat.id)
+            context.application.create_task(self._forget(change.chat.id))
+
+    async def _forget(self, chat: int) -> None:
+        async with self._readers_turn:
+            await asyncio.to_thread(self._bot.forget, chat)
 
     async def _ask(self, command: str, argument: str, update: Update, context: Context) -> None:
         chat, person = update.effective_chat, update.effective_user
-        stale = update.message and self._bot.clock() - update.message.date > _STALE
-        # A wish to follow or to stop still holds after downtime.
-        if not (chat and person) or (stale and command not in (*FOLLOWING, "start")):
+        if not (chat and person) or self._is_stale(command, update):
             return
         question = Question(command, argument, chat.id, chat.username or "", person.language_code or "")
         if command in ADMIN and await asyncio.to_thread(is_admin, self._bot, question):
             answer = await asyncio.to_thread(answer_admin, self._bot, question)
+            context.application.create_task(_send(answer, update, urgent=True))
         elif (allowance := self._allowance(person.id)).has_capacity():
             await allowance.acquire()
+            context.application.create_task(self._answer_reader(question, update), update)
+        elif command == "stop":
+            context.application.create_task(self._forget(chat.id))
+
+    def _is_stale(self, command: str, update: Update) -> bool:
+        """A wish to follow or to stop still holds after downtime, unlike a question."""
+        old = update.message and self._bot.clock() - update.message.date > _STALE
+        return bool(old) and command not in (*FOLLOWING, "start")
+
+    async def _answer_reader(self, question: Question, update: Update) -> None:
+        async with self._readers_turn:
+            if self._is_stale(question.command, update):
+                return
             answer = await asyncio.to_thread(answer_reader, self._bot, question)
-        else:
-            if command == "stop":
-                await asyncio.to_thread(self._bot.forget, chat.id)
-            return
-        context.application.create_task(_send(answer, update))
+        await _send(answer, update)
 
 
 async def _stop_spinner(update: Update) -> None:
@@ -99,7 +114,8 @@ async def _stop_spinner(update: Update) -> None:
         await update.callback_query.answer()
 
 
-async def _send(answer: Answer, update: Update) -> None:
+async def _send(answer: Answer, update: Update, urgent: bool = False) -> None:
+    URGENT.set(urgent)
     assert update.effective_chat
     asked = update.effective_message
     send = asked.reply_text if isinstance(asked, Message) else update.effective_chat.send_message
