@@ -97,13 +97,6 @@ def test_a_start_in_mid_season_gives_no_table_until_the_results_so_far_are_suppl
     assert service.alerts()[-1].startswith("Cleared")
 
 
-def test_doctor_names_the_first_match_where_a_late_start_cannot_be_told(service, examine):
-    service.server.now = at("2025-03-07T12:00")
-    assert "No source has a match of this season before 2025-03-08" in examine(
-        service.folder, "2025-03-07T12:00"
-    )
-
-
 def test_doctor_says_what_the_history_lacks_and_that_a_cup_has_no_current_source(tmp_path, examine, data):
     coming = Match("Sarpsborg FK", "Tromso", kickoff=at("2026-07-12T15:00"))
     with OddsApi({"soccer_norway_eliteserien": [coming]}, data / "openfootball/txt") as server:

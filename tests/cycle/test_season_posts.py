@@ -5,11 +5,10 @@ from datetime import date
 
 import pytest
 
-from pitchcast.cycle.plan.calendar import season_start
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
-from pitchcast.domain.match import Score, visible_at
+from pitchcast.domain.match import Score
 from tests.support.fake_telegram import CHANNEL
-from tests.support.operator import MATCHES, at
+from tests.support.operator import MATCHES
 
 LAST_YEAR = simulate_league(date(2024, 3, 2), clubs=INVENTED_CLUBS[:6], seed=2)
 RULES = "rules: {meetings: 2, zones: {Title: 1, Relegation: 6}}"
@@ -72,9 +71,3 @@ def test_a_competition_that_is_kept_to_the_site_posts_nothing(operator):
     assert operator.cycle("2025-02-28T09:00") == []
     with operator.store() as db:
         assert [db.execute(f"SELECT count(*) FROM {t}").fetchone()[0] for t in ("rounds", "posts")] == [1, 0]
-
-
-def test_a_season_is_not_about_to_start_when_a_feed_shows_only_a_later_round():
-    fixtures = [match.as_fixture() for match in MATCHES]
-    assert season_start(fixtures) == at("2025-03-01T15:00")
-    assert season_start(fixtures[6:]) is season_start(visible_at(MATCHES, at("2025-03-03"))) is None

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.inputs import Inputs
+from pitchcast.report.documents.sentences import lacks_sentence
+from pitchcast.report.text.wording import wording_in
 from pitchcast.simulate.certainty import MISFIT_ADVICE
 from pitchcast.simulate.plan import plan_of
 from pitchcast.simulate.table.schedule import UNCONFIRMED, UNEVEN, checked_meetings
@@ -19,6 +21,7 @@ def assumptions(inputs: Inputs, forecast: Forecast) -> Iterator[str]:
             "If every pair of clubs is to meet equally often, say how often with --meetings. "
             "Any other format can be declared in a config."
         )
+    yield from filter(None, [lacks_sentence(forecast, wording_in("en", "UTC"))])
     if forecast.misfit:
         yield MISFIT_ADVICE
     if not (forecast.season or forecast.cup):
@@ -33,6 +36,8 @@ def assumptions(inputs: Inputs, forecast: Forecast) -> Iterator[str]:
             f"which adds {len(plan.unlisted)} to the matches in the files. If that is wrong, "
             "give --meetings, or --model cup for a cup."
         )
+    elif forecast.format_assumed:
+        yield "Nothing is shown as settled until you say with --meetings how often each pair of clubs meets."
     for knockout in plan.knockouts:
         for rules, tie in knockout.known.values():
             games = max(rules.legs + rules.replay, rules.best_of)

@@ -199,12 +199,11 @@ def forecast(
         signals=signals_of(signals),
         season=_latest_season(record) if now is None else None,
         leagues=results.records,
+        meetings=None if meetings is None else whole(meetings, "meetings", 1, 6),
     )
     asked = {"seed": whole(seed, "seed", 0), "pairings": tuple(_pairing(pair, record) for pair in pairings)}
     if now is None:  # the files may be years old, so a Stan file's `days_ago` counts from their next match
         inputs = inputs.model_copy(update={"today": None})
-    if meetings is not None:
-        asked["rules"] = inputs.rules.model_copy(update={"meetings": whole(meetings, "meetings", 1, 6)})
     return _computed(inputs.model_copy(update=asked), as_of, record)
 
 

@@ -15,15 +15,14 @@ from pitchcast.config.presets.catalog import keyed_sources
 from pitchcast.config.secrets import redact
 from pitchcast.config.settings import Settings
 from pitchcast.cycle.ingest import ingest
-from pitchcast.cycle.plan.gaps import NO_KICKOFF, SUPPLY, gaps_in_the_feeds
+from pitchcast.cycle.plan import gaps
 from pitchcast.cycle.pool import for_ratings_only
 from pitchcast.cycle.site import site_folder
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError, PitchcastError, explained, raise_together
-from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.invented_league import simulated_results
 from pitchcast.domain.models import StanFile
-from pitchcast.domain.source import Source
+from pitchcast.domain.source import SEASONS_SEEN, Source
 from pitchcast.forecasting.build import build_forecast
 from pitchcast.forecasting.inputs import inputs_at
 from pitchcast.models.cmdstan import cmdstan_version
@@ -124,41 +123,26 @@ def _feeds(db: Database, competition: Competition, fetcher: Fetcher) -> str:
     results = sum(match.decided for match in inputs.season_matches)
     coming = sum(match.pending and (match.starts or now) >= now for match in inputs.season_matches)
     reach = reach_of(source.type for source in competition.sources)
-    gaps = gaps_in_the_feeds(competition, inputs, now, reach, short_notice=True)
+    lacks = gaps.record_troubles(inputs, inputs.wholeness, now, reach)
+    found = lacks or gaps.fixture_troubles(inputs, now, competition.national, short_notice=True)
+    has_no_past = (
+        inputs.from_provider and inputs.kind == "league" and inputs.matches[0].season == inputs.season
+    )
     sentences = [
         f"Season {inputs.season}: {results} results, {coming} fixtures.",
-        *(gap.message.removeprefix(f"{competition.name}: ") for gap in gaps.values()),
-        *_missing_history(inputs),
-        *(_unproven_opening(inputs) if reach else ()),
+        *(gap.message for gap in found.values()),
+        *[gaps.ASK_FOR_MEETINGS] * inputs.wholeness.format_assumed,
+        *gaps.missing_history(inputs, SEASONS_SEEN),
+        *["No source has an earlier season, so the first forecasts have little to go on."] * has_no_past,
         _lateness([source for source, season in ingested.offers if not season or season >= inputs.season]),
         *_unused_feed(competition),
         *ingested.notices,
     ]
     text = "\n         ".join(sentence[0].upper() + sentence[1:] for sentence in sentences)
     # An operator knows what their own file holds.
-    if gaps.keys() - {NO_KICKOFF} and not all(source.path for source in competition.sources):
+    if found.keys() - {gaps.NO_KICKOFF} and not all(source.path for source in competition.sources):
         raise PitchcastError(text)
     return text
-
-
-def _missing_history(inputs: Inputs) -> Iterator[str]:
-    seasons = {match.season[:4]: match.season for match in inputs.matches if match.season[:4].isdigit()}
-    years = range(int(min(seasons)), int(max(seasons))) if seasons and inputs.kind == "league" else ()
-    if len(seasons) == 1 and inputs.from_provider and inputs.kind == "league":
-        yield "No source has an earlier season, so the first forecasts have little to go on."
-    for year in map(str, years):
-        own = [match for match in inputs.matches if match.season == seasons.get(year)]
-        if not own:
-            yield f"No source has the season of {year}."
-        elif lacking := sum(match.awaited for match in own):
-            yield f"Season {seasons[year]} lacks {lacking} of its {len(own)} results."
-
-
-def _unproven_opening(inputs: Inputs) -> Iterator[str]:
-    """Without round numbers, a start in the season's first weeks looks like its opening."""
-    matches = inputs.season_matches
-    if matches and not (inputs.late_start or inputs.kind == "cup" or any(match.round for match in matches)):
-        yield f"No source has a match of this season before {matches[0].day}. Are any missing? {SUPPLY}"
 
 
 def _unused_feed(competition: Competition) -> Iterator[str]:

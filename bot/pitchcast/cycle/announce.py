@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import date, timedelta
 
 from pitchcast.cycle.context import Context
-from pitchcast.cycle.plan import calendar, rounds, weeks
+from pitchcast.cycle.plan import calendar, gaps, rounds, weeks
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match
 from pitchcast.domain.rounds import Round
@@ -16,7 +16,7 @@ from pitchcast.store.receipts import Receipts
 from pitchcast.store.shared_posts import shared_text
 
 _STILL_OPEN = timedelta(days=14)
-_OPENING_LEAD = timedelta(days=7)  # which holds a Monday, when every competition is looked at
+OPENING_LEAD = timedelta(days=7)  # which holds a Monday, when every competition is looked at
 
 
 def follow_fixtures(cycle: Context, competition: str, matches: Sequence[Match]) -> None:
@@ -51,14 +51,14 @@ def announce_season(cycle: Context, inputs: Inputs) -> None:
     formerly = set(outbox.competitions_with(db, "opening", starts)) - set(cycle.competitions)
     told = formerly or not _is_lacking(cycle, key, competition)
     entry = forecasts.latest_entry(db, competition)
-    if told or not (entry and entry.season == inputs.season and starts - _OPENING_LEAD <= cycle.now < starts):
+    if told or not (entry and entry.season == inputs.season and starts - OPENING_LEAD <= cycle.now < starts):
         return
     forecast = forecasts.load_forecast(db, entry.id)
-    if forecast.season and tells_clubs_apart(forecast):
+    if forecast.season and tells_clubs_apart(forecast) and not gaps.opening_troubles(inputs):
         from pitchcast.publish.channel import opening_post
         from pitchcast.publish.queueing import queue
 
-        post = opening_post(forecast, key, starts - _OPENING_LEAD, starts, cycle.settings)
+        post = opening_post(forecast, key, starts - OPENING_LEAD, starts, cycle.settings)
         queue(db, post, cycle.settings, cycle.now)
 
 

@@ -9,23 +9,25 @@ from functools import cached_property
 
 from pitchcast import __version__
 from pitchcast.cycle.alerts import report_troubles
-from pitchcast.cycle.announce import follow_fixtures
+from pitchcast.cycle.announce import OPENING_LEAD, follow_fixtures
 from pitchcast.cycle.context import Context
 from pitchcast.cycle.ingest import Ingested, ingest, stored_record
-from pitchcast.cycle.plan.gaps import NO_KICKOFF, gaps_in_the_feeds
+from pitchcast.cycle.plan import gaps
+from pitchcast.cycle.plan.calendar import season_start
 from pitchcast.cycle.plan.times import next_look, settled_until
 from pitchcast.cycle.plan.weeks import DuePart
 from pitchcast.cycle.refit import Refit
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError, PitchcastError, Trouble, explained
 from pitchcast.domain.fingerprint import fingerprint
+from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.results import Results
 from pitchcast.forecasting.pools import bearing_on
 from pitchcast.simulate.certainty import MISFIT_ADVICE
 from pitchcast.sources.http.fetcher import Fetcher
 from pitchcast.sources.registry import reach_of
-from pitchcast.store import archive, forecasts, problems
+from pitchcast.store import archive, problems
 from pitchcast.store.ratings import StoredPool
 from pitchcast.store.results import load_clubs
 from pitchcast.store.state import Settled, changing_state, load_state
@@ -106,8 +108,7 @@ class CompetitionRun:
                 self._refit = Refit(self.cycle, self.results, others, pool)
                 self.providers = self._refit.providers
                 self._refit.run(history=False)
-                self._watch_for_gaps(self._refit.inputs)
-                self._watch_the_forecast()
+                self._look_for_gaps(self._refit.inputs, self._refit.latest)
                 self._take_stock(self._ingested)
         self._report()
 
@@ -136,29 +137,36 @@ class CompetitionRun:
     def _report(self) -> None:
         report_troubles(self.cycle, self.competition.key, self._troubles, self._unchecked)
 
-    def _watch_the_forecast(self) -> None:
-        entry = forecasts.latest_entry(self.cycle.db, self.competition.key)
-        forecast = entry and forecasts.load_forecast(self.cycle.db, entry.id)
-        if forecast and (odd := [check.fault for check in forecast.checks.sense if not check.passed]):
-            message = (
-                f"{self.competition.name}: prices are left out of the forecast, since {' and '.join(odd)}."
-            )
-            self._troubles["gap/prices"] = Trouble(message, warns=True)
-        if forecast and forecast.misfit:
-            message = f"{self.competition.name}: {forecast.no_outlook_reason} {MISFIT_ADVICE}"
-            self._troubles["gap/format"] = Trouble(message, warns=True)
-
-    def _watch_for_gaps(self, inputs: Inputs) -> None:
-        """A feed that lists only the next few days is told of once, unless a round is missed."""
+    def _look_for_gaps(self, inputs: Inputs, forecast: Forecast) -> None:
+        """Notes the problems that fail nothing, but leave the forecast with less than it should have."""
         db, key, now = self.cycle.db, self.competition.key, self.cycle.now
+        known = {problem.key for problem in problems.load_problems(db, key)}
+        reach = reach_of(source.type for source in self.competition.sources)
         last = archive.latest_round(db, key)
+        # A feed that lists only the next few days is told of once, unless a round is missed.
         with changing_state(db) as state:
             usual = key in state.short_notice and bool(last and last.previewed_at < last.starts)
-            reach = reach_of(source.type for source in self.competition.sources)
-            self._troubles |= gaps_in_the_feeds(self.competition, inputs, now, reach, short_notice=usual)
-            was_dry = any(problem.key == NO_KICKOFF for problem in problems.load_problems(db, key))
-            if was_dry and any(match.pending and (match.starts or now) > now for match in inputs.matches):
+            if gaps.NO_KICKOFF in known and any(
+                m.pending and (m.starts or now) > now for m in inputs.matches
+            ):
                 state.short_notice.add(key)
+        found = gaps.record_troubles(inputs, forecast, now, reach) or gaps.fixture_troubles(
+            inputs, now, self.competition.national, short_notice=usual or bool(reach)
+        )
+        if forecast.format_assumed and (gaps.MEETINGS in known or gaps.needs_meetings(inputs)):
+            found[gaps.MEETINGS] = Trouble(gaps.ASK_FOR_MEETINGS)
+        if (
+            forecast.season
+            and (starts := season_start(inputs.season_matches))
+            and starts - now <= OPENING_LEAD
+        ):
+            found |= gaps.opening_troubles(inputs)
+        if odd := [check.fault for check in forecast.checks.sense if not check.passed]:
+            found["gap/prices"] = Trouble(f"prices are left out of the forecast, since {' and '.join(odd)}.")
+        if forecast.misfit:
+            found["gap/format"] = Trouble(f"{forecast.no_outlook_reason} {MISFIT_ADVICE}")
+        for name, gap in found.items():
+            self._troubles[name] = gap._replace(message=f"{self.competition.name}: {gap.message}", warns=True)
 
     @contextmanager
     def _contained(self, step: str) -> Iterator[None]:

@@ -1,6 +1,6 @@
 """Bringing one competition's record up to date with its sources."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cache, cached_property, partial
@@ -13,6 +13,8 @@ from pitchcast.domain.errors import InputError, PitchcastError, SourceUnavailabl
 from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.results import Results
 from pitchcast.domain.source import Source
+from pitchcast.domain.wholeness import TimeSpan
+from pitchcast.record.coverage import remembered, watching
 from pitchcast.record.merge import merge_feeds
 from pitchcast.record.register import rank_of
 from pitchcast.record.revisions import lost_results, revisions
@@ -21,12 +23,15 @@ from pitchcast.sources.collect import collect
 from pitchcast.sources.competitions import adopt
 from pitchcast.sources.document import Document
 from pitchcast.sources.http.fetcher import Fetcher
+from pitchcast.sources.registry import reach_of
 from pitchcast.store import archive, calls
 from pitchcast.store import results as store
 from pitchcast.store.database import Database, transaction
 
 _ROUNDS_OPEN_FOR = timedelta(days=14)
 _LOSS_TOLD_FOR = timedelta(days=3)
+_LISTED_FOR_SURE = timedelta(hours=4)  # a match at the very edge of a feed's reach may have left it
+_BETWEEN_LOOKS = timedelta(days=2)  # a list of unknown reach is trusted if it is read about daily
 
 
 @dataclass
@@ -63,6 +68,7 @@ def ingest(
         for source in competition.sources
         for document in collect(source, agenda, fetcher, unsettled)
     }
+    _keep_watch(db, competition, [document for _, document in documents.values()], now)
     summary = _update(db, competition, list(documents.values()), readings, now, configured)
     failures: dict[str, PitchcastError] = {
         name: (InputError if source.path else SourceUnavailable)(message)
@@ -78,7 +84,7 @@ def ingest(
     # A refused key fails each of a source's seasons in the same words.
     failures = dict({str(error): (name, error) for name, error in failures.items()}.values())
     return Ingested(
-        summary.stamp,
+        f"{summary.stamp}{[span.first for span in summary.coverage.watched if summary.coverage.partial]}",
         (*summary.disagreements, *_losses(summary, now)),
         failures,
         all(source in failing for source in competition.sources),
@@ -95,8 +101,19 @@ def stored_record(db: Database, competition: Competition) -> Results:
 def _record(db: Database, configured: Competition, summary: store.Summary) -> Results:
     matches, clubs = store.load_matches(db, configured.key), store.load_clubs(db, configured.key)
     competition = adopt(configured, summary.learnt)
-    told = summary.disagreements, summary.providers, dict(summary.contradicted)
+    told = summary.disagreements, summary.providers, dict(summary.contradicted), summary.coverage
     return Results(competition, tuple(matches), clubs, *told).with_deductions(summary.deductions)
+
+
+def _keep_watch(db: Database, competition: Competition, documents: Iterable[Document], now: datetime) -> None:
+    """Notes that the last few days' matches have been seen, where the record rests on a rolling list."""
+    summary = store.load_summary(db, competition.key)
+    reach = reach_of(source.type for source in competition.sources if not source.path)
+    if (reach or summary.coverage.partial) and not any(d.error for d in documents if not d.season):
+        seen = TimeSpan(now - (reach - _LISTED_FOR_SURE if reach else _BETWEEN_LOOKS), now)
+        store.save_summary(
+            db, competition.key, summary._replace(coverage=watching(summary.coverage, [seen], now))
+        )
 
 
 def _update(
@@ -149,8 +166,14 @@ def _update(
             lost = {k: loss for k, loss in lost.items() if not (k in after and after[k].decided)}
             summary = store.Summary(
                 settings(), intake.learnt, results.disagreements, results.providers, stamp, lost
-            )._replace(contradicted=results.contradicted, deductions=results.deductions)
-            store.save_summary(db, key, summary)
+            )._replace(
+                contradicted=results.contradicted,
+                deductions=results.deductions,
+                coverage=remembered(record, results, now),
+            )
+        if summary.coverage.partial:
+            summary = summary._replace(coverage=watching(summary.coverage, intake.listed, now))
+        store.save_summary(db, key, summary)
     return summary
 
 

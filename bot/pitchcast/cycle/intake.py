@@ -11,7 +11,9 @@ from pitchcast.domain.feed import Feed
 from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.results import Results
 from pitchcast.domain.source import Source
+from pitchcast.domain.wholeness import TimeSpan
 from pitchcast.record.clubs import with_countries
+from pitchcast.record.coverage import listed_spans
 from pitchcast.record.holds import state_of, why_held
 from pitchcast.record.rows import Row
 from pitchcast.record.trust import trusted
@@ -30,6 +32,7 @@ class Intake:
     words: dict[str, Word]
     learnt: Mapping[str, Any]
     changed: set[str] = field(default_factory=set)
+    listed: list[TimeSpan] = field(default_factory=list)  # the times that the new rolling lists cover
 
     @property
     def retired(self) -> set[str]:
@@ -48,6 +51,7 @@ class Intake:
                 self._take_article(reply, look, record)
                 continue
             self._follow_move(reply, reader)
+            self.listed += listed_spans(reply) if reply.rolling else ()
             word = self.words.get(name)
             revised[name] = reader.revise(word and word.feed, reply, whole=name in accepted)
         for name, change in revised.items():

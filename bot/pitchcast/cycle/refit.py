@@ -15,10 +15,12 @@ from pitchcast.cycle.plan.timeline import Need, Timeline
 from pitchcast.cycle.plan.weeks import DuePart, week_parts
 from pitchcast.domain.errors import GateRefused, PitchcastError, explained
 from pitchcast.domain.fingerprint import fingerprint
+from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.inputs import Baseline, Inputs
 from pitchcast.domain.moment import Entry
 from pitchcast.domain.results import Results
 from pitchcast.forecasting.inputs import inputs_at
+from pitchcast.forecasting.wholeness import marked
 from pitchcast.publish.notices import tell_operator
 from pitchcast.store import archive, forecasts
 from pitchcast.store.ratings import StoredPool, load_ratings
@@ -59,10 +61,13 @@ class Refit:
         self._configured = fingerprint(__version__ + results.competition.model_dump_json(), 8)
         seasons = sorted({match.season for match in inputs.matches})[-2:]
         entries = forecasts.season_entries(cycle.db, inputs.competition, *seasons)
-        self._timeline = Timeline(results, entries, load_state(cycle.db).refused.get(self._configured, ()))
-        latest, data_hash = forecasts.latest_entry(cycle.db, inputs.competition), inputs.data_hash()
+        refused = load_state(cycle.db).refused.get(self._configured, ())
+        self._timeline = Timeline(results, entries, refused, self._superseded(entries))
+        latest = forecasts.latest_entry(cycle.db, inputs.competition)
+        # The stored Forecast whose numbers are still today's, though it may lack more results by now.
+        self._unchanged = latest if latest and latest.data_hash == inputs.data_hash() else None
         self._unmade: Entry | None = None  # today's Forecast, which the plan may count on before it is made
-        if latest and latest.data_hash == data_hash:
+        if self._unchanged and marked(self.latest, inputs) == self.latest:
             log.info("%s: nothing new to fit.", inputs.name)
         else:
             known = self._timeline.known(inputs.season, cycle.now)
@@ -105,6 +110,12 @@ class Refit:
         announce.announce_rounds(cycle, announced, list(self._rounds.steps()))
 
     @property
+    def latest(self) -> Forecast:
+        entry = forecasts.latest_entry(self._cycle.db, self.inputs.competition)
+        assert entry
+        return forecasts.load_forecast(self._cycle.db, entry.id)
+
+    @property
     def next_preview(self) -> datetime | None:
         return self._rounds.next_preview
 
@@ -114,6 +125,25 @@ class Refit:
     def week_parts(self) -> list[DuePart]:
         zone, now = self._cycle.settings.zone, self._cycle.now
         return list(week_parts(self.inputs.matches, self._weeks, self._first, self._timeline, zone, now))
+
+    def _superseded(self, entries: Sequence[Entry]) -> set[int]:
+        """Returns the Forecasts whose reports and posts must be made again, since the format has changed.
+
+        They are those that called anything settled, and the newest, in which something may be settled now.
+        """
+        db, inputs = self._cycle.db, self.inputs
+        rules = self._results.competition.rules.for_season(inputs.season)
+        declared = rules.model_dump_json(exclude={"deductions"}, exclude_defaults=True)
+        today = inputs.season, fingerprint(f"{declared}{inputs.wholeness.format_assumed}", 8)
+        with changing_state(db) as state:
+            before = state.formats.get(inputs.competition, today)
+            state.formats[inputs.competition] = today
+            for entry in entries if before != today and before[0] == inputs.season else ():
+                clubs = forecasts.load_moment(db, entry.id).clubs.values()
+                has_proofs = any(chance in (0, 1) for club in clubs for chance in club.zones.values())
+                if entry.season == inputs.season and (has_proofs or entry.known == entries[-1].known):
+                    state.superseded.add(entry.id)
+        return state.superseded
 
     def _oldest_day(self) -> date:
         seasons = sorted({match.season for match in self.inputs.matches})[-2:]
@@ -130,18 +160,33 @@ class Refit:
         if self._unmade:
             self._timeline.entries.remove(self._unmade)
             self._unmade = None
-            self._fit(self.inputs, self._cycle.now, reconstructed=False)
+            if not self._unchanged:
+                self._fit(self.inputs, self._cycle.now, reconstructed=False)
+                return
+            db, now = self._cycle.db, self._cycle.now
+            again = {"as_of": now, "playable": forecasts.load_playable(db, self._unchanged.id)}
+            inputs = forecasts.load_inputs(db, self._unchanged.id).model_copy(
+                update={
+                    "wholeness": self.inputs.wholeness,
+                    "play_offs_overdue": self.inputs.play_offs_overdue,
+                }
+            )
+            self._save(marked(self.latest, inputs).model_copy(update=again), inputs, now)
 
     def _fit(self, inputs: Inputs, moment: datetime, reconstructed: bool) -> None:
         from pitchcast.forecasting.build import build_forecast, rated  # numpy and cmdstanpy: only for a fit
 
-        cycle, known = self._cycle, self._timeline.known(inputs.season, moment)
+        cycle = self._cycle
         # A pool of a past moment. What is stored is the ratings, and not every match behind them.
         if inputs.divisions:
             inputs = cycle.jobs.fit(partial(rated, inputs))
         inputs = inputs.model_copy(update={"baseline": self._baseline(inputs, moment)})
         forecast = cycle.jobs.fit(partial(build_forecast, inputs, moment))
-        forecast = forecast.model_copy(update={"reconstructed": reconstructed})
+        self._save(forecast.model_copy(update={"reconstructed": reconstructed}), inputs, moment)
+
+    def _save(self, forecast: Forecast, inputs: Inputs, moment: datetime) -> None:
+        cycle, reconstructed = self._cycle, forecast.reconstructed
+        known = self._timeline.known(inputs.season, moment)
         made_at = moment if reconstructed else cycle.clock()
         entry = forecasts.save_forecast(cycle.db, forecast, inputs, known, made_at, live=cycle.live)
         self._timeline.entries.append(entry)

@@ -12,6 +12,7 @@ from pitchcast.domain.models import Kind, ModelSpec, StanFile, spec_of
 from pitchcast.domain.ratings import Ratings
 from pitchcast.domain.rules import Rules
 from pitchcast.domain.sampling import Sampling
+from pitchcast.domain.wholeness import Wholeness
 
 Signal = Literal["goals", "shots", "xg", "odds"]
 ALL_SIGNALS: tuple[Signal, ...] = ("goals", "shots", "xg", "odds")
@@ -84,7 +85,9 @@ class Inputs(Frozen):
     divisions: tuple[Division, ...] = ()
     ratings: Ratings | None = None
     arrivals: tuple[Arrival, ...] = ()
-    late_start: bool = False  # the sources were first asked in mid-season, and lack what went before
+    late_start: bool = False  # the record is of unknown extent, so there are match forecasts only
+    wholeness: Wholeness = Wholeness()
+    play_offs_overdue: bool = False  # the last result is so old that any play-off should have followed
     signals: tuple[Signal, ...] = ALL_SIGNALS
     seed: int = DEFAULT_SEED
     sampling: Sampling = Sampling()
@@ -114,6 +117,8 @@ class Inputs(Frozen):
         return self.model_copy(update={"matches": matches})
 
     def data_hash(self) -> str:
-        """Changes exactly when a refit is called for."""
-        document = str(_CONTENTS) + self.model_dump_json(exclude={"baseline", "today", "source_names"})
+        """Changes exactly when a refit is called for. A result that is late changes no number."""
+        unread = {"baseline", "today", "source_names", "wholeness", "play_offs_overdue"}
+        proves_nothing = self.wholeness.format_assumed or bool(self.wholeness.contradicted)
+        document = str(_CONTENTS) + self.model_dump_json(exclude=unread) + "?" * proves_nothing
         return hashlib.sha256(document.encode()).hexdigest()[:16]

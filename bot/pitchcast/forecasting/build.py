@@ -17,6 +17,7 @@ from pitchcast.forecasting.checks import model_checks
 from pitchcast.forecasting.fixtures import forecast_fixtures, head_to_head
 from pitchcast.forecasting.soundness import check_chances
 from pitchcast.forecasting.teams import summarise_shared, summarise_teams
+from pitchcast.forecasting.wholeness import marked, without_false_proofs
 from pitchcast.models.attempts import Attempts
 from pitchcast.models.cmdstan import cmdstan_version
 from pitchcast.models.fit import Fit, fit
@@ -58,6 +59,7 @@ def forecast_and_fit(inputs: Inputs, now: datetime) -> tuple[Forecast, Fit]:
         compared = sorted(compared, key=out.__contains__)[:_CUP_CLUBS_COMPARED]
 
     forecast = Forecast(
+        **dict(inputs.wholeness),
         competition=inputs.competition,
         name=inputs.name,
         kind=inputs.kind,
@@ -79,6 +81,7 @@ def forecast_and_fit(inputs: Inputs, now: datetime) -> tuple[Forecast, Fit]:
         },
         **{name: part for name, part in vars(outlook).items() if name != "ahead"},
     )
+    forecast = marked(without_false_proofs(forecast), inputs)
     check_chances(forecast)
     return forecast, fitted
 

@@ -1,7 +1,7 @@
 """Choosing what a forecast may see."""
 
 from collections.abc import Sequence
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError
@@ -22,12 +22,11 @@ from pitchcast.domain.seasons import (
 from pitchcast.domain.source import SEASONS_SEEN
 from pitchcast.forecasting.pools import arrivals_at, bearing_on, members_at
 from pitchcast.forecasting.rulings import under_rulings
+from pitchcast.record.wholeness import with_wholeness
 from pitchcast.simulate.known import as_known
-from pitchcast.sources.registry import reach_of
 
 # Odds soon say all that older seasons could. Without them, a club's standing takes years to learn.
 _SEASONS_SEEN_WITHOUT_ODDS = 10
-_OPENINGS_DIFFER = timedelta(days=21)
 
 
 def inputs_at(
@@ -39,10 +38,11 @@ def inputs_at(
     leagues: Sequence[Results] = (),
     signals: tuple[Signal, ...] = ALL_SIGNALS,
     ratings: Ratings | None = None,
+    meetings: int | None = None,
 ) -> Inputs:
-    """The inputs of a forecast made at `now`. Of the other competitions, it reads those that bear on it.
+    """Returns the inputs of a forecast made at `now`. Of the `leagues`, it reads those that bear on it.
 
-    A cup that is given its pool's `ratings` reads none of their matches.
+    A cup that is given its pool's `ratings` reads none of their matches. `meetings` overrides the rules'.
     """
     competition = results.competition
     matches = visible_at(results.matches, now)
@@ -73,10 +73,9 @@ def inputs_at(
         # Only a user's model reads a file's other columns, so a change in them refits no other.
         matches=seen if file else tuple(m._replace(extra=()) if m.extra else m for m in seen),
         signals=signals,
-        rules=rules,
+        rules=rules.model_copy(update={"meetings": meetings}) if meetings else rules,
         forfeits=forfeits,
         from_provider=bool(results.providers) and "own" not in results.providers,
-        late_start=bool(reach_of(results.providers)) and _begins_late(competition, seen, season),
         source_names=results.source_names,
         sampling=competition.sampling,
         arrivals=arrivals_at(results, seen, others, now, signals) if spec.follows_league else (),
@@ -85,7 +84,7 @@ def inputs_at(
         else (),
         ratings=ratings,
     )
-    return as_known(inputs)
+    return with_wholeness(as_known(inputs), results, now)
 
 
 def model_of(results: Results, others: Sequence[Results], season: str) -> ModelChoice:
@@ -93,20 +92,6 @@ def model_of(results: Results, others: Sequence[Results], season: str) -> ModelC
     pooled = bool(others) or competition.national or any(match.season < season for match in results.matches)
     dated = any(match.day for match in results.matches)
     return competition.model or default_model(competition.kind, dated=dated, pooled=pooled)
-
-
-def _begins_late(competition: Competition, matches: Sequence[Match], season: str) -> bool:
-    """Whether a league's first known match is of a later round, or weeks later than seasons begin."""
-    own = [match for match in matches if match.season == season]
-    numbers = [match.round_number for match in own]
-    if competition.kind != "league" or not (own and own[0].day) or numbers.count(1) > 1:
-        return False
-    earlier = {m.season: m.day for m in reversed(matches) if m.day and m.season < season}
-    year = int(season[:4])
-    usual = date(year, 4, 1) if competition.season_starts == 1 else date(year, 8, 15)
-    if earlier:
-        usual = earlier[last := max(earlier)] + timedelta(days=365 * (year - int(last[:4])))
-    return (numbers[0] or 1) > 2 or own[0].day > usual + _OPENINGS_DIFFER
 
 
 def _edition_at(

@@ -18,6 +18,7 @@ from pitchcast.domain.round_names import read_round
 from pitchcast.domain.rules import Rules
 from pitchcast.record.clubs import Clubs, with_countries
 from pitchcast.record.corrections import apply_corrections, open_questions
+from pitchcast.record.coverage import coverage_of
 from pitchcast.record.doubts import without_unmarked_ties
 from pitchcast.record.evidence import settle_clubs
 from pitchcast.record.meetings import find_meetings, hosts_once
@@ -75,6 +76,7 @@ def merge_feeds(
     questions = (*open_questions(results), *against_standings(results, ordered, shown))
     unsettled = contradicted(results, ordered, shown, corrected)
     results = replace(results, disagreements=(*told, *questions), contradicted=unsettled)
+    results = replace(results, coverage=coverage_of(results, ordered, retired))
     return _translated(results.with_deductions(tuple(table_deductions(results, ordered, shown))))
 
 

@@ -15,6 +15,7 @@ from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.match import Match
 from pitchcast.domain.results import Results, Revision
 from pitchcast.domain.rules import Deduction
+from pitchcast.domain.wholeness import Coverage
 from pitchcast.store.database import Database
 
 
@@ -43,6 +44,7 @@ class Summary(NamedTuple):
     lost: Mapping[str, tuple[str, datetime]] = {}  # results lately taken back, by key: which, and when
     contradicted: Mapping[str, tuple[str, ...]] = {}
     deductions: tuple[Deduction, ...] = ()
+    coverage: Coverage = Coverage()
 
 
 def load_matches(db: Database, competition: str, latest: int = -1) -> list[Match]:

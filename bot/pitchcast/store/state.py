@@ -29,6 +29,8 @@ class FolderState(BaseModel):
     next_cycle: datetime | None = None
     next_previews: dict[str, datetime | None] = {}  # by competition
     short_notice: set[str] = set()  # competitions whose feeds list only the next few days
+    formats: dict[str, tuple[str, str]] = {}  # by competition: its season, and a hash of that season's format
+    superseded: set[int] = set()  # Forecasts that called something settled under a format that has changed
     settled: dict[str, Settled] = {}  # by competition
     refused: dict[str, set[str]] = {}  # by a competition's config: the reconstructions that failed the gate
     drawn_in: str = ""  # the site folder, from the data folder

@@ -86,16 +86,12 @@ def rescheduled(round_: Round, matches: Sequence[Match]) -> tuple[Match, ...]:
 
 
 def season_start(matches: Sequence[Match]) -> datetime | None:
-    """The first kick-off. None once there is a result, or if a feed shows only a later round."""
+    """Returns a season's first kick-off, or None once it has a result."""
     on = sorted(
         (m for m in matches if m.starts and m.pending and m.status is not Status.POSTPONED),
         key=lambda m: str(m.starts),
     )
-    begun = (
-        any(match.decided for match in matches)
-        or min(filter(None, (m.round_number for m in matches)), default=1) > 1
-    )
-    return on[0].starts if on and not begun else None
+    return on[0].starts if on and not any(match.decided for match in matches) else None
 
 
 def is_over(round_matches: Sequence[Match], now: datetime) -> bool:

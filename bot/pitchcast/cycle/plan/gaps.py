@@ -1,73 +1,121 @@
-"""Problems that show only as something missing."""
+"""What to tell the operator about a record that is not whole, or that gives nothing to look ahead to."""
 
-from datetime import datetime, timedelta
+from collections.abc import Iterator
+from datetime import date, datetime, timedelta
 
-from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import Trouble
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.stages import divide
+from pitchcast.domain.wholeness import MissingMatch, Wholeness
+from pitchcast.record.wholeness import LONGEST_BREAK, RESULTS_OVERDUE
 
-# The slowest feed that we rely on updates twice a week.
-_RESULTS_OVERDUE = timedelta(days=5)
-_LONGEST_BREAK = timedelta(days=180)
 _BETWEEN_ROUNDS = timedelta(days=21)
-SUPPLY = (
+_SHARE_THAT_MATTERS = 0.1  # of a past season's results
+_SUPPLY = (
     "Put them in a file with the header date,home,away,score, and add {type: file, path: FILE} to `sources`."
 )
-NO_KICKOFF = "gap/no-kickoff"
+NO_KICKOFF, MEETINGS = "gap/no-kickoff", "gap/meetings"
+ASK_FOR_MEETINGS = (
+    "nothing says how often each pair of clubs meets in a season, so nothing is announced as settled. "
+    "Add `rules: {meetings: 2}` under the competition, with the right number."
+)
 
 
-def gaps_in_the_feeds(
-    competition: Competition, inputs: Inputs, now: datetime, reach: timedelta | None, short_notice: bool
+def record_troubles(
+    inputs: Inputs, wholeness: Wholeness, now: datetime, reach: timedelta | None
 ) -> dict[str, Trouble]:
-    """`reach` is how far back a same-day feed goes. `short_notice` excuses a few weeks without kick-offs."""
-    short_notice |= bool(reach)  # such a feed lists only what bookmakers do
-    gaps = (reach and _out_of_reach(inputs, now, reach)) or _silence(competition, inputs, now, short_notice)
-    return {
-        key: gap._replace(message=f"{competition.name}: {gap.message}", warns=True)
-        for key, gap in gaps.items()
-    }
+    """Returns the one problem of a record that is not whole. `reach` is how far back its feed goes.
 
-
-def _out_of_reach(inputs: Inputs, now: datetime, reach: timedelta) -> dict[str, Trouble]:
-    why = f"the same-day feed reaches back only {reach.days} days"
-    if inputs.late_start:
-        message = f"there is no table, since no source has the results of {inputs.season} so far: {why}."
-        opening = "If none is missing, list the opening matches there, with 1 in a column `round`."
-        return {"gap/start": Trouble(f"{message} {SUPPLY} {opening}")}
-    lost = [m for m in inputs.season_matches if m.awaited and m.ends and m.ends < now - reach]
-    if not lost:
+    The key stays the same up to its #, so the problem is told again as it grows and clears only at the end.
+    """
+    if wholeness.record == "unknown":
+        message = f"there is no table, since no source has the results of {inputs.season} so far. {_SUPPLY}"
+        opening = "If none has been played, put the season's first match there, with no score."
+        return {"gap/record#start": Trouble(f"{message} {opening}")}
+    late = _late(inputs, wholeness, now - (reach or RESULTS_OVERDUE), may_be_postponed=not reach)
+    days = [match.day for match in late if match.day]
+    newest = max((match.day for match in inputs.matches if match.decided and match.day), default=date.min)
+    is_quiet = sum(day > newest for day in days) > (inputs.kind == "league")
+    lacks = []
+    if is_quiet and not reach:
+        lacks.append(f"no source has results of the matches played since {min(days)}.")
+    elif late:
+        more = f" and {len(late) - 1} more" if late[1:] else ""
+        lacks.append(f"results are missing: {_described(late[0])}{more}.")
+    if stretches := ", or ".join(f"from {first} to {last}" for first, last in wholeness.uncovered):
+        lacks.append(f"no source covers the matches {stretches}.")
+    if clubs := ", ".join(wholeness.short_clubs):
+        lacks.append(f"these clubs are short of a match, which no source lists: {clubs}.")
+    if clubs := ", ".join(wholeness.contradicted):
+        lacks.append(f"the results of these clubs do not add up to their source's own table: {clubs}.")
+    if not lacks:
         return {}
-    more = f" and {len(lost) - 1} more, up to {lost[-1].day}" if lost[1:] else ""
-    message = (
-        f"results are missing: {lost[0].home} v {lost[0].away} on {lost[0].day}{more}. No other source has "
-        f"them, and {why}. {SUPPLY} For a match that was not played, add a correction."
-    )
-    return {f"gap/hole/{lost[-1].day}": Trouble(message, outdates=len(lost) > 1)}
+    advice = [f"`pitchcast missing {inputs.competition}` lists the matches that lack a result. {_SUPPLY}"]
+    advice += ["For a match that was not played, write postponed as its score."] if late else []
+    advice += ["If none was played on those days, add the matches just before and after."] * bool(stretches)
+    told = " ".join([lacks[0], *(each[0].upper() + each[1:] for each in lacks[1:]), *advice])
+    version = f"{max(days, default=date.min):%G-%V}/{len(lacks)}/{len(wholeness.uncovered)}"
+    return {f"gap/record#{version}": Trouble(told, outdates=is_quiet)}
 
 
-def _silence(
-    competition: Competition, inputs: Inputs, now: datetime, short_notice: bool
-) -> dict[str, Trouble]:
-    """A source that has gone quiet, or no known kick-off."""
+def _late(
+    inputs: Inputs, wholeness: Wholeness, since: datetime, may_be_postponed: bool
+) -> list[MissingMatch]:
+    """Lists the missing results that can no longer be expected to come by themselves."""
+    listed = {match.key: match for match in inputs.season_matches}
+    late = [m for m in wholeness.missing if m.key not in listed or (listed[m.key].ends or since) < since]
+    # Some providers never say that a match is postponed. They leave it out, and go on with the rest.
+    if may_be_postponed and inputs.from_provider and len(late) == 1 and late[0].key in listed:
+        day = late[0].day or date.max
+        if inputs.kind == "league" and any(m.decided and m.day and m.day > day for m in listed.values()):
+            return []
+    return late
+
+
+def _described(match: MissingMatch) -> str:
+    pairing = f"{match.home} v {match.away}" if match.home and match.away else f"the {match.round.lower()}"
+    return f"{pairing} on {match.day}" if match.day else pairing
+
+
+def needs_meetings(inputs: Inputs) -> bool:
+    """Tells whether a league of an assumed format has played a lap, after which it might be over."""
+    clubs = len(inputs.season_clubs)
+    played = sum(match.decided for match in inputs.season_matches)
+    return inputs.wholeness.format_assumed and 2 * played >= clubs * (clubs - 1)
+
+
+def missing_history(inputs: Inputs, seasons_back: int) -> Iterator[str]:
+    """Yields a sentence for each of a league's last few seasons that is absent, or lacks many results."""
+    seasons = {match.season[:4]: match.season for match in inputs.matches if match.season[:4].isdigit()}
+    years = range(int(min(seasons)), int(max(seasons))) if seasons and inputs.kind == "league" else range(0)
+    for year in map(str, years[-seasons_back:]):
+        own = [match for match in inputs.matches if match.season == seasons.get(year)]
+        if not own:
+            yield f"No source has the season of {year}."
+        elif (lacking := sum(match.awaited for match in own)) > _SHARE_THAT_MATTERS * len(own):
+            yield f"Season {seasons[year]} lacks {lacking} of its {len(own)} results."
+
+
+def opening_troubles(inputs: Inputs) -> dict[str, Trouble]:
+    """Returns why a season's predicted table must wait, which is that the season before is not known."""
+    if not any(missing_history(inputs, 1)):
+        return {}
+    why = " ".join(missing_history(inputs, 2))
+    message = f"the predicted table of {inputs.season} waits for earlier results. {why} {_SUPPLY}"
+    return {"gap/history": Trouble(message)}
+
+
+def fixture_troubles(inputs: Inputs, now: datetime, national: bool, short_notice: bool) -> dict[str, Trouble]:
+    """Returns a problem if no source names a coming match. `short_notice` excuses a few weeks of that."""
     dated = [(match.starts, match) for match in inputs.matches if match.starts]
     newest = max((starts for starts, match in dated if match.decided), default=None)
-    unplayed = [starts for starts, match in dated if match.awaited]
-    awaited = [
-        starts for starts in unplayed if (not newest or newest < starts) and starts < now - _RESULTS_OVERDUE
-    ]
-    if len(awaited) > 1 or (awaited and competition.kind == "cup"):
-        message = f"no source has results of the matches played since {min(awaited):%Y-%m-%d}."
-        return {"gap/quiet": Trouble(message, outdates=True)}
-    if newest is None or competition.national or any(starts > now for starts in unplayed):
+    if newest is None or national or any(match.awaited and starts > newest for starts, match in dated):
         return {}
-    if now - newest > _LONGEST_BREAK:
+    if now - newest > LONGEST_BREAK:
         return {"gap/quiet": Trouble(f"no source has any match after {newest:%Y-%m-%d}. Add a current one.")}
-    if competition.kind == "cup" or (short_notice and now - newest < _BETWEEN_ROUNDS):
+    if inputs.kind == "cup" or (short_notice and now - newest < _BETWEEN_ROUNDS):
         return {}
-    season = max(match.season for _, match in dated)
-    listed = [match for match in inputs.matches if match.season == season]
-    if divide(competition.rules.for_season(season), competition.kind, listed).lacks_fixtures:
+    if divide(inputs.rules, inputs.kind, inputs.season_matches).lacks_fixtures:
         message = "the season is under way, but no source gives a coming kick-off, so no preview can go out."
         return {NO_KICKOFF: Trouble(message)}
     return {}

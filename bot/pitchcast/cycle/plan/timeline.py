@@ -22,10 +22,17 @@ class Need(NamedTuple):
 
 
 class Timeline:
-    def __init__(self, results: Results, entries: Sequence[Entry], refused: Collection[str]) -> None:
+    def __init__(
+        self,
+        results: Results,
+        entries: Sequence[Entry],
+        refused: Collection[str],
+        superseded: Collection[int] = (),
+    ) -> None:
         self._results = results
         self.entries = list(entries)  # in the order in which they were made
         self.refused = set(refused)  # the `known` of those that could not be made
+        self._superseded = superseded  # ids of those that no report may rest on any more
         self.needs: list[Need] = []  # asked for, and neither stored nor refused
         self.known = cache(self._known)
 
@@ -37,7 +44,7 @@ class Timeline:
     def find(self, season: str, moment: datetime, kept: int | None = None) -> Entry | None:
         """`kept` is the id of the one in use, which stays for as long as it is right."""
         alone = self._results.competition.kind == "league"
-        right = self._knowing(season, moment)
+        right = [entry for entry in self._knowing(season, moment) if entry.id not in self._superseded]
         in_time = (entry for entry in right if alone or entry.made_at <= moment + _SOON_AFTER)
         return next((entry for entry in right if entry.id == kept), None) or next(in_time, None)
 

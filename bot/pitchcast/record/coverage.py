@@ -1,0 +1,122 @@
+"""Working out for which times the sources have listed every match.
+
+A provider that lists whole seasons covers them. A rolling list covers only the days that it was seen to
+list, and an operator's file covers those from its first match to its last.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import UTC, date, datetime, time, timedelta
+from itertools import groupby, pairwise
+
+from pitchcast.domain.feed import Feed
+from pitchcast.domain.match import Match, clubs_of
+from pitchcast.domain.results import Results
+from pitchcast.domain.wholeness import Coverage, TimeSpan
+
+FROM_THE_START = datetime.min.replace(tzinfo=UTC)
+# A rolling list may name one match far ahead, without the rounds that come before it.
+_LONGEST_BREAK = timedelta(days=16)
+_REMEMBERED_FOR = timedelta(days=730)
+
+
+def coverage_of(results: Results, feeds: Sequence[Feed], retired: Collection[str]) -> Coverage:
+    """Returns what the feeds show by themselves. `retired` names those that are no longer sources."""
+    fetched = {source.type for source in results.competition.sources if not source.path}
+    lasting = [feed for feed in feeds if not feed.rolling]
+    current = [feed for feed in lasting if feed.origin not in retired]
+    whole = {m.season for feed in current if feed.provider in fetched or feed.articles for m in feed.matches}
+    # A provider's list of coming fixtures only adds to the seasons that it supplies itself.
+    suppliers = {feed.provider for feed in current} - {"own"}
+    rolling = [
+        feed
+        for feed in feeds
+        if feed.rolling and (feed.provider not in suppliers or any(match.decided for match in feed.matches))
+    ]
+    partial = {
+        season: tuple(span for feed in lasting for span in _filed_spans(feed, results, season))
+        for season in sorted({match.season for feed in rolling for match in feed.matches} - whole)
+    }
+    return Coverage(partial, joined(span for feed in rolling for span in listed_spans(feed)))
+
+
+def remembered(earlier: Results, results: Results, now: datetime) -> Coverage:
+    """Returns the coverage of a new record, with what only the earlier records could show."""
+    old, by_key = earlier.coverage, {match.key: match for match in results.matches}
+    seasons = sorted({match.season for match in results.matches})[-2:]
+    counted = (match for match in earlier.matches if match.decided and (match.ends or now) <= now)
+    return results.coverage._replace(
+        # Until this record has been remembered once, its rolling lists are all that tells of the past.
+        watched=old.watched if old.listed_meetings else joined(old.watched + results.coverage.watched),
+        listed_meetings={
+            season: listed_meetings(
+                [match for match in results.matches if match.season == season and match.in_table],
+                now,
+                old.listed_meetings.get(season),
+            )
+            for season in seasons
+        },
+        taken_back=tuple(
+            match.as_fixture()
+            for match in (*old.taken_back, *counted)
+            if match.season in seasons and match.key not in by_key
+        ),
+    )
+
+
+def watching(coverage: Coverage, spans: Iterable[TimeSpan], now: datetime) -> Coverage:
+    """Returns the coverage with these spans watched too, and without those of long ago."""
+    recent = (span for span in coverage.watched if now - span.last < _REMEMBERED_FOR)
+    return coverage._replace(watched=joined((*recent, *spans)))
+
+
+def listed_meetings(table: Sequence[Match], now: datetime, before: int | None = None) -> int:
+    """Returns how often each pair meets in a full fixture list, or 0 if the matches are not such a list.
+
+    Results alone never are, since another lap may follow. Nor is a list that has grown round by round:
+    `before` is the answer for the season's previous record, if there was one.
+    """
+    met, clubs = Counter(frozenset(match.pairing) for match in table), len(clubs_of(table))
+    most = max(met.values(), default=0)
+    if before and most <= before:
+        return before
+    to_come = sum(match.pending or (match.ends or now) > now for match in table)
+    is_even = most > 1 and 2 * len(table) == most * clubs * (clubs - 1)
+    return most if is_even and to_come > (0 if before is None else clubs) else 0
+
+
+def listed_spans(reply: Feed) -> Iterator[TimeSpan]:
+    """Yields the spans between the kick-offs of a rolling list."""
+    times = sorted(at.replace(tzinfo=at.tzinfo or UTC) for match in reply.matches if (at := match.starts))
+    for first, last in pairwise(times):
+        if last - first <= _LONGEST_BREAK:
+            yield TimeSpan(first, last)
+
+
+def joined(spans: Iterable[TimeSpan]) -> tuple[TimeSpan, ...]:
+    """Returns the spans in order, with those that overlap made one."""
+    found: list[TimeSpan] = []
+    for span in sorted(spans):
+        if found and span.first <= found[-1].last:
+            found[-1] = TimeSpan(found[-1].first, max(found[-1].last, span.last))
+        else:
+            found.append(span)
+    return tuple(found)
+
+
+def _filed_spans(file: Feed, results: Results, season: str) -> Iterator[TimeSpan]:
+    """Yields the runs of match days that a file has. A day of results that it lacks ends a run."""
+    own = {match.day for match in file.matches if match.season == season}
+    if None in own:  # a file without dates can only be meant as the season so far
+        yield TimeSpan(FROM_THE_START, datetime.max.replace(tzinfo=UTC))
+        return
+    known = (m.day for m in results.matches if m.season == season and (m.decided or m.day in own))
+    first_day = min((m.day for m in results.matches if m.season == season and m.day), default=None)
+    for is_own, days in groupby(sorted(set(filter(None, known))), own.__contains__):
+        if is_own and (run := list(days)):
+            first = FROM_THE_START if run[0] == first_day else _midnight(run[0])
+            yield TimeSpan(first, _midnight(run[-1] + timedelta(days=1)))
+
+
+def _midnight(day: date) -> datetime:
+    return datetime.combine(day, time.min, UTC)

@@ -1,0 +1,170 @@
+"""Deciding whether a season's record is whole, has known holes, or is of unknown extent.
+
+A hole shows in one of four ways: a listed match has no result, the format calls for a match that nobody
+lists, no source covers some days, or a source's own table contradicts its results.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime, timedelta
+from itertools import combinations, pairwise
+
+from pitchcast.domain.format import Stage
+from pitchcast.domain.inputs import Inputs
+from pitchcast.domain.match import Match, clubs_of
+from pitchcast.domain.results import Results
+from pitchcast.domain.stages import Stages, divide, linked_clubs
+from pitchcast.domain.wholeness import Coverage, MissingMatch, Wholeness
+from pitchcast.record.coverage import FROM_THE_START, joined, listed_meetings
+
+RESULTS_OVERDUE = timedelta(days=5)  # the slowest feed that we rely on updates twice a week
+LONGEST_BREAK = timedelta(days=180)
+_PLAY_OFFS_OVERDUE = timedelta(days=28)
+_REST = timedelta(days=2)  # that clubs have between two rounds, at the least
+_YEAR = timedelta(days=365.25)
+
+
+def with_wholeness(inputs: Inputs, results: Results, now: datetime) -> Inputs:
+    """Returns the inputs with what their season's record lacks at `now`."""
+    coverage, matches = results.coverage, inputs.season_matches
+    stages = divide(inputs.rules, inputs.kind, matches)
+    newest = max((match.ends for match in matches if match.decided and match.ends), default=now)
+    silence = timedelta(0) if any(match.pending for match in matches) else now - newest
+    meetings = listed_meetings(stages.opening, now, coverage.listed_meetings.get(inputs.season))
+    is_past = silence > LONGEST_BREAK or any(
+        match.season > inputs.season and match.decided and (match.ends or now) <= now
+        for match in results.matches
+    )
+    assumed = stages.table and not (stages.table.meetings or stages.table.matches or meetings or is_past)
+    if stages.table and meetings and not (stages.table.meetings or stages.table.matches):
+        stages = stages._replace(table=stages.table.model_copy(update={"meetings": meetings}))
+    lacking = _lacking(stages.table, stages.opening, inputs) if stages.table else Counter[str]()
+
+    uncovered: list[tuple[date, date]] = []
+    if stages.table and inputs.season in coverage.partial:
+        # A fixture list that lacks less than a round says by itself what has been played.
+        is_listed = stages.opening and lacking.total() < len(clubs_of(stages.opening)) - 1
+        if not (is_listed or _start_is_known(inputs, coverage)):
+            return inputs.model_copy(update={"late_start": True, "wholeness": Wholeness(record="unknown")})
+        since = stages.opening[-1] if is_listed else matches[0]
+        if not is_listed or stages.split:
+            uncovered = list(_uncovered(inputs.season, coverage, since.starts or now, now - silence))
+
+    missing = [*_overdue(inputs, now), *_taken_back(inputs, stages, coverage)]
+    short = set[str]()
+    for stage, listed in _complete_lists(inputs, stages, bool(meetings), silence):
+        short_here = _lacking(stage, listed, inputs)
+        if 0 < short_here.total() < len(clubs_of(listed)) - 1:
+            known = [match for match in missing if match not in listed and match not in matches]
+            if stage.matches:
+                short |= short_here.keys() - clubs_of(known)
+            else:
+                missing += _unlisted(stage, [*listed, *known], short_here)
+    contradicted = results.contradicted.get(inputs.season, ())
+    wholeness = Wholeness(
+        record="holes" if missing or uncovered or short or contradicted else "whole",
+        missing=tuple(
+            MissingMatch(key=m.id, day=m.day, round=m.round, home=m.home, away=m.away) for m in missing
+        ),
+        uncovered=tuple(uncovered),
+        short_clubs=tuple(sorted(short)),
+        contradicted=contradicted,
+        format_assumed=bool(assumed),
+    )
+    play_offs_overdue = inputs.kind == "league" and silence > _PLAY_OFFS_OVERDUE
+    return inputs.model_copy(update={"wholeness": wholeness, "play_offs_overdue": play_offs_overdue})
+
+
+def _overdue(inputs: Inputs, now: datetime) -> Iterator[Match]:
+    """Yields the listed matches that should have ended, and that nobody has called off."""
+    last_day = inputs.rules.abandoned_after or date.max
+    for match in inputs.season_matches:
+        if (
+            match.awaited
+            and match.when
+            and (match.ends or now) <= now
+            and (match.day or last_day) <= last_day
+        ):
+            yield match
+
+
+def _taken_back(inputs: Inputs, stages: Stages, coverage: Coverage) -> Iterator[Match]:
+    """Yields the results that a source has dropped, unless they were mistakes that have been put right."""
+    matches = inputs.season_matches
+    meetings = 1 if not stages.table or stages.table.matches else stages.table.meetings or 2
+    for old in (match for match in coverage.taken_back if match.season == inputs.season):
+        clubs = set(old.pairing)
+        replaced = any(m.day == old.day and not clubs.isdisjoint(m.pairing) for m in matches if m.when)
+        met = sum(clubs == set(match.pairing) for match in matches)
+        if clubs <= clubs_of(matches) - inputs.forfeits.keys() and met < meetings and not replaced:
+            yield old
+
+
+def _complete_lists(
+    inputs: Inputs, stages: Stages, given_in_advance: bool, silence: timedelta
+) -> Iterator[tuple[Stage, list[Match]]]:
+    """Yields each table stage whose matches should all be listed by now, with those that are."""
+    if inputs.forfeits or inputs.rules.abandoned_after:
+        return
+    for stage, listed, after in (
+        (stages.table, stages.opening, stages.after_split + stages.later),
+        (stages.split, stages.after_split, stages.later),
+    ):
+        if stage and (stage.meetings or stage.matches) and any(match.decided for match in listed):
+            lists_ahead = sum(match.pending for match in listed) > len(clubs_of(listed))
+            has_moved_on = silence > RESULTS_OVERDUE or any(match.decided for match in after)
+            if lists_ahead or has_moved_on or given_in_advance or (stage.matches and not stage.meetings):
+                yield stage, listed
+
+
+def _lacking(stage: Stage, listed: Sequence[Match], inputs: Inputs) -> Counter[str]:
+    """Counts how many matches each club has in a table stage beyond those that are listed."""
+    meetings, groups = stage.meetings or 2, linked_clubs(match.pairing for match in listed)
+    if stage.split:
+        least = meetings * min(last - first for first, last in stage.split.values())
+        due = {club: max(meetings * (len(group) - 1), least) for group in groups for club in group}
+    else:
+        size = max(len(clubs_of(listed)), len(inputs.season_clubs))
+        due = dict.fromkeys(clubs_of(listed), stage.matches_each(size, meetings))
+    return Counter(due) - Counter(club for match in listed for club in match.pairing)
+
+
+def _unlisted(stage: Stage, listed: Sequence[Match], short: Counter[str]) -> Iterator[Match]:
+    """Yields the meetings that a round robin lacks, each at the ground where the two have met less."""
+    hosted, groups = Counter(match.pairing for match in listed), linked_clubs(m.pairing for m in listed)
+    for pair in (pair for group in groups for pair in combinations(sorted(group & short.keys()), 2)):
+        if hosted[pair] + hosted[pair[::-1]] < (stage.meetings or 0):
+            yield Match(*min(pair, pair[::-1], key=hosted.__getitem__))
+
+
+def _start_is_known(inputs: Inputs, coverage: Coverage) -> bool:
+    """Tells whether the first known match of a season that rests on a rolling list is its opening match.
+
+    It is if the operator's file has it, or the rounds are numbered from 1. So it is if the list was being
+    watched before that match, and earlier in the year than any season on record has opened.
+    """
+    matches = inputs.season_matches
+    if any(span.first == FROM_THE_START for span in coverage.partial[inputs.season]):
+        return True
+    if not (first := matches[0].starts):
+        return False
+    if 2 * sum(match.round_number == 1 for match in matches) >= len(inputs.season_clubs) - 1:
+        return True
+    openings = {m.season[:4]: m.starts for m in reversed(inputs.matches) if m.starts and m.when}
+    year = inputs.season[:4]
+    earlier = [at + (int(year) - int(then)) * _YEAR for then, at in openings.items() if then < year]
+    return bool(earlier) and any(
+        span.first + _REST <= min(first, *earlier) and first <= span.last for span in coverage.watched
+    )
+
+
+def _uncovered(
+    season: str, coverage: Coverage, since: datetime, until: datetime
+) -> Iterator[tuple[date, date]]:
+    """Yields the first and last days of each stretch between these times that no source has listed."""
+    filed = coverage.partial[season]
+    for before, after in pairwise(joined((*filed, *coverage.watched))):
+        # An operator who gives the results so far has left no round out if there is no room for one.
+        room = _REST if any(span.last == before.last for span in filed) else timedelta(0)
+        if since < after.first and before.last < until and before.last + room < after.first:
+            yield before.last.date(), (after.first - timedelta(seconds=1)).date()
