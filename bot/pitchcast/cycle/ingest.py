@@ -143,7 +143,7 @@ def _update(
     unread = [(source, d) for source, d, last in offered if d.name in new or last.standing == "held"]
     record = _record(db, competition, summary)
     intake = Intake(competition, readings, store.load_words(db, key), summary.learnt)
-    intake.take_in(unread, record, now.date())
+    intake.take_in(unread, record, now)
     try:
         results = _merged(db, intake, record, configured) if intake.changed or reconfigured else None
     except InputError:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import datetime
 from typing import Any
 
 from pitchcast.domain.competition import Competition
@@ -40,10 +40,10 @@ class Intake:
         sources = set(map(_source_id, self.configured.sources))
         return {name for name in self.words if self.readings.get(name, Reading("", "")).source not in sources}
 
-    def take_in(self, unread: Sequence[tuple[Source, Document]], record: Results, today: date) -> None:
+    def take_in(self, unread: Sequence[tuple[Source, Document]], record: Results, now: datetime) -> None:
         accepted = {name for name, reading in self.readings.items() if reading.standing == "accepted"}
         replies = self._read(unread)
-        reader = Reader(replace(record, competition=adopt(self.configured, self.learnt)), today)
+        reader = Reader(replace(record, competition=adopt(self.configured, self.learnt)), now.date())
         revised, accept = {}, f"`pitchcast accept {self.configured.key}`"
         looks = {document.name: document.look for _, document in unread}
         for name, reply in replies.items():
@@ -51,7 +51,7 @@ class Intake:
                 self._take_article(reply, look, record)
                 continue
             self._follow_move(reply, reader)
-            self.listed += listed_spans(reply) if reply.rolling else ()
+            self.listed += listed_spans(reply, now) if reply.rolling else ()
             word = self.words.get(name)
             revised[name] = reader.revise(word and word.feed, reply, whole=name in accepted)
         for name, change in revised.items():

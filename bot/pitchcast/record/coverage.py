@@ -85,9 +85,10 @@ def listed_meetings(table: Sequence[Match], now: datetime, before: int | None = 
     return most if is_even and to_come > (0 if before is None else clubs) else 0
 
 
-def listed_spans(reply: Feed) -> Iterator[TimeSpan]:
-    """Yields the spans between the kick-offs of a rolling list."""
-    times = sorted(at.replace(tzinfo=at.tzinfo or UTC) for match in reply.matches if (at := match.starts))
+def listed_spans(reply: Feed, *read_at: datetime) -> Iterator[TimeSpan]:
+    """Yields the spans between the kick-offs of a rolling list and the time at which it was read."""
+    kickoffs = (at.replace(tzinfo=at.tzinfo or UTC) for match in reply.matches if (at := match.starts))
+    times = sorted((*kickoffs, *read_at))
     for first, last in pairwise(times):
         if last - first <= _LONGEST_BREAK:
             yield TimeSpan(first, last)

@@ -44,7 +44,7 @@ def with_wholeness(inputs: Inputs, results: Results, now: datetime) -> Inputs:
     if stages.table and inputs.season in coverage.partial:
         # A fixture list that lacks less than a round says by itself what has been played.
         is_listed = stages.opening and lacking.total() < len(clubs_of(stages.opening)) - 1
-        if not (is_listed or _start_is_known(inputs, coverage)):
+        if not (is_listed or _start_is_known(inputs, coverage, now)):
             return inputs.model_copy(update={"late_start": True, "wholeness": Wholeness(record="unknown")})
         since = stages.opening[-1] if is_listed else matches[0]
         if not is_listed or stages.split:
@@ -137,7 +137,7 @@ def _unlisted(stage: Stage, listed: Sequence[Match], short: Counter[str]) -> Ite
             yield Match(*min(pair, pair[::-1], key=hosted.__getitem__))
 
 
-def _start_is_known(inputs: Inputs, coverage: Coverage) -> bool:
+def _start_is_known(inputs: Inputs, coverage: Coverage, now: datetime) -> bool:
     """Tells whether the first known match of a season that rests on a rolling list is its opening match.
 
     It is if the operator's file has it, or the rounds are numbered from 1. So it is if the list was being
@@ -153,9 +153,10 @@ def _start_is_known(inputs: Inputs, coverage: Coverage) -> bool:
     openings = {m.season[:4]: m.starts for m in reversed(inputs.matches) if m.starts and m.when}
     year = inputs.season[:4]
     earlier = [at + (int(year) - int(then)) * _YEAR for then, at in openings.items() if then < year]
-    return bool(earlier) and any(
-        span.first + _REST <= min(first, *earlier) and first <= span.last for span in coverage.watched
-    )
+    watch = max((span for span in coverage.watched if span.first <= min(first, now)), default=None)
+    if not (watch and earlier):
+        return False
+    return watch.first + _REST <= min(first, *earlier) and (now < first or first <= watch.last)
 
 
 def _uncovered(
