@@ -1,5 +1,6 @@
 """Rehearsals and dry runs never touch what is live."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -30,9 +31,18 @@ def test_a_dry_run_shows_posts_and_pages_and_changes_nothing(operator, tmp_path_
     )
     assert done.returncode == 0
     assert "Round 4: how it went" in done.stdout and "Round 5" in done.stdout
+    assert [Path(file).is_file() for file in re.findall(r"\[picture: (.*)\]", done.stdout)] == [True, True]
     assert Path(done.stdout.rpartition(": ")[2].strip()).is_file()
     assert files_in(operator.folder) == before
     assert len(operator.posts()) == 1
+
+
+def test_a_dry_run_without_a_chat_prints_the_posts_and_saves_their_pictures(tmp_path, capsys):
+    site, errors = dry_run(load_config(Operator(tmp_path).config_path), at("2025-03-28T12:00"))
+    printed, picture = capsys.readouterr().out, site / "post-pictures/1.png"
+    assert "League · Round 5" in printed and str(picture) in printed and errors == []
+    assert picture.read_bytes().startswith(b"\x89PNG")
+    shutil.rmtree(site)
 
 
 def test_a_dry_run_at_an_earlier_time_shows_nothing_of_what_came_later(operator, capsys):

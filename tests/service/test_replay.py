@@ -25,7 +25,7 @@ def test_every_round_gets_one_preview_and_one_review_across_two_seasons(tmp_path
     counts = judge(replay)
     assert counts["matches followed"] == 15
     # Six rounds, the preview of a seventh, one season's look back and the next one's predicted table.
-    assert counts["posts"] == 15
+    assert counts["telegram posts"] == counts["discord posts"] == 15
     reviews = [
         datetime.fromtimestamp(post.at, UTC) for post in replay.telegram.chats[CHANNEL] if "🏁" in post.text
     ]

@@ -85,7 +85,7 @@ def _person(chat, language="en"):
     return {"id": abs(int(chat)), "is_bot": False, "first_name": "Reader", "language_code": language}
 
 
-class _Server(ThreadingHTTPServer):
+class LoopbackServer(ThreadingHTTPServer):
     request_queue_size = 128
 
     def handle_error(self, request, address):
@@ -120,7 +120,7 @@ class FakeTelegram:
         self._changed = threading.Condition()
         self._count = 0
         self.last_ids = defaultdict(int)  # each chat's ids run in sequence, and none is used again
-        self._server = _Server(("127.0.0.1", 0), _Handler)
+        self._server = LoopbackServer(("127.0.0.1", 0), _Handler)
         self._server.telegram = self
         self.base_url = f"http://127.0.0.1:{self._server.server_port}/bot"
 
@@ -374,7 +374,9 @@ class _Handler(BaseHTTPRequestHandler):
         if len(body) < length:  # the client died while sending
             return
         token, _, method = unquote(self.path).removeprefix("/bot").partition("/")
-        reply = self.server.telegram.answer(token, method, self._fields(body))
+        reply = self.server.telegram.answer(
+            token, method, form_fields(self.headers.get("Content-Type", ""), body)
+        )
         if reply is not None:
             with suppress(ConnectionError):
                 self.send_response(reply.get("error_code", 200))
@@ -386,18 +388,18 @@ class _Handler(BaseHTTPRequestHandler):
 
     do_GET = do_POST
 
-    def _fields(self, body):
-        kind = self.headers.get("Content-Type", "")
-        if not kind.startswith("multipart/"):
-            return dict(parse_qsl(body.decode()))
-        fields = {}
-        for part in (
-            BytesParser(policy=HTTP).parsebytes(f"Content-Type: {kind}\r\n\r\n".encode() + body).iter_parts()
-        ):
-            content = part.get_payload(decode=True)
-            name = part.get_param("name", header="content-disposition")
-            fields[name] = content if part.get_filename() else content.decode()
-        return fields
-
     def log_message(self, *_):
         pass
+
+
+def form_fields(kind, body):
+    if not kind.startswith("multipart/"):
+        return dict(parse_qsl(body.decode()))
+    fields = {}
+    for part in (
+        BytesParser(policy=HTTP).parsebytes(f"Content-Type: {kind}\r\n\r\n".encode() + body).iter_parts()
+    ):
+        content = part.get_payload(decode=True)
+        name = part.get_param("name", header="content-disposition")
+        fields[name] = content if part.get_filename() else content.decode()
+    return fields

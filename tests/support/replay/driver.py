@@ -16,8 +16,10 @@ from pathlib import Path
 
 import psutil
 
+from tests.support.fake_discord import FakeDiscord
 from tests.support.fake_telegram import ADMIN, CHANNEL, TOKEN, FakeTelegram
 from tests.support.feed_server import FeedServer
+from tests.support.operator import pitchcast
 from tests.support.replay.feeds import CALENDAR, RESULTS, Feeds
 from tests.support.site_links import broken_pages
 
@@ -25,6 +27,7 @@ _CONFIG = """
 timezone: Europe/Oslo
 site: {{base_url: "https://example.org/forecasts"}}
 telegram: {{chat_id: "{channel}", admin_chat_id: {admin}, base_url: "{telegram}"}}
+discord: {{}}
 competitions:
   - preset: eliteserien
     sources:
@@ -44,7 +47,7 @@ class Faults:
     kills: int
     outages_a_week: float = 0.25
     full_disks_a_week: float = 0.25
-    telegram_rate: float = 0.15
+    chat_rate: float = 0.15
     misreported_share: float = 0.04
     moved_share: float = 0.1
     restores_a_week: float = 0.3
@@ -77,7 +80,11 @@ class Replay:
         self.happened["corrected scores"] = len(wrong)
         moved = [m for m in self.scheduled if self.faults and self._rng.random() < self.faults.moved_share]
         self.happened["moved matches"] = sum(self.start < match.starts < self.end for match in moved)
-        with FeedServer() as server, FakeTelegram(clock=self._clock) as self.telegram:
+        with (
+            FeedServer() as server,
+            FakeTelegram(self._clock) as self.telegram,
+            FakeDiscord(self._clock) as self.discord,
+        ):
             self._feeds = Feeds(server, self.reported, self.scheduled, wrong, moved)
             self._configure(server)
             try:
@@ -85,7 +92,8 @@ class Replay:
                     self._step()
             finally:
                 self._kill_service()
-        self.happened.update(f"Telegram {fault}" for _, fault in self.telegram.calls if fault)
+        for name, chat in (("Telegram", self.telegram), ("Discord", self.discord)):
+            self.happened.update(f"{name} {fault}" for _, fault in chat.calls if fault)
         return self
 
     def _clock(self):
@@ -101,9 +109,9 @@ class Replay:
         )
         (self.folder / "config.yaml").write_text(text)
         self.telegram.retry_after = 60
-        if self.faults:
-            self.telegram.fail_at_random(self.faults.seed, self.faults.telegram_rate)
-            self.telegram.on_accept = self._maybe_kill_before_the_reply
+        for number, chat in enumerate((self.telegram, self.discord) if self.faults else ()):
+            chat.fail_at_random(self.faults.seed + number, self.faults.chat_rate)
+            chat.on_accept = self._maybe_kill_before_the_reply
 
     def _step(self):
         self._feeds.move_to(self.now)
@@ -136,7 +144,9 @@ class Replay:
                     *(self.folder / "config.yaml", self.now.isoformat()),
                 ],
                 cwd=Path(__file__).parents[3],
-                env=os.environ | {"TELEGRAM_BOT_TOKEN": TOKEN, "TMPDIR": str(self.folder / "tmp")},
+                env=os.environ
+                | self.discord.environment
+                | {"TELEGRAM_BOT_TOKEN": TOKEN, "TMPDIR": str(self.folder / "tmp")},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,
@@ -165,7 +175,7 @@ class Replay:
             with suppress(psutil.NoSuchProcess):
                 for process in psutil.Process(service.pid).children():
                     process.kill()
-                self.happened["kills as Telegram accepts"] += 1
+                self.happened["kills as a chat accepts"] += 1
 
     def _kill_service(self):
         if self._service:
@@ -198,18 +208,23 @@ class Replay:
         self._kill_service()
         if not backup.exists():
             shutil.copytree(data, backup)
+            self._command("backup", backup / "copy.backup")
             return
         kind = _RESTORES[sum(self.happened[kind] for kind in _RESTORES) % len(_RESTORES)]
         self.happened[kind] += 1
-        files = "*.*" if kind == "restores of the whole folder" else "pitchcast.sqlite*"
-        for file in data.glob(files):
-            file.unlink()
-        for file in backup.glob(files):
-            shutil.copy(file, data)
-        if kind == "restores with emptied receipts":
-            for receipts in data.glob("posted-*.json"):
+        if kind == "restores of the whole folder":
+            shutil.rmtree(data)
+            shutil.copytree(backup, data)
+            self._command("restore", "--now", self.now.isoformat())
+        else:
+            for receipts in data.glob("posted-*.json") if kind == "restores with emptied receipts" else ():
                 receipts.write_text("")
+            self._command("restore", backup / "copy.backup", "--now", self.now.isoformat())
         shutil.rmtree(backup)
+
+    def _command(self, *arguments):
+        done = pitchcast(*arguments, cwd=self.folder, **self.discord.environment)
+        assert done.returncode == 0, done.stderr
 
     def _check_site(self, force):
         site = self.folder / "site"

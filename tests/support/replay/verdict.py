@@ -8,6 +8,7 @@ from pitchcast.domain.post import State
 from pitchcast.store import archive, outbox
 from pitchcast.store.database import open_database
 from pitchcast.store.results import load_matches
+from tests.support.fake_discord import ADMINS, READERS
 from tests.support.fake_telegram import ADMIN, CHANNEL, TOKEN
 
 _RESULTS_TAKE = timedelta(days=11)  # from a round's first match to its last result in a twice-weekly feed
@@ -15,10 +16,8 @@ _RESULTS_TAKE = timedelta(days=11)  # from a round's first match to its last res
 
 def judge(replay):
     """Raises AssertionError, or returns the counts."""
-    posts = replay.telegram.chats[CHANNEL]
-    first_texts = Counter((post.earlier or [post.html])[0] for post in posts)
-    assert max(first_texts.values()) == 1, first_texts.most_common(1)
-    assert TOKEN not in (replay.folder / "service.log").read_text()
+    log = (replay.folder / "service.log").read_text()
+    assert not any(secret in log for secret in (TOKEN, READERS, ADMINS))
     with open_database(replay.folder / "data/pitchcast.sqlite") as db:
         stored = {
             (m.season, m.home, m.away): m.score for m in load_matches(db, "eliteserien") if not m.playoff
@@ -26,14 +25,8 @@ def judge(replay):
         rounds = archive.load_rounds(db, "eliteserien")
         unsent = outbox.messages_in(db, *(set(State) - {State.SENT}))
         mondays = [week.monday for week in archive.load_weeks(db)]
-    alerts = "\n".join(replay.telegram.texts(ADMIN))
-    # `status` lists a post of unknown fate until it is settled. Of one that expired, the admin chat is told.
-    unheard = "\n".join(message.html for message in unsent if message.kind == "alert")
-    unknown = {message.key for message in unsent if message.state is State.UNKNOWN}
-    excused = unknown | {m.key for m in unsent if m.title in alerts or m.title in unheard}
+    alerts = "\n".join(replay.telegram.texts(ADMIN) + replay.discord.texts(ADMINS))
     assert replay.faults or not (unsent or alerts), (unsent, alerts)
-
-    missing = set()
     followed = [
         m
         for m in replay.scheduled
@@ -42,6 +35,33 @@ def judge(replay):
     assert followed
     for match in followed:
         assert stored[match.season, match.home, match.away] == match.score, match
+    assert {match.day + timedelta(days=7 - match.day.weekday()) for match in followed} <= set(mondays)
+    for monday in mondays:
+        assert all((replay.folder / f"site/weeks/{monday}.{form}").is_file() for form in ("md", "html"))
+
+    counts = {"matches followed": len(followed), "rounds": len(rounds), "weekly reports": len(mondays)}
+    # `status` lists a post of unknown fate until it is settled. Of one that expired, the admin chat is told.
+    told = alerts + "\n".join(message.html for message in unsent if message.kind == "alert")
+    chats = {"telegram": replay.telegram.chats[CHANNEL], "discord": replay.discord.chats[READERS]}
+    for platform, posts in chats.items():
+        own = [message for message in unsent if message.platform == platform]
+        unknown = {message.key for message in own if message.state is State.UNKNOWN}
+        missing = _missing_posts(posts, followed, rounds, unknown)
+        assert not missing - unknown - {message.key for message in own if message.title in told}, platform
+        counts |= {
+            f"{platform} posts": len(posts),
+            f"{platform} posts edited": sum(bool(post.earlier) for post in posts),
+            f"{platform} posts that did not arrive, all known to the operator": len(missing),
+        }
+    return counts
+
+
+def _missing_posts(posts, followed, rounds, unknown):
+    """Checks that one chat has no post twice, and that each post is timely and true."""
+    first_texts = Counter((post.earlier or [post.text])[0] for post in posts)
+    assert max(first_texts.values()) == 1, first_texts.most_common(1)
+    missing = set()
+    for match in followed:
         (round_,) = [round_ for round_ in rounds if any(held.key == match.key for held in round_.matches)]
         for kind, arrived in _posts_on(match, posts).items():
             assert len(arrived) <= 1, (kind, match)
@@ -53,19 +73,7 @@ def judge(replay):
                 assert (
                     f"{match.home} {match.score.home}–{match.score.away} {match.away}" in arrived[0].text
                 ), match
-    assert missing <= excused, missing - excused
-
-    assert {match.day + timedelta(days=7 - match.day.weekday()) for match in followed} <= set(mondays)
-    for monday in mondays:
-        assert all((replay.folder / f"site/weeks/{monday}.{form}").is_file() for form in ("md", "html"))
-    return {
-        "matches followed": len(followed),
-        "rounds": len(rounds),
-        "posts": len(posts),
-        "posts edited": sum(bool(post.earlier) for post in posts),
-        "posts that did not arrive, all known to the operator": len(missing),
-        "weekly reports": len(mondays),
-    }
+    return missing
 
 
 def _posts_on(match, posts):
