@@ -86,19 +86,8 @@ def test_a_review_grades_the_chances_that_the_preview_showed(played):
             f"{match.home} {match.score.home}–{match.score.away} {match.away} · {shown[match.score.outcome]}"
             in review
         )
-    assert story.review.surprise.chance_of_result == min(line.chance_of_result for line in story.lines)
     assert f"has come up in {review.count('✅') - 1} of 6" in review
-    assert all(heading in review for heading in ("Biggest surprise", "Title", "Relegation"))
-
-
-def test_the_causes_of_a_move_add_up_to_it(played):
-    review = review_text(played, round_of(played))
-    explained = re.findall(r"Why (.*) moved: (.*)", review)
-
-    assert explained
-    for club, causes in explained:
-        total = sum(int(points) for points in re.findall(r"[+-]\d+", causes.replace("−", "-")))
-        assert re.search(rf"{club} \S+ {'▲' if total > 0 else '▼'}{abs(total)}\n", review)
+    assert all(heading in review for heading in ("Title", "Relegation"))
 
 
 def test_sealed_and_reconstructed_forecasts_are_counted_apart(played):
@@ -114,7 +103,7 @@ def test_the_last_review_crowns_the_champion(played):
     last = round_of(played, index=-1)
     table = forecasts.load_forecast(played.db, last.review_forecast).season
 
-    assert f"{table[0].team} are the 2025 champions!" in review_text(played, last)
+    assert f"{table[0].team} end the season as champions, " in review_text(played, last)
     assert f"{table[-2].team} and {table[-1].team} are relegated." in review_text(played, last)
     assert "champions" not in review_text(played, round_of(played))
 
@@ -259,7 +248,7 @@ def test_the_weekly_post_looks_back_and_ahead(played):
     played.deliver()
 
     (text,) = played.channel
-    assert re.search(r"7\W+13 Jul", text) and " of 6." in text and "This week, 6 matches" in text
+    assert re.search(r"7\W+13 Jul", text) and " of 6." in text and text.count("⚽") == 3
 
 
 def test_a_held_post_is_shown_to_the_operator_and_released_by_the_command(played, tmp_path):

@@ -6,19 +6,16 @@ from datetime import date
 
 import pytest
 
-from pitchcast.config.settings import Settings
 from pitchcast.domain.match import Score
 from pitchcast.domain.moment import Moment
 from pitchcast.domain.verdicts import Decider, Need, Verdict
 from pitchcast.domain.weeks import Week, WeekPart
 from pitchcast.publish import posts
 from pitchcast.publish.messages import plain_text
-from pitchcast.report.documents.matches import surprise_sentence
-from pitchcast.report.facts.lines import best_few, biggest_surprise, match_that_matters
+from pitchcast.report.facts.lines import best_few, match_that_matters
 from pitchcast.report.facts.settled import newly_settled, round_deciders
 from pitchcast.report.pictures.posts import review_picture
 from pitchcast.report.pictures.sheet import Sheet
-from pitchcast.report.text.wording import wording
 from pitchcast.store import archive
 from pitchcast.store.stories import load_history, load_round_story, load_week_story
 from tests.support.channel import messages
@@ -128,19 +125,20 @@ def test_a_shoot_out_is_told_by_the_chance_of_going_through(played):
     drawn = line.match._replace(score=Score(1, 1), extra_time=Score(1, 1), shootout=Score(3, 5))
     fixture = line.fixture.model_copy(update={"p_home_advances": 0.99})
     lines = (replace(line, match=drawn, fixture=fixture, through=line.away), *story.lines[1:])
-    story = replace(story, lines=lines, review=replace(story.review, surprise=biggest_surprise(lines)))
+    story = replace(story, lines=lines, review=replace(story.review, lines=lines))
 
     text = text_of(posts.review(story, played.settings))
-    assert f"{line.away} knocked out {line.home} on penalties. We gave them 1% to go through." in text
-    assert f"{line.away} go through" in text
-    assert surprise_sentence(story.review.surprise, wording(Settings())).endswith("which we gave 1%.")
+    assert (
+        f"{line.away} beat {line.home} 5–3 on penalties, though we gave them only 1% to win the tie." in text
+    )
+    assert f"3–5 on penalties · {line.away} go through" in text
 
 
 @pytest.mark.parametrize("key", ["demo", "demo-cup"])
-def test_the_week_and_the_review_agree_on_the_surprise(played, key):
+def test_the_week_and_the_review_give_a_result_the_same_chances(played, key):
     played.db.execute("UPDATE calls SET p_home = 0.98, p_draw = 0.01, p_away = 0.01")  # a later forecast's
     story = stories(played, key)[0]
-    assert week_of(played, story).parts[0].surprise == story.review.surprise
+    assert week_of(played, story).parts[0].lines == story.lines
 
 
 def test_a_long_round_of_ties_is_told_by_its_best_few_and_its_upsets(played):
@@ -170,7 +168,7 @@ def test_each_picture_shows_its_clubs_and_the_channel_and_the_kinds_take_turns(p
     marks |= {"Quarter-finals</text>": "bracket", "The chance of winning it": "favourites"}
     kinds = []
     for story in (*stories(played), stories(played, "demo-cup")[0]):
-        story = replace(story, review=replace(story.review, settled=()))
+        vars(story.review)["settled"] = []
         svg = review_picture(story, list(load_history(played.db, story.round).values()), played.settings)
         leader = (story.review.table or story.review.forecast.cup)[0].team
         assert "pitchcast · @forecasts" in svg and leader.split()[0] in svg
@@ -195,7 +193,7 @@ def test_a_long_round_is_told_briefly_if_that_saves_a_message_and_loses_no_match
     story = stories(played)[0]
     sizes = range(6, 30)
     told = {size: post(replace(story, lines=(story.lines * 6)[:size]), played.settings) for size in sizes}
-    in_full = "% · " if post is posts.preview else "We expected"
+    in_full = "% · " if post is posts.preview else "This season our"
     brief = [size for size, parts in told.items() if in_full not in text_of(parts)]
 
     assert brief and all(len(messages(told[size])) == 1 for size in brief)
@@ -210,15 +208,6 @@ def test_a_tie_that_is_played_apart_from_its_round_has_its_date_in_the_heading(p
         for lines in (story.lines, story.lines[:1])
     )
     assert whole.endswith("Quarter-finals") and re.fullmatch(rf"{whole}, \d.*", apart)
-
-
-def test_a_week_with_one_match_gives_its_result(played):
-    story = stories(played)[0]
-    story = replace(story, round=story.round.model_copy(update={"matches": story.round.matches[:1]}))
-    (match,) = story.round.matches
-
-    result = f"🏁 {match.home} {match.score.home}–{match.score.away} {match.away}"
-    assert result in text_of(posts.week(week_of(played, story), played.settings))
 
 
 def test_a_picture_shortens_a_long_name_to_one_that_the_club_goes_by(played, monkeypatch):

@@ -127,7 +127,7 @@ def test_a_postponed_match_is_named_as_such_and_not_graded(db):
     report = report_pages(db)[f"{ROUND}.md"].draw()
 
     assert "| Postponed |" in report
-    assert "of 3 matches" in report
+    assert "Our likeliest outcome came up in" in report
 
 
 def test_only_the_current_report_says_that_it_is_out_of_date(db):

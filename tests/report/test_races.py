@@ -1,11 +1,8 @@
 """Which races a review follows, and how their changes are rounded."""
 
-from dataclasses import replace
-
 import pytest
 
 from pitchcast.config.settings import Settings
-from pitchcast.domain.outlook import Movement
 from pitchcast.publish import posts
 from pitchcast.report.facts.races import Contender, races
 from pitchcast.report.text.wording import wording_in
@@ -50,16 +47,10 @@ def test_an_arrow_spans_the_two_chances_as_shown(before, after, arrow):
     assert WORDS.arrow(before, after) == arrow
 
 
-def test_the_causes_add_up_to_the_arrow():
-    movement = Movement(before=0.534, own_results=0.304, other_results=0.054, strengths=0.044)
-    club = Contender("A", None, 0.936, 0.534, movement)
-    assert club.points_by_cause == {"own_results": 32, "other_results": 5, "strengths": 4}
-
-
 def test_a_review_rounds_relegation_chances_as_the_table_does(db):
     story = load_round_story(db, load_competition(db, LEAGUE).rounds[0], Settings())
     race = story.review.races[-1]
     clubs = tuple(Contender(club, race.zone, p, None) for club, p in (("A", 0.894), ("B", 0.704)))
-    story = replace(story, review=replace(story.review, races=(race._replace(contenders=clubs),)))
+    vars(story.review)["races"] = (race._replace(contenders=clubs),)
 
     assert "A 89%\nB 70%" in messages(posts.review(story, Settings()))[0]

@@ -9,13 +9,17 @@ from pitchcast.domain.post import Scores
 from pitchcast.publish.messages import PostText
 from pitchcast.publish.rendering import render_post
 from pitchcast.report import addresses
+from pitchcast.report.documents.matches import record_sentence
 from pitchcast.report.facts.clubs import focus_club
 from pitchcast.report.facts.lines import MatchLine
+from pitchcast.report.facts.news import News
 from pitchcast.report.facts.races import races
+from pitchcast.report.facts.reviews import record_of
 from pitchcast.report.facts.seasons import SeasonStory, predicted_places
-from pitchcast.report.facts.settled import Settled, round_deciders
+from pitchcast.report.facts.settled import round_deciders
 from pitchcast.report.facts.stories import RoundStory
 from pitchcast.report.facts.weeks import WeekStory
+from pitchcast.report.text.wording import wording
 
 
 class ChangedResult(NamedTuple):
@@ -23,7 +27,7 @@ class ChangedResult(NamedTuple):
     was: str  # empty for a result that came late
 
 
-def preview(story: RoundStory, settings: Settings, settled: Sequence[Settled] = ()) -> PostText:
+def preview(story: RoundStory, settings: Settings, settled: Sequence[News] = ()) -> PostText:
     """`settled` is what has become certain since the last post."""
     deciders = round_deciders(story.forecast, story.lines, story.focus)
     page = _round_report(story)
@@ -44,7 +48,7 @@ def opening(forecast: Forecast, settings: Settings) -> PostText:
 
 def closing(story: SeasonStory, settings: Settings) -> PostText:
     page, focus = addresses.record_page(story.forecast.competition), focus_club(story.forecast, settings)
-    ending = {news.kind: news.clubs for news in story.fates} | {
+    ending = {news.kind: list(news.clubs) for news in story.fates} | {
         "table": [f"{row.team} {row.points}" for row in story.forecast.table]
     }
     return render_post("closing", settings, page, story=story, focus=focus)._replace(scores=ending)
@@ -52,7 +56,12 @@ def closing(story: SeasonStory, settings: Settings) -> PostText:
 
 def week(story: WeekStory, settings: Settings, posted: Scores | None = None) -> PostText:
     page, (scores, changes) = addresses.week_report(story.week.monday), _since(posted, story.results)
-    return render_post("week", settings, page, story=story, changes=changes)._replace(scores=scores)
+    record = record_sentence(
+        record_of([call for part in story.parts for call in part.calls]), wording(settings)
+    )
+    return render_post("week", settings, page, story=story, changes=changes, record=record)._replace(
+        scores=scores
+    )
 
 
 def _since(posted: Scores | None, lines: Sequence[MatchLine]) -> tuple[Scores, list[ChangedResult]]:

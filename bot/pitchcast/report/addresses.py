@@ -92,6 +92,10 @@ def week_report(monday: date, format_: ReportFormat = "html") -> str:
     return f"weeks/{monday.isoformat()}.{format_}"
 
 
+def week_figure(monday: date, competition: str) -> str:
+    return f"weeks/{monday.isoformat()}-{competition}.svg"
+
+
 def season_archive(competition: str, season: str) -> str:
     return f"{competition}/archive/{season if _YEARS.fullmatch(season) else slug(season)}.html"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from platformdirs import user_cache_path
 
 from pitchcast import __version__
 from pitchcast.report.documents import sentences
+from pitchcast.report.text import football
 from pitchcast.report.text.markdown import Markdown
 from pitchcast.report.text.parameters import label
 from pitchcast.report.text.percentages import percent_figures, whole_percentages
@@ -49,6 +50,8 @@ def environment(words: Wording) -> jinja2.Environment:
     env.globals.update(_translators(words), language=language, words=words, sentences=sentences)
     env.filters.update({name: getattr(words, name) for name in vars(Wording) if not name.startswith("_")})
     env.filters.update(percent_figures=percent_figures, whole_percentages=whole_percentages)
+    for teller in (football.told, football.sentence, football.remarks, football.outcome_names):
+        env.filters[teller.__name__] = partial(teller, words=words)
     env.filters["parameter"] = lambda name: label(name, words)
     return env
 

@@ -8,9 +8,15 @@ from typing import Any, NamedTuple
 
 from pitchcast.domain.rounds import Round
 from pitchcast.report import addresses
-from pitchcast.report.documents.archived import round_document, round_figure, round_forecast, week_document
+from pitchcast.report.charts.chart import empty_chart
+from pitchcast.report.documents.archived import (
+    round_document,
+    round_figure,
+    round_forecast,
+    week_document,
+    week_figure,
+)
 from pitchcast.report.documents.document import Document
-from pitchcast.report.facts.clubs import focus_club
 from pitchcast.site.atom import FEED_LENGTH, atom_feed
 from pitchcast.site.briefs import FEW
 from pitchcast.site.downloads import json_file
@@ -103,13 +109,22 @@ class Archive:
         )
 
     def _week(self, listed: ListedWeek, beside: dict[str, Listed]) -> Iterator[Page]:
-        def compose() -> Document:
-            story = load_week_story(self._db, load_week(self._db, listed), self._settings)
-            providers = self._providers([part.key for part in story.parts])
-            focus = [focus_club(part.forecast, self._settings) for part in story.parts]
-            return week_document(story, self._words)._replace(providers=providers, focus=focus)
+        story = partial(
+            self._recent, lambda: load_week_story(self._db, load_week(self._db, listed), self._settings)
+        )
 
-        return self._report(listed, beside, compose, list(self._configured), None)
+        def compose() -> Document:
+            return week_document(story(), self._words)._replace(
+                providers=self._providers(listed.competitions)
+            )
+
+        def figure(key: str) -> str:
+            part = next(part for part in story().parts if part.key == key)
+            return (week_figure(part, self._words) or empty_chart(self._words)).svg()
+
+        yield from self._report(listed, beside, compose, list(self._configured), None)
+        for key in listed.competitions:
+            yield Page(addresses.week_figure(listed.monday, key), str(listed.revision), partial(figure, key))
 
     def _report(
         self,

@@ -5,8 +5,7 @@ from functools import cached_property, partial
 from pathlib import PurePosixPath
 
 from pitchcast.report import addresses
-from pitchcast.report.charts.chart import Chart
-from pitchcast.report.charts.panel import Panel
+from pitchcast.report.charts.chart import empty_chart
 from pitchcast.report.facts.lines import MatchLine
 from pitchcast.site.layout import Layout
 from pitchcast.site.page import Page
@@ -48,8 +47,7 @@ class Leftovers:
         if self._view and path.suffix == ".csv" and file.exists():
             return lambda: file.read_bytes().partition(b"\n")[0] + b"\n"
         if self._view and path.suffix == ".svg":
-            title = words.gettext("There is nothing to draw at present.")
-            return Chart(words, title, "", [Panel(0, title)]).svg
+            return empty_chart(words).svg
         return None
 
     @cached_property

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pitchcast.domain.call import Call
 from pitchcast.forecasting.backtest import scoring
-from pitchcast.report.facts.tally import Tally, record_of
+from pitchcast.report.facts.reviews import Tally, record_of
 
 Chances = Sequence[float]
 

@@ -19,6 +19,7 @@ class ListedRound(NamedTuple):
 class ListedWeek(NamedTuple):
     monday: date
     revision: int
+    competitions: list[str]
 
 
 def list_rounds(db: Database) -> list[ListedRound]:
@@ -33,8 +34,15 @@ def list_rounds(db: Database) -> list[ListedRound]:
 
 def list_weeks(db: Database) -> list[ListedWeek]:
     """Newest first."""
-    rows = db.execute("SELECT monday, json_extract(document, '$.revision') FROM weeks ORDER BY monday DESC")
-    return [ListedWeek(date.fromisoformat(monday), revision) for monday, revision in rows]
+    rows = db.execute(
+        """SELECT monday, json_extract(document, '$.revision'),
+                  group_concat(json_extract(value, '$.competition'), '/')
+           FROM weeks LEFT JOIN json_each(document, '$.parts') GROUP BY monday ORDER BY monday DESC"""
+    )
+    return [
+        ListedWeek(date.fromisoformat(monday), revision, keys.split("/") if keys else [])
+        for monday, revision, keys in rows
+    ]
 
 
 def load_round(db: Database, listed: ListedRound) -> Round:

@@ -1,40 +1,55 @@
 """Reading what a round's or a week's story is told from. Only here are a report's Forecasts chosen."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
 
 from pitchcast.config.settings import Settings
+from pitchcast.domain.call import Call
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.moment import Moment
 from pitchcast.domain.rounds import Round
 from pitchcast.domain.weeks import Week, WeekPart
+from pitchcast.report.facts.clubs import focus_club
+from pitchcast.report.facts.lines import MatchLine, in_playing_order, in_their_ties
 from pitchcast.report.facts.races import tells_clubs_apart, winner
+from pitchcast.report.facts.reviews import Review
 from pitchcast.report.facts.seasons import SeasonStory
-from pitchcast.report.facts.stories import RoundStory, Snapshot, round_story
-from pitchcast.report.facts.weeks import WeekStory, competition_week
+from pitchcast.report.facts.stories import RoundStory, StoredForecast, round_story
+from pitchcast.report.facts.weeks import CompetitionWeek, WeekStory
 from pitchcast.store import archive, forecasts
 from pitchcast.store.calls import load_calls
 from pitchcast.store.database import Database
 
 
+def load_review(db: Database, after: int, before: int | None, calls: Sequence[Call] = ()) -> Review:
+    """Reads the Forecasts from after and before some results. The caller adds the results as `lines`."""
+    forecast, earlier = (
+        forecasts.load_forecast(db, after),
+        forecasts.load_forecast(db, before) if before else None,
+    )
+    # With no fixtures known, a season's first round was last forecast as part of the season before.
+    earlier = earlier if earlier and earlier.season_name == forecast.season_name else None
+    return Review(forecast, earlier, (), forecasts.load_inputs(db, after).season_matches, calls)
+
+
 def load_round_story(db: Database, round_: Round, settings: Settings) -> RoundStory:
-    before = _snapshot(db, round_.preview_forecast)
-    after = _snapshot(db, round_.review_forecast) if round_.review_forecast else None
-    return round_story(round_, before, after, load_calls(db, round_.competition, round_.season), settings)
+    entry, review = forecasts.find_entry(db, round_.preview_forecast), None
+    if round_.review_forecast:
+        calls = [
+            call for call in load_calls(db, round_.competition, round_.season) if call.day <= round_.ended_on
+        ]
+        review = load_review(db, round_.review_forecast, entry.id, calls)
+    before = StoredForecast(forecasts.load_forecast(db, entry.id), entry.made_at, entry.sealed)
+    return round_story(round_, before, review, settings)
 
 
 def load_week_story(db: Database, week: Week, settings: Settings) -> WeekStory:
-    parts = []
-    for part in week.parts:
-        earlier = forecasts.load_moment(db, part.forecast_before) if part.forecast_before else None
-        seasons = {match.season for match in part.results}
-        calls = [call for season in seasons for call in load_calls(db, part.competition, season)]
-        forecast = forecasts.load_forecast(db, part.forecast)
-        parts.append(competition_week(part, forecast, earlier, _previews(db, part, week), calls, settings))
-    return WeekStory(week, tuple(parts))
+    return WeekStory(week, tuple(_competition_week(db, part, week, settings) for part in week.parts))
 
 
 def load_history(db: Database, round_: Round) -> dict[int, Moment]:
-    """By Forecast, oldest first: the chances before and after each round of its season, up to this one."""
+    """Returns the chances before and after each round up to this one, oldest first, by Forecast."""
     rounds = [r for r in archive.load_rounds(db, round_.competition, round_.season) if r.id < round_.id]
     ids = (each for r in (*rounds, round_) for each in (r.preview_forecast, r.review_forecast) if each)
     entries = (forecasts.find_entry(db, each) for each in dict.fromkeys(ids))
@@ -54,15 +69,35 @@ def load_season_story(db: Database, last: Round, forecast: Forecast) -> SeasonSt
     return SeasonStory(forecast, first, load_calls(db, last.competition, last.season))
 
 
-def _previews(db: Database, part: WeekPart, week: Week) -> dict[str, Snapshot]:
-    played, found = {match.key for match in part.results}, dict[str, Snapshot]()
-    for round_ in archive.load_rounds(db, part.competition, since=week.monday - timedelta(weeks=3)):
-        keys = played & {match.key for match in round_.matches}
-        if keys and round_.first_day < week.monday + timedelta(days=2):
-            found |= dict.fromkeys(keys, _snapshot(db, round_.preview_forecast))
-    return found
-
-
-def _snapshot(db: Database, forecast_id: int) -> Snapshot:
-    entry = forecasts.find_entry(db, forecast_id)
-    return Snapshot(forecasts.load_forecast(db, forecast_id), entry.made_at, entry.sealed)
+def _competition_week(db: Database, part: WeekPart, week: Week, settings: Settings) -> CompetitionWeek:
+    """Each result has the chances that its round's review gives it, or else those of the track record."""
+    played, seasons = {match.key for match in part.results}, {match.season for match in part.results}
+    calls = [
+        call for season in seasons for call in load_calls(db, part.competition, season) if call.key in played
+    ]
+    review = load_review(db, part.forecast, part.forecast_before, calls)
+    forecast, focus = review.forecast, focus_club(review.forecast, settings)
+    rounds = archive.load_rounds(db, part.competition, since=week.monday - timedelta(weeks=3))
+    rounds = [each for each in rounds if each.first_day < week.monday + timedelta(days=2)]
+    stories = [load_round_story(db, each, settings) for each in rounds if any(map(each.lists, part.results))]
+    chances = {call.key: call.chances for call in calls}
+    told = {line.key: line for story in stories for line in story.lines if line.chances}
+    results = (
+        replace(told[m.key], match=m)
+        if m.key in told
+        else MatchLine(m, chances.get(m.key), focus=focus in m.pairing)
+        for m in part.results
+    )
+    ahead = (
+        MatchLine.of(each, focus) for each in forecast.listed_fixtures.values() if each.key in part.ahead
+    )
+    moments = (
+        load_history(db, rounds[-1]).values() if rounds and rounds[-1].season == forecast.season_name else ()
+    )
+    return CompetitionWeek(
+        *(forecast, review.earlier, in_playing_order(in_their_ties(results, forecast)), review.season, calls),
+        ahead=in_their_ties(ahead, forecast),
+        history=[*(each for each in moments if each.as_of < forecast.as_of), Moment.of(forecast)],
+        reviewed=[news for story in stories if story.review for news in story.review.headlines],
+        focus=focus,
+    )

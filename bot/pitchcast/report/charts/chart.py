@@ -118,6 +118,11 @@ class Chart:
         return placed, top + _KEY_HEIGHT + 4
 
 
+def empty_chart(words: Wording) -> Chart:
+    title = words.gettext("There is nothing to draw at present.")
+    return Chart(words, title, "", [Panel(0, title)])
+
+
 def picture_format(path: Path) -> str:
     if path.suffix.lower() not in (".svg", ".png"):
         raise InputError(f"{path}: the name of a chart must end in .svg or .png.")

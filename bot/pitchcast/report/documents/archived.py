@@ -1,20 +1,28 @@
 """The reports of the archive. Each draws only on the forecasts of its own time."""
 
-from collections.abc import Sequence
 from datetime import timedelta
+
+from markupsafe import Markup
 
 from pitchcast.domain.forecast import Forecast
 from pitchcast.report import addresses
+from pitchcast.report.charts import timelines
 from pitchcast.report.charts.chart import Chart
 from pitchcast.report.charts.effects import attack_defence
 from pitchcast.report.documents import matches, sentences, standings
-from pitchcast.report.documents.document import Block, Document, Figure, Heading, Paragraph, Section
+from pitchcast.report.documents.document import Block, Document, Figure, Section, bullets, headed
 from pitchcast.report.documents.workings import notices, workings
-from pitchcast.report.facts.lines import biggest_surprise
+from pitchcast.report.facts.lines import match_that_matters
+from pitchcast.report.facts.news import News
 from pitchcast.report.facts.races import tells_clubs_apart
-from pitchcast.report.facts.stories import Review, RoundStory
+from pitchcast.report.facts.reviews import Review
+from pitchcast.report.facts.stories import RoundStory
 from pitchcast.report.facts.weeks import CompetitionWeek, WeekStory
+from pitchcast.report.templating import environment
+from pitchcast.report.text.football import told
 from pitchcast.report.text.wording import Wording
+
+_STAKES_IN_A_WEEK = 3  # rows for each match that matters
 
 
 def round_document(story: RoundStory, words: Wording) -> Document:
@@ -26,25 +34,17 @@ def round_document(story: RoundStory, words: Wording) -> Document:
     key_match = story.key_match if len(story.lines) > 1 else None
     over = round_.reviewed_at is not None
     if review:
-        summary = [
-            sentences.winner_sentence(review.champion if review.newly_crowned else None, forecast, words),
-            matches.verdict_sentence(story.lines, words),
-            matches.surprise_sentence(review.surprise, words),
-        ]
-    elif over:
-        summary = [matches.verdict_sentence(story.lines, words)]
+        summary = told(review.headlines, review.forecast, words)
+    elif key_match and not over:
+        summary = [_("The match to watch is %(match)s.") % {"match": matches.pairing(key_match)}]
     else:
-        count = words.ngettext(
-            "Our forecast for %(num)d match.", "Our forecasts for %(num)d matches.", len(story.lines)
-        )
-        summary = [count % {"num": len(story.lines)}, matches.key_match_sentence(key_match, words)]
+        summary = [", ".join(f"{line.home} {line.scoreline or '–'} {line.away}" for line in story.told) + "."]
     figure = Figure(round_figure(story, words), addresses.round_report(key, round_.id, "svg"))
     sections = [
         Section(
-            _("Results beside our forecasts") if over else _("The matches"),
-            matches.match_list(story.lines, words),
+            _("Results beside our forecasts") if over else _("The matches"), matches.match_list(story.lines)
         ),
-        *(_after_the_round(review, words) if review else []),
+        Section(_("After the round"), _afterwards(review, words) if review else []),
         Section(
             _("What was at stake") if over else _("What is at stake"),
             matches.stakes(key_match, forecast, words),
@@ -55,6 +55,10 @@ def round_document(story: RoundStory, words: Wording) -> Document:
         ),
         Section(_("Before the round"), [] if over else standings.outlook(forecast, words)),
         Section(_("Strengths before the round"), [figure] if tells_clubs_apart(forecast) else []),
+        Section(
+            _("Our record this season"),
+            bullets([matches.record_sentence(review.record, words)] if review else []),
+        ),
         Section(_("How the forecast was made"), workings(forecast, words)),
     ]
     links = {
@@ -68,7 +72,7 @@ def round_document(story: RoundStory, words: Wording) -> Document:
     return Document(
         f"{story.name} {round_.season}",
         title,
-        _joined(summary),
+        " ".join(summary),
         remarks,
         sections,
         links,
@@ -82,8 +86,8 @@ def _about_the_review(story: RoundStory, words: Wording) -> str:
         refused = _("There is no forecast from after this round, since none passed our checks.")
         return refused if story.round.reviewed_at else ""
     after = story.review.forecast
-    sentence = _("The chances after the round were reconstructed, from what was known on %(time)s.")
-    return sentence % {"time": words.moment(after.as_of)} if after.reconstructed else ""
+    notice = _("The chances after the round were reconstructed, from what was known on %(time)s.")
+    return notice % {"time": words.moment(after.as_of)} if after.reconstructed else ""
 
 
 def round_figure(story: RoundStory, words: Wording) -> Chart:
@@ -103,77 +107,91 @@ def round_forecast(story: RoundStory) -> Forecast:
 
 
 def week_document(story: WeekStory, words: Wording) -> Document:
-    _ = words.gettext
-    monday = story.week.monday
-    results = story.results
-    ahead = sum(len(part.ahead) for part in story.parts)
-    coming = words.ngettext(
-        "%(num)d match lies ahead this week.", "%(num)d matches lie ahead this week.", ahead
-    )
-    surprise = matches.surprise_sentence(biggest_surprise(results), words) if len(story.parts) > 1 else ""
-    summary = _joined(
-        [matches.verdict_sentence(results, words), surprise, coming % {"num": ahead} if ahead else ""]
-    )
-    played = words.ngettext(
-        "%(num)d match was played last week.", "%(num)d matches were played last week.", len(results)
-    )
-    summary = summary or (played % {"num": len(results)} if results else "")
+    _, monday, several = words.gettext, story.week.monday, len(story.parts) > 1
+    by_news = [
+        (part, told(part.headlines or _looking_ahead(part), part.forecast, words)) for part in story.by_news
+    ]
+    leads = [f"{part.name}: {said[0]}" if several else " ".join(said) for part, said in by_news if said]
+    records = ((part.name, matches.record_sentence(part.record, words)) for part in story.parts)
+    sections = [
+        Section(_("Headlines"), bullets(leads[1:])),
+        *(
+            Section(part.name, [*bullets(said[1:] * several), *_competition_week(part, story, words)])
+            for part, said in by_news
+        ),
+        Section(
+            _("Our record"), bullets(f"{name}: {said}" if several else said for name, said in records if said)
+        ),
+    ]
     lacking = ((part.name, sentences.lacks_sentence(part.forecast, words)) for part in story.parts)
     remarks = [f"{name}: {lacks}" for name, lacks in lacking if lacks]
     if any(part.forecast.reconstructed for part in story.parts):
         remarks.append(
             _("Reconstructed: the chances were worked out afterwards, from what was known that Monday.")
         )
-    if any(part.record.reconstructed for part in story.parts):
-        remarks.append(_("Reconstructed: not all of the forecasts graded here were made live."))
     return Document(
         kicker=_("Weekly report"),
         title=words.long_date(monday),
-        summary=summary or _("A quiet week, with no forecasts to grade and no matches ahead."),
+        summary=leads[0] if leads else _("A quiet week, with no forecasts to grade and no matches ahead."),
         notices=remarks + _corrected(story.week.corrected, words),
-        sections=[Section(part.name, _competition_week(part, story, words)) for part in story.parts],
+        sections=sections,
         links={
             addresses.week_report(monday): "HTML",
             addresses.week_report(monday, "md"): "Markdown",
             addresses.year_archive(monday.year): _("The year's other weeks"),
         },
+        focus=[part.focus for part in story.parts],
     )
 
 
-def _after_the_round(review: Review, words: Wording) -> list[Section]:
-    _ = words.gettext
-    contenders = (club for race in review.races for club in race.contenders)
+def week_figure(part: CompetitionWeek, words: Wording) -> Chart | None:
+    return part.race and timelines.race(part.history, part.race.zone, words, part.focus)
+
+
+def _looking_ahead(part: CompetitionWeek) -> list[News]:
     return [
-        Section(_("What moved"), standings.movers_table(contenders, words)),
-        Section(_("After the round"), standings.outlook(review.forecast, words)),
-        Section(_("Our record this season"), matches.record_table(review.record, words)),
+        News("to_come", line.match.pairing, line=line)
+        for line in [match_that_matters(part.ahead, part.forecast)]
+        if line
+    ]
+
+
+def _afterwards(review: Review, words: Wording) -> list[Block]:
+    """Returns the table with its changes, and what is known of the reasons for the largest."""
+    reasons = dict.fromkeys(
+        filter(None, (review.reason(race.mover) for race in review.races if race.headline))
+    )
+    return [
+        *standings.outlook(review.forecast, words, review.since),
+        *bullets(told(reasons, review.forecast, words)),
     ]
 
 
 def _competition_week(part: CompetitionWeek, story: WeekStory, words: Wording) -> list[Block]:
-    _ = words.gettext
-    monday = story.week.monday
-    looking_back = _joined(
-        [matches.verdict_sentence(part.results, words), matches.surprise_sentence(part.surprise, words)]
-    )
-    looking_ahead = matches.key_match_sentence(part.key_match if len(part.ahead) > 1 else None, words)
+    _, monday, forecast = words.gettext, story.week.monday, part.forecast
+    chart = week_figure(part, words) if part.lines else None
     last_week = _("Last week, %(days)s") % {"days": words.span(story.first_day, story.last_day)}
     this_week = _("The week ahead, %(days)s") % {"days": words.span(monday, monday + timedelta(days=6))}
-    blocks: list[Block] = []
-    for title, lead, body in (
-        (last_week, looking_back, matches.match_list(part.results, words)),
-        (_("What moved"), "", standings.movers_table(part.movers, words)),
-        (this_week, looking_ahead, matches.match_list(part.ahead, words)),
-    ):
-        if body:
-            blocks += [Heading(title), *([Paragraph(lead)] if lead else []), *body]
-    return blocks or [Paragraph(_("No matches last week, and none this week."))]
+    settling = environment(words).get_template("posts/settling.html").module
+    ahead = bullets(Markup(vars(settling)["decider"](each)).striptags() for each in part.deciders)
+    for line in part.key_matches:
+        ahead += matches.stakes(line, forecast, words, _STAKES_IN_A_WEEK)
+    return [
+        *headed(_("Where things stand"), _afterwards(part, words)),
+        *([Figure(chart, addresses.week_figure(monday, part.key))] if chart else []),
+        *headed(
+            last_week if all(line.when for line in part.lines) else _("Latest results"),
+            matches.match_list(part.lines),
+        ),
+        *headed(
+            _("Better or worse than their results"),
+            bullets(told(part.fortunes, forecast, words)),
+        ),
+        *headed(_("What is at stake this week"), ahead),
+        *headed(this_week, matches.match_list(part.ahead)),
+    ]
 
 
 def _corrected(corrected: bool, words: Wording) -> list[str]:
     notice = words.gettext("Corrected: a score changed after this report was first published.")
     return [notice] if corrected else []
-
-
-def _joined(parts: Sequence[str]) -> str:
-    return " ".join(filter(None, parts))

@@ -60,7 +60,7 @@ def current_document(
     champion = sentences.winner_sentence(winner(forecast), forecast, words)
     coming: list[Block] = []
     for label, lines in season.next_up:
-        coming += [Heading(label), *matches.match_list(lines, words), *matches.goal_forecasts(lines, words)]
+        coming += [Heading(label), *matches.match_list(lines), *matches.goal_forecasts(lines, words)]
     if not (coming or champion):
         coming = [Paragraph(_("No coming match has a date yet."))]
     outlook = [*standings.outlook(forecast, words), *figures.races]

@@ -1,11 +1,12 @@
 """The parts of a report. All their text is plain; the templates escape it."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from pitchcast.report import addresses
 from pitchcast.report.charts.chart import Chart
+from pitchcast.report.facts.lines import MatchLine
 from pitchcast.report.tables.table import Table
 from pitchcast.report.templating import environment
 from pitchcast.report.text.wording import Wording
@@ -22,18 +23,13 @@ Heading = partial(Text, kind="heading")
 Note = partial(Text, kind="note")  # small print that explains the block above it
 
 
-class MatchRow(NamedTuple):
-    when: str
-    home: str
-    away: str
-    score: str
-    chances: tuple[float, float, float] | None
-    outcome: int | None  # None unless the match is graded
-    remark: str
+class Bullets(NamedTuple):
+    items: Sequence[str]
+    kind: str = "bullets"
 
 
 class Matches(NamedTuple):
-    rows: Sequence[MatchRow]
+    lines: Sequence[MatchLine]
     kind: str = "matches"
 
 
@@ -43,7 +39,7 @@ class Figure(NamedTuple):
     kind: str = "figure"
 
 
-Block = Text | Table | Matches | Figure
+Block = Text | Bullets | Table | Matches | Figure
 
 
 class Section(NamedTuple):
@@ -73,3 +69,11 @@ class Document(NamedTuple):
 def noted(table: Table, *notes: str) -> list[Block]:
     """Returns the table with more notes under it, or no block if it has no rows."""
     return [table._replace(notes=[*table.notes, *filter(None, notes)])] if table.rows else []
+
+
+def bullets(items: Iterable[str]) -> list[Block]:
+    return [Bullets(listed)] if (listed := list(filter(None, items))) else []
+
+
+def headed(title: str, blocks: Sequence[Block]) -> list[Block]:
+    return [Heading(title), *blocks] if blocks else []

@@ -1,19 +1,17 @@
-"""Blocks about the season: the table or the cup, what has moved, and the clubs' strengths."""
-
-from collections.abc import Iterable
+"""Blocks about the season: the table or the cup, and where the model disagrees with a bracket."""
 
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.moment import Moment
+from pitchcast.domain.outlook import CupMatch
 from pitchcast.report.charts.stages import cup_stages
 from pitchcast.report.documents.document import Block, Heading, Paragraph, noted
-from pitchcast.report.documents.matches import cup_result
 from pitchcast.report.documents.sentences import lacks_sentence, no_outlook_sentence, unnamed_sentence
-from pitchcast.report.facts.races import Contender, largest_moves, table_is_final, tells_clubs_apart
-from pitchcast.report.tables.clubs import chance_cell, cup_table, league_table
-from pitchcast.report.tables.table import Cell, Column, Row, simple_table
+from pitchcast.report.facts.lines import score_text
+from pitchcast.report.facts.races import table_is_final, tells_clubs_apart
+from pitchcast.report.tables.clubs import cup_table, league_table
+from pitchcast.report.tables.table import Column, simple_table
 from pitchcast.report.text.wording import Wording
 
-_MOST_MOVERS = 10
 _MOST_CUP_CLUBS = 32
 _LAST_CUP_ROUNDS = 3
 
@@ -30,34 +28,6 @@ def outlook(forecast: Forecast, words: Wording, since: Moment | None = None) -> 
     return [*reason, *_league(forecast, words, since)]
 
 
-def movers_table(contenders: Iterable[Contender], words: Wording) -> list[Block]:
-    _ = words.gettext
-    movers = largest_moves(contenders)[:_MOST_MOVERS]
-    causes = {
-        "own_results": _("Own results"),
-        "other_results": _("Others' results"),
-        "strengths": _("Revised strengths"),
-    }
-    explained = [Column(_("Main cause"), numeric=False)] if any(club.cause for club in movers) else []
-    rows: list[list[Row | Cell | str]] = [
-        [
-            Row(club.team, {}, detail=words.zone_name(club.zone) if club.zone else ""),
-            chance_cell(club.before or 0, club.zone, words),
-            chance_cell(club.chance, club.zone, words),
-            words.arrow(club.before or 0, club.chance),
-            *([causes.get(club.cause or "", "")] if explained else []),
-        ]
-        for club in movers
-    ]
-    lead = [Paragraph(_("Chance of winning the cup"))] if movers and not movers[0].zone else []
-    return [
-        *lead,
-        *noted(
-            simple_table(_("What moved"), [_("Club"), _("Before"), _("After"), _("Change"), *explained], rows)
-        ),
-    ]
-
-
 def disagreements(forecast: Forecast, words: Wording) -> list[Block]:
     _ = words.gettext
     rows = [
@@ -65,7 +35,7 @@ def disagreements(forecast: Forecast, words: Wording) -> list[Block]:
             club.team,
             str(club.model_rank),
             str(club.bracket_rank),
-            "; ".join(cup_result(match, words) for match in club.matches),
+            "; ".join(_result(match, words) for match in club.matches),
         ]
         for club in forecast.disagreements
     ]
@@ -103,4 +73,14 @@ def _cup(forecast: Forecast, words: Wording, since: Moment | None) -> list[Block
         _("Each club's chance of getting that far."),
         likeliest % {"left": len(table.rows)} if len(table.rows) > _MOST_CUP_CLUBS else "",
         unnamed_sentence(forecast, words),
+    )
+
+
+def _result(match: CupMatch, words: Wording) -> str:
+    goals = match.extra_time or match.score
+    penalties = match.shootout and words.gettext("%(score)s on penalties") % {
+        "score": score_text(match.shootout)
+    }
+    return f"{match.home} {score_text(goals) if goals else '–'} {match.away}" + f" ({penalties})" * bool(
+        penalties
     )

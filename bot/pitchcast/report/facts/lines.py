@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
+from typing import Any
 
 from pitchcast.domain.call import Call
 from pitchcast.domain.forecast import Fixture, Forecast
@@ -12,7 +13,8 @@ from pitchcast.domain.outlook import Swing
 from pitchcast.report.facts.races import tells_clubs_apart
 
 _SWING_WORTH_TELLING = 0.03
-_AN_UPSET = 0.45  # the chance of going through
+# An outcome is an upset if it was given less than this, by a match's own result or by a tie's.
+_UNLIKELY = {"win": 1 / 6, "draw": 1 / 8, "tie": 1 / 3}
 _MOST_TIES, _BEST_FEW, _UPSETS = 12, 8, 3
 
 
@@ -25,6 +27,10 @@ class MatchLine:
     focus: bool = False  # the operator's club plays
     call: Call | None = None  # its entry in the track record
     address: str | None = None  # of its page on the site
+    earlier_score: tuple[int, ...] | None = None  # of the tie's match before it, with this host's goals first
+    two_legs: bool = False
+    ends_a_knockout: bool = False  # its winner has no next round
+    is_final: bool = False  # for the trophy
 
     @classmethod
     def of(cls, fixture: Fixture, focus: str | None = None) -> "MatchLine":
@@ -68,8 +74,26 @@ class MatchLine:
         return (self.home, None, self.away)[goals.outcome] if goals else None
 
     @property
-    def knocked_out(self) -> str:
-        return self.away if self.through == self.home else self.home
+    def aggregate(self) -> tuple[int, ...] | None:
+        """The score over both legs, once the second has been played."""
+        goals = self.match.extra_time or self.match.score
+        if not (goals and self.earlier_score and self.two_legs):
+            return None
+        return goals.home + self.earlier_score[0], goals.away + self.earlier_score[1]
+
+    def opponent(self, club: str) -> str:
+        return self.away if club == self.home else self.home
+
+    def result_for(self, club: str) -> str:
+        """Returns W, D or L, after any extra time. It is empty for a match without a result."""
+        goals = self.match.extra_time or self.match.score
+        results = "LLL" if self.match.winner == "neither" else "WDL"[:: self.side(club)]
+        return results[goals.outcome] if goals else ""
+
+    @property
+    def importance(self) -> float:
+        """How far its result is expected to move the season's chances."""
+        return round(self.fixture.stakes.importance, 2) if self.fixture and self.fixture.stakes else 0
 
     @property
     def swings(self) -> list[Swing]:
@@ -99,6 +123,23 @@ class MatchLine:
         return home if self.through == self.home else 1 - home
 
     @property
+    def upset(self) -> float | None:
+        """The chance that was given to what happened, if that was small enough to make it an upset."""
+        if self.called is None or not self.match.score:
+            return None
+        if self.through:  # a favourite that loses a second leg, or needs extra time, has not been upset
+            chance, kind = self.chance_of_going_through, "tie"
+        else:
+            chance, kind = self.chance_of_result, "draw" if self.match.score.outcome == 1 else "win"
+        return chance if chance and chance < _UNLIKELY[kind] else None
+
+    @property
+    def underdog(self) -> str:
+        """The club that an upset is to the credit of."""
+        home, _, away = self.chances or (0, 0, 0)
+        return self.through or self.winner or (self.home if home < away else self.away)
+
+    @property
     def no_favourite(self) -> bool:
         return bool(self.fixture and self.fixture.no_favourite)
 
@@ -119,7 +160,7 @@ class MatchLine:
         )
 
 
-def score_text(goals: tuple[int, int]) -> str:
+def score_text(goals: Sequence[int]) -> str:
     return f"{goals[0]}–{goals[1]}"
 
 
@@ -128,41 +169,42 @@ def in_playing_order(lines: Iterable[MatchLine]) -> tuple[MatchLine, ...]:
 
 
 def biggest_surprise(lines: Iterable[MatchLine]) -> MatchLine | None:
-    """In a cup, the least likely club to go through, and not a favourite who needed extra time."""
-    foreseen = [line for line in lines if line.called is not None]
-    if upsets := [line for line in foreseen if (line.chance_of_going_through or 1) < _AN_UPSET]:
-        return min(upsets, key=lambda line: line.chance_of_going_through or 0)
-    in_normal_time = (
-        line
-        for line in foreseen
-        if not line.called
-        if line.chance_of_going_through is None and not (line.match.extra_time or line.match.shootout)
-    )
-    return min(in_normal_time, key=lambda line: line.chance_of_result or 0, default=None)
+    """Returns the least likely upset, if there was one."""
+    return min((line for line in lines if line.upset), key=lambda line: line.upset or 0, default=None)
 
 
-def ties_settled(forecast: Forecast) -> dict[str, str]:
-    """Who went through, by the key of the tie's last match."""
-    return {tie.matches[-1].key: tie.winner for tie in forecast.ties if tie.winner and tie.matches}
+def in_their_ties(lines: Iterable[MatchLine], forecast: Forecast) -> list[MatchLine]:
+    """Adds to each line what the Forecast knows of its tie: the first leg, and who went through."""
+    known: dict[str, dict[str, Any]] = {}
+    for rounds in (forecast.cup_rounds, *(play_off.rounds for play_off in forecast.play_offs)):
+        for each, tie in ((round_, tie) for round_ in rounds for tie in round_.ties):
+            for before, match in zip([None, *tie.matches], tie.matches, strict=False):
+                goals = before and (before.extra_time or before.score)
+                known[match.key] = {
+                    "through": tie.winner if match is tie.matches[-1] else None,
+                    "earlier_score": before and goals and goals[:: 1 if before.home == match.home else -1],
+                    "two_legs": each.legs == 2,
+                    "ends_a_knockout": each is rounds[-1],
+                    "is_final": each is rounds[-1] and rounds is forecast.cup_rounds,
+                }
+    return [replace(line, **known[line.key]) if line.key in known else line for line in lines]
 
 
 def match_that_matters(lines: Iterable[MatchLine], forecast: Forecast) -> MatchLine | None:
-    """The one that moves the season most. Failing that, the one whose weaker side is strongest."""
+    """Returns the match that moves the season most, or else the one whose weaker side is strongest."""
     if not tells_clubs_apart(forecast):
         return None
     proven = _proven_strengths(forecast)
 
     def weight(line: MatchLine) -> tuple[float, list[float]]:
-        stakes = line.fixture.stakes if line.fixture else None
-        sides = sorted(proven.get(club, -math.inf) for club in line.match.pairing)
-        return round(stakes.importance, 2) if stakes else 0, sides
+        return line.importance, sorted(proven.get(club, -math.inf) for club in line.match.pairing)
 
     known = (line for line in lines if line.chances and not proven.keys().isdisjoint(line.match.pairing))
     return max(known, key=weight, default=None)
 
 
 def by_interest(lines: Sequence[MatchLine], forecast: Forecast) -> list[MatchLine]:
-    """The operator's club, the match that matters, and then those of the strongest clubs."""
+    """Puts the operator's club first, then the match that matters, and then those of the strongest clubs."""
     proven, key = _proven_strengths(forecast), match_that_matters(lines, forecast)
     floor = min(proven.values(), default=0) - 1
 
@@ -174,17 +216,15 @@ def by_interest(lines: Sequence[MatchLine], forecast: Forecast) -> list[MatchLin
 
 
 def best_few(ties: Sequence[MatchLine], forecast: Forecast) -> tuple[MatchLine, ...]:
-    """Of a knockout round that is too long to read: those of most interest, and the largest upsets."""
+    """Cuts a knockout round that is too long to read down to its best ties and its largest upsets."""
     if len(ties) <= _MOST_TIES:
         return tuple(ties)
     best = by_interest(ties, forecast)[:_BEST_FEW]
     others = [line for line in ties if line not in best]
-    for _ in range(_UPSETS):
-        if upset := biggest_surprise(others):
-            others.remove(upset)
-    return tuple(line for line in ties if line not in others)
+    upsets = sorted((line for line in others if line.upset), key=lambda line: line.upset or 0)[:_UPSETS]
+    return tuple(line for line in ties if line in best + upsets)
 
 
 def _proven_strengths(forecast: Forecast) -> dict[str, float]:
-    """Each known club's low end, so that one of which little is known does not pass for a strong one."""
+    """Takes the low end of each strength, so that a little-known club does not pass for a strong one."""
     return {team.name: team.strength.q05 for team in forecast.teams if team.known}

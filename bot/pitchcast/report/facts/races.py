@@ -1,17 +1,12 @@
 """Who is in the running for a zone or a cup, what has moved, and why."""
 
-from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple, get_args
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from pitchcast.domain.forecast import Forecast, Team
-from pitchcast.domain.moment import Moment
 from pitchcast.domain.outlook import CUP_WIN, QUALIFIES, Assumption, Movement
 from pitchcast.domain.rules import Zone
-from pitchcast.report.text.percentages import points_between
 
-Cause = Literal["own_results", "other_results", "strengths"]
-
-_CAUSES: tuple[Cause, ...] = get_args(Cause)
 _IN_THE_RUNNING = 0.005
 _IN_BRIEF = 4  # clubs
 _WORTH_TELLING = 0.02  # a change in a chance
@@ -31,22 +26,6 @@ class Contender(NamedTuple):
     @property
     def moved(self) -> bool:
         return abs(self.change) >= _WORTH_TELLING
-
-    @property
-    def cause(self) -> Cause | None:
-        """What did most to move the chance the way that it went."""
-        if not (self.movement and self.moved):
-            return None
-        return max(_CAUSES, key=lambda cause: getattr(self.movement, cause) * self.change)
-
-    @property
-    def points_by_cause(self) -> dict[Cause, int]:
-        """Whole percentage points. The main cause takes up the rounding, so that they add up to the arrow."""
-        if not (main := self.cause):
-            return {}
-        points = {cause: round(100 * getattr(self.movement, cause)) for cause in _CAUSES}
-        points[main] += points_between(self.before or 0, self.chance) - sum(points.values())
-        return points
 
 
 class Race(NamedTuple):
@@ -88,30 +67,15 @@ def ranked_teams(forecast: Forecast) -> Sequence[Team]:
 
 
 def races(forecast: Forecast, earlier: Forecast | None = None) -> tuple[Race, ...]:
-    """One for a cup, and one for each zone of a single table. Where the Forecast does not know what moved,
-    an `earlier` one can tell."""
+    """Returns a race for a cup, and one for each zone of a single table, with the changes since `earlier`."""
     if not tells_clubs_apart(forecast):
         return ()
-    zones, every = forecast.zones_by_key, []
-    if forecast.cup:
-        before = {row.team: row.win for row in earlier.cup} if earlier else {}
-        moved = {row.team: row.movements[CUP_WIN] for row in forecast.season if CUP_WIN in row.movements}
-        before |= {team: movement.before for team, movement in moved.items()}
-        clubs = [
-            Contender(row.team, zones.get(CUP_WIN), row.win, before.get(row.team), moved.get(row.team))
-            for row in forecast.cup
-        ]
-        every.append(_race(zones.get(CUP_WIN), clubs, for_the_trophy=True))
-    if is_one_table(forecast):
-        every += (
-            _race(
-                zone,
-                _league_contenders(forecast, zone),
-                (zone.last, zone.play_off) == (1, False) and not forecast.cup,
-            )
-            for zone in forecast.followed
-            if zone.key not in (CUP_WIN, QUALIFIES)
-        )
+    every = [_race(forecast, forecast.zones_by_key.get(CUP_WIN), earlier, True)] if forecast.cup else []
+    every += (
+        _race(forecast, zone, earlier, (zone.last, zone.play_off) == (1, False) and not forecast.cup)
+        for zone in (forecast.followed if is_one_table(forecast) else ())
+        if zone.key not in (CUP_WIN, QUALIFIES)
+    )
     # Once the title is settled, the next open race at the top takes its place.
     foremost = next((race for race in every if race.zone and not (race.zone.bottom or race.settled)), None)
     return tuple(race._replace(headline=race is foremost or _always_followed(race)) for race in every)
@@ -153,33 +117,29 @@ def open_rounds(forecast: Forecast) -> list[str]:
     return [each.name for each in forecast.cup_rounds if any(row.reach[each.name] < 1 for row in left)]
 
 
-def largest_moves(contenders: Iterable[Contender]) -> list[Contender]:
-    """Each club's largest change, if it is worth telling. Largest first."""
-    largest: dict[str, Contender] = {}
-    for club in sorted((club for club in contenders if club.moved), key=lambda club: -abs(club.change)):
-        largest.setdefault(club.team, club)
-    return list(largest.values())
+def contenders(forecast: Forecast, zone: Zone | None, earlier: Forecast | None) -> list[Contender]:
+    """Returns every club's chance of a zone or, with none, of the cup, in the table's order from that end.
 
-
-def movers(forecast: Forecast, earlier: Moment) -> list[Contender]:
-    zones = {zone.key: zone for zone in forecast.followed}
-    return largest_moves(
-        Contender(team, zones.get(key), chance, earlier.clubs[team].zones.get(key))
-        for team, now in Moment.of(forecast).clubs.items()
-        if team in earlier.clubs
-        for key, chance in reversed(now.zones.items())
-        if key in zones or key == CUP_WIN
-    )
-
-
-def _league_contenders(forecast: Forecast, zone: Zone) -> list[Contender]:
-    # Equal chances keep the table's order, counted from the zone's end of it.
-    rows = reversed(forecast.season) if zone.bottom else forecast.season
-    return [
-        Contender(row.team, zone, row.chances[zone.key], movement.before if movement else None, movement)
-        for row in rows
-        for movement in [row.movements.get(zone.key)]
+    Changes are counted from `earlier`, or else from before the last round.
+    """
+    key = zone.key if zone else CUP_WIN
+    movements = {row.team: moved for row in forecast.season if (moved := row.movements.get(key))}
+    before = _chances(earlier, key) if earlier else {club: each.before for club, each in movements.items()}
+    # The Forecast's account of a move explains only a change that starts where it does.
+    explained = {
+        club: each for club, each in movements.items() if abs(each.before - before.get(club, 2)) < 0.01
+    }
+    clubs = [
+        Contender(club, zone, p, before.get(club), explained.get(club))
+        for club, p in _chances(forecast, key).items()
     ]
+    return clubs[::-1] if zone and zone.bottom else clubs
+
+
+def _chances(forecast: Forecast, key: str) -> dict[str, float]:
+    if key == CUP_WIN:
+        return {row.team: row.win for row in forecast.cup}
+    return {row.team: chances[key] for row in forecast.season if key in (chances := row.chances)}
 
 
 def _always_followed(race: Race) -> bool:
@@ -193,11 +153,13 @@ def _places(zone: Zone | None) -> int:
     return zone.last - zone.first + 1 + (zone.play_off and zone.first > 0) if zone else 1
 
 
-def _race(zone: Zone | None, clubs: list[Contender], for_the_trophy: bool) -> Race:
+def _race(forecast: Forecast, zone: Zone | None, earlier: Forecast | None, for_the_trophy: bool) -> Race:
     """While it is open, a race shows at least one club more than it has places."""
     running = (
         club
-        for rank, club in enumerate(sorted(clubs, key=lambda club: -club.chance))
+        for rank, club in enumerate(
+            sorted(contenders(forecast, zone, earlier), key=lambda club: -club.chance)
+        )
         if club.chance >= _IN_THE_RUNNING or club.moved or (club.chance > 0 and rank <= _places(zone))
     )
     return Race(zone, tuple(running), for_the_trophy)

@@ -9,9 +9,10 @@ from pitchcast.domain.call import Call
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.moment import Moment
 from pitchcast.domain.outlook import CUP_WIN, SeasonRow
+from pitchcast.report.facts.news import News
 from pitchcast.report.facts.races import is_one_table, races, winner
-from pitchcast.report.facts.settled import Settled, settled
-from pitchcast.report.facts.tally import Record, record_of
+from pitchcast.report.facts.reviews import Tallies, record_of
+from pitchcast.report.facts.settled import settled
 
 _A_MISS = 3  # places
 
@@ -46,7 +47,7 @@ class SeasonStory:
         return winner(self.forecast)
 
     @property
-    def fates(self) -> list[Settled]:
+    def fates(self) -> list[News]:
         """Who won, went up or down, or has a play-off for that still to come."""
         kinds = ("champions", "promoted", "relegated", "play_off")
         return [news for news in settled(self.forecast) if news.kind in kinds]
@@ -83,7 +84,7 @@ class SeasonStory:
         return sum(abs(each.place - each.predicted) < _A_MISS for each in self.finishes)
 
     @property
-    def record(self) -> Record:
+    def record(self) -> Tallies:
         return record_of(self.calls)
 
     @property

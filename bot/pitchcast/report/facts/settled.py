@@ -1,7 +1,6 @@
 """What arithmetic has just settled, and what a round can settle."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple, get_args
 
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.moment import Moment
@@ -9,10 +8,8 @@ from pitchcast.domain.outlook import CUP_WIN, QUALIFIES
 from pitchcast.domain.rules import ZONE_OF, Zone
 from pitchcast.domain.verdicts import Decider, Fate, Need
 from pitchcast.report.facts.lines import MatchLine
+from pitchcast.report.facts.news import News, ranked
 from pitchcast.report.facts.races import winner
-
-# In the order in which they are told.
-News = Literal["champions", "promoted", "relegated", "through", "out", "play_off", "safe", "zone"]
 
 _LARGEST_FATES: tuple[Fate, ...] = ("champions", "promoted", "relegated")
 _MOST_DECIDERS = 5
@@ -20,23 +17,17 @@ _MOST_NEEDS = 2  # results in one way to a lesser verdict
 _IN_DOUBT = 0.01  # a lesser verdict is not worth telling if it is nearer than this to certain
 
 
-class Settled(NamedTuple):
-    kind: News
-    zone: Zone | None  # for "zone" and "play_off"
-    clubs: list[str]
-
-
-def newly_settled(forecast: Forecast, earlier: Moment | None) -> list[Settled]:
-    """With nothing to compare, only who has won."""
+def newly_settled(forecast: Forecast, earlier: Moment | None) -> list[News]:
+    """Returns what has been settled since `earlier`. With nothing to compare, that is only who has won."""
     if not earlier:
         return [news for news in settled(forecast) if news.kind == "champions"]
     return settled(forecast, earlier)
 
 
-def settled(forecast: Forecast, since: Moment | None = None) -> list[Settled]:
-    """Each club's largest piece of news."""
+def settled(forecast: Forecast, since: Moment | None = None) -> list[News]:
+    """Returns the largest thing that is certain for each club, and was not yet so at the moment `since`."""
     now, champion = Moment.of(forecast).clubs, winner(forecast)
-    clubs: dict[tuple[News, Zone | None], list[str]] = {}
+    clubs: dict[tuple[str, Zone | None], list[str]] = {}
     for club in dict.fromkeys([*(row.team for row in forecast.season), *now]):
         chances, then = now[club].zones, since and since.clubs.get(club)
         if then or not since:
@@ -46,16 +37,16 @@ def settled(forecast: Forecast, since: Moment | None = None) -> list[Settled]:
             won = [fact for fact in new[1:] if new[0][0] == "through" and fact[1] and fact[1].last == 1]
             for fact in new[:1] + won:
                 clubs.setdefault(fact, []).append(club)
-    news = (Settled(kind, zone, names) for (kind, zone), names in clubs.items())
-    return sorted(
-        news, key=lambda each: (get_args(News).index(each.kind), each.zone.last if each.zone else 0)
+    # Of two zones, the narrower is the larger news.
+    return ranked(
+        News(kind, (*names,), zone, size=-zone.last if zone else 0) for (kind, zone), names in clubs.items()
     )
 
 
 def _certainties(
     forecast: Forecast, club: str, chances: dict[str, float], champion: str | None
-) -> Iterator[tuple[News, Zone | None]]:
-    """Largest first."""
+) -> Iterator[tuple[str, Zone | None]]:
+    """Yields each kind of news that is certain for the club, the largest first."""
     zones = [zone for zone in forecast.followed if zone.key in chances]
     sure = sorted((zone for zone in zones if chances[zone.key] == 1), key=lambda zone: zone.last)
     named = {ZONE_OF.get(zone.key, zone.key) for zone in sure}
@@ -65,6 +56,8 @@ def _certainties(
         yield "promoted", None
     if "relegation" in named:
         yield "relegated", None
+    if chances.get(QUALIFIES) == 1 and not chances[CUP_WIN]:
+        return  # it went through, but has since been knocked out
     if (qualifies := chances.get(QUALIFIES)) in (0, 1):
         yield "through" if qualifies else "out", None
     elif forecast.season and CUP_WIN in chances and not any(chances[z.key] for z in zones if not z.bottom):
@@ -85,17 +78,8 @@ def _certainties(
             yield "zone", zone
 
 
-def new_parts(forecast: Forecast, earlier: Forecast) -> dict[str, list[str]]:
-    """The clubs in each part of a league that has just split."""
-    whole, parts = {row.team for row in earlier.season if not row.group}, dict[str, list[str]]()
-    for row in forecast.season:
-        if row.group and row.team in whole:
-            parts.setdefault(row.group, []).append(row.team)
-    return parts
-
-
 def round_deciders(forecast: Forecast, lines: Sequence[MatchLine], focus: str | None) -> list[Decider]:
-    """Those worth telling, with only the ways that this round's matches bring about."""
+    """Returns the deciders worth telling, with only the ways that this round's matches bring about."""
     on = [line for line in lines if not line.off]
     clubs = [club for line in on for club in line.match.pairing]
     # "If they win" would not say which match of a club that plays twice.

@@ -1,47 +1,80 @@
 """The facts that the weekly post shares with its report."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from pitchcast.config.settings import Settings
-from pitchcast.domain.call import Call
-from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.moment import Moment
-from pitchcast.domain.weeks import Week, WeekPart
-from pitchcast.report.facts.clubs import focus_club
-from pitchcast.report.facts.lines import (
-    MatchLine,
-    biggest_surprise,
-    in_playing_order,
-    match_that_matters,
-    ties_settled,
-)
-from pitchcast.report.facts.races import Contender, movers
-from pitchcast.report.facts.settled import Settled, newly_settled
-from pitchcast.report.facts.stories import Snapshot, foreseen
-from pitchcast.report.facts.tally import Record, record_of
+from pitchcast.domain.verdicts import Decider
+from pitchcast.domain.weeks import Week
+from pitchcast.report.facts.lines import MatchLine, by_interest
+from pitchcast.report.facts.news import RANKING, SETTLED, News, headlines, of_ratings
+from pitchcast.report.facts.races import Race
+from pitchcast.report.facts.reviews import Review
+from pitchcast.report.facts.settled import round_deciders
+
+_MATCHES_THAT_MATTER = 3
 
 
 @dataclass(frozen=True)
-class CompetitionWeek:
-    key: str
-    name: str
-    forecast: Forecast  # without its fixtures, which for thirty competitions would take 100 MB
-    results: tuple[MatchLine, ...]  # each with the chances that its round's review has
-    surprise: MatchLine | None
-    record: Record  # of this week alone
-    settled: Sequence[Settled]
-    movers: Sequence[Contender]
-    ahead: tuple[MatchLine, ...]
-    key_match: MatchLine | None
+class CompetitionWeek(Review):
+    """One competition's week, and the week that lies ahead of it."""
+
+    ahead: Sequence[MatchLine] = ()
+    history: Sequence[Moment] = ()  # the season's chances so far, oldest first
+    reviewed: Sequence[News] = ()  # what the reviews of its rounds led with
+    focus: str | None = None
 
     @property
-    def final_won_by(self) -> str | None:
-        """If the week's surprise was the final."""
-        final = self.forecast.cup_rounds[-1].ties if self.forecast.cup_rounds else ()
-        keys = {match.key for tie in final for match in tie.matches}
-        return self.surprise.through if self.surprise and self.surprise.key in keys else None
+    def key(self) -> str:
+        return self.forecast.competition
+
+    @property
+    def name(self) -> str:
+        return self.forecast.name
+
+    @property
+    def results(self) -> Sequence[MatchLine]:
+        return self.lines
+
+    @property
+    def untold(self) -> list[News]:
+        """What was settled, and the largest news that no review has told."""
+        told = {(each.kind, each.clubs[0]) for each in self.reviewed}
+        matches = {each.line.key for each in self.reviewed if each.line}
+        fresh = (
+            each
+            for each in self.news
+            if each.kind in (*SETTLED, "final", "finalists")
+            or not ((each.kind, each.clubs[0]) in told or (each.line and each.line.key in matches))
+            if each.kind not in ("top", "result")
+        )
+        return headlines(list(fresh), 2)
+
+    @property
+    def new_fortunes(self) -> list[News]:
+        """Those who are better or worse than their results, without those who already were a week ago."""
+        old = [each[:2] for each in of_ratings(self.earlier)] if self.earlier else []
+        return [each for each in self.fortunes if each[:2] not in old]
+
+    @property
+    def race(self) -> Race | None:
+        """The race to chart: one that this week settled, or else the first that is open."""
+        followed = [race for race in self.races if race.headline or race.for_the_trophy]
+        return next((race for race in followed if not race.settled or race.mover), None)
+
+    @property
+    def key_matches(self) -> list[MatchLine]:
+        """The matches ahead that matter most and those of the operator's club, in playing order."""
+        neutral = by_interest([replace(line, focus=False) for line in self.ahead], self.forecast)
+        keys = [
+            line.key for line in sorted(neutral, key=lambda line: -line.importance)[:_MATCHES_THAT_MATTER]
+        ]
+        return [line for line in self.ahead if line.key in keys or line.focus]
+
+    @property
+    def deciders(self) -> list[Decider]:
+        return round_deciders(self.forecast, self.ahead, self.focus)
 
 
 @dataclass(frozen=True)
@@ -51,7 +84,7 @@ class WeekStory:
 
     @property
     def first_day(self) -> date:
-        """Of the week looked back on."""
+        """The first day of the week that it looks back on."""
         return self.week.monday - timedelta(days=7)
 
     @property
@@ -60,45 +93,11 @@ class WeekStory:
 
     @property
     def results(self) -> list[MatchLine]:
-        return [line for part in self.parts for line in part.results]
+        return [line for part in self.parts for line in part.lines]
 
-
-def competition_week(
-    part: WeekPart,
-    forecast: Forecast,
-    earlier: Moment | None,
-    previews: Mapping[str, Snapshot],
-    calls: Sequence[Call],
-    settings: Settings,
-) -> CompetitionWeek:
-    """`earlier` holds the chances of a week before, and `previews` those of each match's round."""
-    focus = focus_club(forecast, settings)
-    through = ties_settled(forecast)
-    keys = {match.key for match in part.results}
-    said = {call.key: call for call in calls if call.key in keys}
-    results = in_playing_order(
-        foreseen(match, previews[match.key], focus, through.get(match.key))
-        if match.key in previews
-        else MatchLine(
-            match,
-            chances=said[match.key].chances if match.key in said else None,
-            through=through.get(match.key),
-            focus=focus in (match.home, match.away),
+    @property
+    def by_news(self) -> list[CompetitionWeek]:
+        """The competitions, the one with the largest news first."""
+        return sorted(
+            self.parts, key=lambda part: RANKING.index(part.news[0].kind) if part.news else len(RANKING)
         )
-        for match in part.results
-    )
-    listed = forecast.listed_fixtures.values()
-    ahead = tuple(MatchLine.of(fixture, focus) for fixture in listed if fixture.key in part.ahead)
-    fields = {name: getattr(forecast, name) for name in Forecast.model_fields} | {"fixtures": ()}
-    return CompetitionWeek(
-        key=part.competition,
-        name=forecast.name,
-        forecast=Forecast.model_construct(None, **fields),
-        results=results,
-        surprise=biggest_surprise(results),
-        record=record_of(list(said.values())),
-        settled=newly_settled(forecast, earlier) if results else (),
-        movers=movers(forecast, earlier) if earlier else (),
-        ahead=ahead,
-        key_match=match_that_matters(ahead, forecast),
-    )

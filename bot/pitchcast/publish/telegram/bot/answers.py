@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date, timedelta
 
 from pitchcast.domain.forecast import Forecast
@@ -12,7 +11,7 @@ from pitchcast.publish.telegram.bot.commands import QUESTIONS, Answer, Button, m
 from pitchcast.publish.telegram.bot.replies import MOST_CLUBS, Replies
 from pitchcast.report import addresses
 from pitchcast.report.facts.clubs import club_spellings
-from pitchcast.report.facts.lines import MatchLine, ties_settled
+from pitchcast.report.facts.lines import MatchLine, in_their_ties
 from pitchcast.report.facts.races import races, winner
 from pitchcast.report.facts.season_matches import SeasonMatches
 from pitchcast.report.tables.clubs import league_table, ratings_table
@@ -60,7 +59,14 @@ def _next(replies: Replies, typed: str) -> Answer:
     lines = [line for line in coming.values() if line.match in first_round]
     shown, buttons = _foremost(lines, stored), replies.other_competitions("next", stored)
     page = addresses.matches_page(stored.key)
-    return replies.about("next", stored, buttons, page, lines=shown, more=len(lines) - len(shown))
+    return replies.about(
+        "next",
+        stored,
+        buttons,
+        page,
+        lines=in_their_ties(shown, stored.forecast),
+        more=len(lines) - len(shown),
+    )
 
 
 def _table(replies: Replies, typed: str) -> Answer:
@@ -106,7 +112,7 @@ def _results(replies: Replies, typed: str) -> Answer:
     )
     rounds = _season(replies, stored).results
     rounds = rounds[: 1 if rounds and len(rounds[0].lines) > 2 else 2]  # a round may only just have begun
-    groups = [(label, _as_ended(_foremost(lines, stored), stored)) for label, lines in rounds]
+    groups = [(label, in_their_ties(_foremost(lines, stored), stored.forecast)) for label, lines in rounds]
     more = sum(max(0, len(lines) - _MOST_MATCHES) for _, lines in rounds)
     buttons, page = replies.other_competitions("results", stored), addresses.matches_page(stored.key)
     return replies.about("results", stored, buttons, page, club=None, groups=groups, more=more)
@@ -114,7 +120,7 @@ def _results(replies: Replies, typed: str) -> Answer:
 
 def _results_of_club(replies: Replies, club: str) -> Answer:
     groups = [
-        (replies.forecast(stored).name, _as_ended(lines[-5:], stored))
+        (replies.forecast(stored).name, in_their_ties(lines[-5:], stored.forecast))
         for stored, name, _ in replies.directory.entrants[club]
         if (lines := _season(replies, stored).played_by(name))
     ]
@@ -125,11 +131,6 @@ def _results_of_club(replies: Replies, club: str) -> Answer:
 
 def _season(replies: Replies, stored: StoredCompetition) -> SeasonMatches:
     return SeasonMatches(stored.forecast, stored.matches, stored.calls, replies.words)
-
-
-def _as_ended(lines: Sequence[MatchLine], stored: StoredCompetition) -> list[MatchLine]:
-    through = ties_settled(stored.forecast)
-    return [replace(line, through=through.get(line.key)) for line in lines]
 
 
 def _foremost(lines: Sequence[MatchLine], stored: StoredCompetition) -> list[MatchLine]:
@@ -159,6 +160,8 @@ def _narrow(table: Table, forecast: Forecast) -> list[str]:
         )
         for club, names in club_spellings(forecast).items()
     }
-    lines = table._replace(rows=[row._replace(name=short[row.name]) for row in table.rows]).lines(brief=True)
+    lines = table._replace(
+        rows=[row._replace(name=short.get(row.name, row.name)) for row in table.rows]
+    ).lines(brief=True)
     # A leading figure space keeps a line from being trimmed.
     return [re.sub("^ ", "\u2007", line) for line in lines] if table.rows else []

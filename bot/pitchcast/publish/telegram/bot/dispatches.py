@@ -1,26 +1,24 @@
 """The private messages before and after a match: which are due, and what they say."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
 from pitchcast.config.quiet_hours import after_quiet_hours
 from pitchcast.config.settings import Settings
-from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.match import Match
-from pitchcast.domain.moment import Moment
 from pitchcast.publish.posts import ChangedResult
 from pitchcast.publish.telegram.bot.club_answers import deciders_of
 from pitchcast.publish.telegram.bot.commands import LANGUAGES, in_language
 from pitchcast.publish.telegram.bot.directory import Directory
 from pitchcast.publish.telegram.bot.replies import Replies
 from pitchcast.report import addresses
-from pitchcast.report.facts.lines import MatchLine, ties_settled
-from pitchcast.report.facts.races import Contender
-from pitchcast.report.facts.settled import newly_settled
+from pitchcast.report.facts.lines import MatchLine, in_their_ties
 from pitchcast.store import forecasts, outbox, results
 from pitchcast.store.competition import StoredCompetition
 from pitchcast.store.followers import Followers
+from pitchcast.store.stories import load_review
 
 _NOTICE = timedelta(hours=3)
 _LONGEST_NOTICE = timedelta(days=2)
@@ -139,33 +137,18 @@ def _texts(
 
 
 def _before(stored: StoredCompetition, match: Match) -> dict[str, object]:
-    line = MatchLine.of(stored.forecast.listed_fixtures[match.key])
+    (line,) = in_their_ties([MatchLine.of(stored.forecast.listed_fixtures[match.key])], stored.forecast)
     return {"line": line, "deciders": deciders_of(line, stored.forecast)}
 
 
 def _after(stored: StoredCompetition, match: Match) -> dict[str, object]:
     entry = forecasts.latest_entry(stored.db, stored.key, before=match.starts)
-    earlier = forecasts.load_forecast(stored.db, entry.id) if entry and not entry.reconstructed else None
-    said = earlier.listed_fixtures.get(match.key) if earlier else None
+    before = entry.id if entry and not entry.reconstructed else None
+    said = forecasts.load_forecast(stored.db, before).listed_fixtures.get(match.key) if before else None
     said = said if said and said.home != match.away and said.away != match.home else None  # the other ground
-    through = ties_settled(stored.forecast).get(match.key)
     # When results come in a lump, where a club stands is told with its latest.
     later = [m for m in stored.matches if m.decided and m.starts and match.starts and m.starts > match.starts]
     latest_of = set(match.pairing).difference(*(each.pairing for each in later))
-    news = newly_settled(stored.forecast, Moment.of(earlier)) if earlier else []
-    return {
-        "settled": {c: [each._replace(clubs=[c]) for each in news if c in each.clubs] for c in latest_of},
-        "line": MatchLine(match, said.chances if said else None, said, through),
-        "moves": {club: _moves(club, stored.forecast, earlier) for club in latest_of},
-    }
-
-
-def _moves(club: str, forecast: Forecast, earlier: Forecast | None) -> list[Contender]:
-    """A table's Forecast knows what moved and why. A cup's is compared with the one before the match."""
-    for row in forecast.season:
-        if row.team == club:
-            moved = ((zone, row.movements.get(zone.key)) for zone in forecast.followed)
-            moves = [Contender(club, z, row.chances[z.key], m.before if m else None, m) for z, m in moved]
-            return sorted(moves, key=lambda move: -abs(move.change))
-    before = {row.team: row.win for row in earlier.cup} if earlier else {}
-    return [Contender(club, None, row.win, before.get(club)) for row in forecast.cup if row.team == club]
+    (line,) = in_their_ties([MatchLine(match, said.chances if said else None, said)], stored.forecast)
+    review = replace(load_review(stored.db, stored.entry.id, before), lines=[line])
+    return {"line": line, "review": review, "latest_of": latest_of}

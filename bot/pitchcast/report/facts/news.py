@@ -1,0 +1,183 @@
+"""What counts as news in some results, and how it ranks. `text/football.py` has each kind's sentence."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from pitchcast.domain.forecast import Forecast
+from pitchcast.domain.match import Match
+from pitchcast.domain.rules import Zone
+from pitchcast.report.facts.lines import MatchLine, by_interest
+from pitchcast.report.facts.races import Race, is_one_table
+
+# Every kind of news, the largest first. Within a kind, the larger `size` comes first.
+SETTLED = ("champions", "promoted", "relegated", "through", "out", "play_off", "safe", "zone")
+_TIES = ("final", "finalists", "tie_upset", "tie", "finished")
+_LARGE = ("leader", "favourite", "upset", "gap_cut", "unbeaten_ended", "winless_ended", "biggest_win")
+_SMALL = (
+    "wins_ended",
+    "wins",
+    "defeats",
+    "most_goals",
+    "swing",
+    "gap_grown",
+    "unbeaten",
+    "winless",
+    "bottom",
+)
+_IF_NOTHING_ELSE = ("top", "result")
+RANKING = (*SETTLED, *_TIES, *_LARGE, *_SMALL, *_IF_NOTHING_ELSE)
+
+_EARLY = 4  # matches: until a club has played more, neither its place nor the season's highs say much
+_CLOSE, _CLEAR = 3, 5  # points between the first two
+_SWING = 0.12  # the change in a chance that is news by itself
+_MISPLACED = 5  # places between the table and the ratings
+_BIG_WIN, _MANY_GOALS = 4, 7
+
+
+class News(NamedTuple):
+    kind: str
+    clubs: tuple[str, ...]  # whom it is about; the first is the subject of its sentence
+    zone: Zone | None = None
+    line: MatchLine | None = None  # the match that it is about
+    size: float = 0  # matches in a run, points in a gap, goals, or the odds against an upset
+    figures: tuple[float, ...] = ()  # what else its sentence states, such as a chance before and after
+
+
+class _Run(NamedTuple):
+    results: str  # those that keep it going
+    lengths: range  # at which it is told
+    worth_ending: int  # the shortest whose end is told
+
+
+_RUNS = {
+    "wins": _Run("W", range(4, 99), 5),
+    "defeats": _Run("L", range(4, 99), 99),  # its end is told only with that of a run without a win
+    "unbeaten": _Run("WD", range(10, 99, 5), 8),
+    "winless": _Run("DL", range(10, 99, 5), 7),
+}
+
+
+def ranked(news: Iterable[News]) -> list[News]:
+    return sorted(news, key=lambda each: (RANKING.index(each.kind), -each.size))
+
+
+def headlines(news: Sequence[News], most: int = 3) -> list[News]:
+    """Returns all that was settled, filled up to `most` with other news of different kinds and matches."""
+    told: list[News] = []
+    for each in news:
+        is_new = not any(
+            each.kind == old.kind != "tie" or (each.line and each.line is old.line) for old in told
+        )
+        room = 1 if each.kind in _IF_NOTHING_ELSE else most
+        if each.kind in (*SETTLED, "finished") or (is_new and len(told) < room):
+            told.append(each)
+    return told
+
+
+def of_matches(lines: Sequence[MatchLine], forecast: Forecast) -> Iterator[News]:
+    """Finds the ties that were settled and the upsets. Failing those, there is the most notable result."""
+    played = by_interest([line for line in lines if line.match.played and line.scoreline], forecast)
+    for line in played:
+        if line.through:
+            clubs = line.through, line.opponent(line.through)
+            yield News("final" if line.is_final else "tie", clubs, line=line)
+        if chance := line.upset:
+            clubs = line.underdog, line.opponent(line.underdog)
+            yield News("tie_upset" if line.through else "upset", clubs, None, line, 1 / chance)
+    left = tuple(row.team for row in forecast.cup if not row.out)
+    if len(left) == 2 and not forecast.unnamed_win and any(line.through in left for line in played):
+        yield News("finalists", left)
+    for line in played[:1]:
+        club = line.winner or line.home
+        yield News("result", (club, line.opponent(club)), line=line)
+
+
+def of_races(races: Iterable[Race]) -> Iterator[News]:
+    """Finds a new favourite, and the chances that have swung."""
+    for race in races:
+        moved = [club for club in race.contenders if club.moved and 0 < club.chance < 1]
+        for club in moved:
+            figures = club.before or 0, club.chance
+            was_favourite = max(race.contenders, key=lambda each: each.before or 0)
+            if (
+                race.for_the_trophy
+                and club is race.contenders[0] is not was_favourite
+                and club.change >= _SWING / 2
+            ):
+                yield News("favourite", (club.team,), race.zone, figures=figures)
+            elif race.headline and abs(club.change) >= _SWING:
+                yield News("swing", (club.team,), race.zone, None, abs(club.change), figures)
+
+
+def of_table(after: Forecast, earlier: Forecast, champion: str | None, over: bool) -> Iterator[News]:
+    """Finds what has changed at the top and the foot of a league's single table."""
+    table, old = after.table, earlier.table
+    if min(len(table), len(old)) < 3 or max(after.places.values()) < len(table):
+        return
+    first, second = table[:2]
+    gap = first.points - second.points
+    top = News("top", (first.team, second.team), size=gap, figures=(max(0, first.played - second.played),))
+    is_told = min(first.played, old[0].played) >= _EARLY and first.group == old[0].group  # a split may halve
+    if gap < 0 or sum(row.played for row in table) == sum(row.played for row in old):
+        return  # the table goes by points per game, or these were not its matches
+    if champion:
+        yield from [top._replace(kind="finished")] * (over and champion == first.team)
+    elif is_told and first.team != old[0].team:
+        yield top._replace(kind="leader")
+    elif is_told and gap <= min(_CLOSE, old[0].points - old[1].points - 2):
+        yield top._replace(kind="gap_cut")
+    elif is_told and gap >= max(_CLEAR, old[0].points - old[1].points + 2):
+        yield top._replace(kind="gap_grown")
+    elif gap or first.played > _EARLY:
+        yield top
+    if is_told and table[-1].team != old[-1].team and table[-1].played > _EARLY:
+        yield News("bottom", (table[-1].team,))
+
+
+def of_season(lines: Sequence[MatchLine], season: Sequence[Match], forecast: Forecast) -> Iterator[News]:
+    """Finds the runs and the season's highs that these matches made. `season` has the table's results."""
+    by_key = {line.key: line for line in lines if line.scoreline}
+    for row in forecast.table:
+        own = [match for match in season if row.team in match.pairing]
+        if len(own) == row.played:
+            yield from _runs(row.team, own, by_key)
+    if min((row.played for row in forecast.table), default=0) <= _EARLY:
+        return
+    scores = {match.key: match.score for match in season if match.played and match.score}
+    for kind, least, sizes in (
+        ("biggest_win", _BIG_WIN, {key: abs(score.home - score.away) for key, score in scores.items()}),
+        ("most_goals", _MANY_GOALS, {key: sum(score) for key, score in scores.items()}),
+    ):
+        highest = max(least, *sizes.values(), 0)
+        keys = [key for key, size in sizes.items() if size == highest]
+        if len(keys) == 1 and (line := by_key.get(keys[0])):
+            club = line.winner or line.home
+            yield News(kind, (club, line.opponent(club)), None, line, highest)
+
+
+def of_ratings(forecast: Forecast) -> Iterator[News]:
+    """Finds the clubs of a league whose place in the table is furthest below, and above, their strength."""
+    if not is_one_table(forecast) or forecast.cup or min(row.played for row in forecast.table) <= _EARLY:
+        return
+    places = forecast.places
+    ranks = {club: rank for rank, club in enumerate((t.name for t in forecast.teams if t.name in places), 1)}
+    for kind, sign in (("underrated", 1), ("overrated", -1)):
+        gap, club = max((sign * (places[club] - rank), club) for club, rank in ranks.items())
+        if gap >= _MISPLACED:
+            yield News(kind, (club,), figures=(places[club], ranks[club]))
+
+
+def _runs(club: str, own: Sequence[Match], lines: dict[str, MatchLine]) -> Iterator[News]:
+    """A club with a result that nobody dated has no runs, since the order of its matches is not known."""
+    if not all(match.when for match in own):
+        return
+    own = sorted(own, key=lambda match: str(match.starts))
+    results = "".join(MatchLine(match).result_for(club) for match in own)
+    for at, match in enumerate(own):
+        for kind, run in _RUNS.items() if (line := lines.get(match.key)) else ():
+            before = len(list(takewhile(run.results.__contains__, reversed(results[:at]))))
+            if results[at] not in run.results and before >= run.worth_ending:
+                yield News(f"{kind}_ended", (club,), None, line, before)
+            elif results[at] in run.results and match is own[-1] and before + 1 in run.lengths:
+                yield News(kind, (club,), None, line, before + 1)
