@@ -138,7 +138,8 @@ def test_head_to_head_traces_and_run_ins_agree_with_the_ratings_beside_them(last
     brentford = next(row for row in forecast.season if row.team == "Brentford")
     assert brentford.remaining_opponents == pytest.approx(teams["Manchester City"].strength.mean, abs=0.005)
     text = Document(site / addresses.ratings_page(forecast.competition)).text
-    assert "Manchester City" in text.partition("marked down for having little left to play for")[2][:300]
+    idle = text.partition("marked down for having little left to play for")[2].partition(".")[0]
+    assert "Manchester City" in idle and not any(club in idle for club in ("Everton", "Leeds", "Leicester"))
 
 
 def test_the_premier_league_reads_at_360_pixels(last_day, browser):
