@@ -42,9 +42,9 @@ def all_that_is_said(station, context, chat):
             "league",
             SPLIT_LEAGUE,
             [
-                "<b>Upper</b>",
+                "\nUpper\n",
                 "Test · Play-off",
-                "Earlier in the tie",
+                "First leg",
                 "are champions.",
                 "Cindervale Town stay up.",
             ],
@@ -53,7 +53,7 @@ def all_that_is_said(station, context, chat):
             "cup",
             TOURNAMENT,
             [
-                "<b>Group B</b>",
+                "\nGroup B\n",
                 "To win the final",
                 "out (semi-finals)",
                 "Test · Final",
@@ -67,7 +67,7 @@ def all_that_is_said(station, context, chat):
 def test_every_stage_is_told(station, monkeypatch, kind, rules, expected):
     monkeypatch.setattr(whole, "SEASONS", 4000)
     book = RuleBook.model_validate(yaml.safe_load(rules))
-    matches = Edition(book.for_season("2024-25"), kind).matches
+    matches = Edition(book.for_season("2024-25"), kind).inputs().matches
     model = "classic" if kind == "league" else "cup"
     results = Results(Competition(key="test", name="Test", kind=kind, model=model, rules=book), matches)
     station.configure(follow=True)

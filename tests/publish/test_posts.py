@@ -86,7 +86,7 @@ def test_a_review_grades_the_chances_that_the_preview_showed(played):
             f"{match.home} {match.score.home}–{match.score.away} {match.away} · {shown[match.score.outcome]}"
             in review
         )
-    assert f"has come up in {review.count('✅') - 1} of 6" in review
+    assert story.review.record.sealed.called == review.count("✅") - 1
     assert all(heading in review for heading in ("Title", "Relegation"))
 
 

@@ -9,9 +9,10 @@ from pitchcast.domain.competition import Competition
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import Match, Score, Status
 from pitchcast.domain.results import Results
-from pitchcast.domain.rules import RuleBook, Zone
+from pitchcast.domain.rules import RuleBook, Rules, Zone
 from pitchcast.forecasting.build import build_forecast
 from pitchcast.forecasting.inputs import inputs_at
+from tests.support.leagues import in_format
 
 MID_SEASON = datetime(2025, 7, 10, 12, tzinfo=UTC)  # fourteen of 22 rounds are played
 MID_CUP = datetime(2025, 5, 15, 12, tzinfo=UTC)  # the quarter-finals are next
@@ -41,7 +42,9 @@ def league_forecast(now=MID_SEASON, model="classic"):
 @cache
 def cup_results():
     """Thirty-two invented clubs, with a round each week from 3 May 2025."""
-    return Results(Competition(key="demo-cup", name="Demo Cup", kind="cup"), tuple(simulate_cup()))
+    return Results(
+        Competition(key="demo-cup", name="Demo Cup", kind="cup"), in_format(simulate_cup(), Rules(), "cup")
+    )
 
 
 def cup_inputs(now=MID_CUP):
