@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from pitchcast.api.against import beside, read_forecasts
 from pitchcast.api.arguments import DateOrTime, day, models_of, signals_of, whole
 from pitchcast.api.results import PathOrFrame, Results, loaded
 from pitchcast.domain.errors import GateRefused, InputError
@@ -92,6 +93,7 @@ def backtest(
     model: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None,
     seasons: int | None = None,
     signals: str | Iterable[str] = ALL_SIGNALS,
+    against: PathOrFrame | None = None,
     seed: int = DEFAULT_SEED,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -108,6 +110,8 @@ def backtest(
         model: By default as in `forecast`. Several, such as "form,mine.stan", are compared with the first.
         seasons: How many seasons a Stan file is given. By default the current one.
         signals: What the form model may learn from: any of goals, shots, xg and odds.
+        against: Someone else's forecasts, to score on the same matches. It is a file or a DataFrame with
+            the columns date, home, away, p_home, p_draw and p_away.
         seed: The same data and seed give the same numbers, wherever the refits run.
         jobs: Refits at a time. By default one for each core.
         scheduler: The address of a Dask cluster to run the refits on.
@@ -133,14 +137,17 @@ def backtest(
     seed, jobs = whole(seed, "seed", 0), None if jobs is None else whole(jobs, "jobs", 1)
     results = loaded(results, kind)
 
+    theirs = None if against is None else read_forecasts(against, results.subjects(kind), first, last)
+
     def walk(name: ModelChoice | None) -> Walk:
         trials = [
             Trial(record, name, used, seed, tuple(bearing_on(record, results.records)))
             for record in results.subjects(kind)
         ]
-        return walk_forward(
+        done = walk_forward(
             trials, first, last, jobs=jobs, scheduler=scheduler, resume=resume, progress=progress
         )
+        return done._replace(matches=beside(done.matches, theirs)) if theirs else done
 
     done = Backtest([walk(name) for name in models], results)
     if not skip_refused or done._scored[0].empty:

@@ -24,13 +24,16 @@ from pitchcast.domain.match import Odds
 from pitchcast.domain.models import Kind, spec_of
 from pitchcast.domain.results import Results as Record
 from pitchcast.forecasting.build import forecast_and_fit
-from pitchcast.forecasting.fixtures import forecast_fixtures
+from pitchcast.forecasting.fixtures import forecast_fixtures, matches_of
 from pitchcast.forecasting.inputs import inputs_at
-from pitchcast.models.fit import Fit
+from pitchcast.models.chances import MOST_GOALS, match_chances
+from pitchcast.models.fit import Fit, fit
+from pitchcast.models.posterior import Posterior
 from pitchcast.simulate.outlook.whole import Ahead
 from pitchcast.simulate.picks.what_if import what_if
 
 if TYPE_CHECKING:
+    import arviz
     import xarray
 
     from pitchcast.report.charts.chart import Chart
@@ -68,25 +71,46 @@ class Forecast:
         """Each club's effects, strongest first. `strength`, `attack` and `defence` are their means."""
         return frames.teams(self.document)
 
-    def match(self, home: str, away: str) -> domain.Fixture:
-        """Any two clubs in any spelling, with today's strengths: `.p_home`, `.likeliest_scores` and so on."""
-        pairing = _pairing((home, away), self._record)
-        asked = self._inputs.model_copy(update={"pairings": (pairing,)})
-        if not set(pairing) <= set(
-            self._fit.posterior.clubs
-        ):  # one of an earlier season needs a fit that has it
-            return _computed(asked, self.document.as_of, self._record).document.fixtures[0]
-        with borrowed_process():
-            [found] = forecast_fixtures(
-                asked, self._fit.posterior, np.random.default_rng(asked.seed), Ahead()
-            )
-        listed = self.document.listed_fixtures.get(found.key, found)
-        return found.model_copy(update={"stakes": listed.stakes, "p_home_advances": listed.p_home_advances})
+    @cached_property
+    def history(self) -> pd.DataFrame:
+        """Each club's attack and defence after every half-week, as judged from the results up to then."""
+        if not self._fit.posterior.history:
+            raise InputError(f"This fit of {self.document.model} has no ratings over time. `form` has them.")
+        return frames.history(self._fit.posterior)
 
-    def scores(self, home: str, away: str) -> pd.DataFrame:
+    def match(self, home: str, away: str, *, neutral: bool | None = None) -> domain.Fixture:
+        """Any two clubs in any spelling, with today's strengths: `.p_home`, `.likeliest_scores` and so on.
+
+        Without `neutral`, the ground is that of their next fixture, or else the host's own.
+        """
+        _, found = self._meeting(home, away, neutral)
+        if (listed := self.document.listed_fixtures.get(found.key)) and listed.neutral == found.neutral:
+            return found.model_copy(
+                update={"stakes": listed.stakes, "p_home_advances": listed.p_home_advances}
+            )
+        return found
+
+    def scores(
+        self, home: str, away: str, *, max_goals: int = 6, neutral: bool | None = None
+    ) -> pd.DataFrame:
         """The chance of each score: `.loc[2, 1]` is 2-1. The last row and column mean that many or more."""
-        match = self.match(home, away)
-        return pd.DataFrame(match.scores).rename_axis(index=match.home, columns=match.away)
+        posterior, match = self._meeting(home, away, neutral)
+        most = whole(max_goals, "max_goals", 1, MOST_GOALS)
+        [grid] = match_chances(posterior, *matches_of([match])).capped(most)
+        return pd.DataFrame(grid).rename_axis(index=match.home, columns=match.away)
+
+    def over(self, home: str, away: str, line: float, *, neutral: bool | None = None) -> "pd.Series[float]":
+        """The chances that a bet on more than `line` goals will `win`, `push` or `lose`."""
+        grid = self.scores(home, away, max_goals=MOST_GOALS, neutral=neutral).to_numpy()
+        under = frames.bet(-np.indices(grid.shape).sum(axis=0), grid, line)
+        return under[::-1].set_axis(under.index)
+
+    def handicap(
+        self, home: str, away: str, line: float, *, neutral: bool | None = None
+    ) -> "pd.Series[float]":
+        """The chances that a bet on the host, given `line` more goals, will `win`, `push` or `lose`."""
+        grid = self.scores(home, away, max_goals=MOST_GOALS, neutral=neutral).to_numpy()
+        return frames.bet(np.subtract(*np.indices(grid.shape)), grid, line)
 
     def what_if(self, picks: Mapping[tuple[str, str] | str, Result | tuple[Result, str]]) -> WhatIf:
         """Play the rest with these results, which also count as evidence about the clubs' strengths.
@@ -113,8 +137,24 @@ class Forecast:
 
     @cached_property
     def draws(self) -> "xarray.Dataset":
-        """The posterior by chain, draw and club, as ArviZ reads it."""
-        return frames.draws(self._fit.posterior, self.document.diagnostics.chains)
+        """The posterior by chain, draw and club."""
+        from pitchcast.api import draws
+
+        return draws.posterior(self._fit)
+
+    def to_arviz(self) -> "arviz.InferenceData":
+        """The posterior with the sampler's statistics, the observed and predicted goals, and the rest."""
+        import xarray
+
+        from pitchcast.api import draws
+
+        try:
+            import arviz
+        except ImportError:
+            raise InputError("This needs ArviZ: pip install arviz") from None
+        groups = draws.groups(self._fit, self.document.fixtures, self._inputs.seed)
+        # ArviZ 1 has replaced InferenceData with xarray's DataTree, which takes the same groups.
+        return arviz.InferenceData(**groups) if arviz.__version__ < "1" else xarray.DataTree.from_dict(groups)
 
     @property
     def charts(self) -> "dict[str, Chart]":
@@ -131,6 +171,16 @@ class Forecast:
     def to_json(self) -> str:
         """The document that `pitchcast predict --format json` prints. It holds no odds."""
         return self.document.model_dump_json()
+
+    def _meeting(self, home: str, away: str, neutral: bool | None) -> tuple[Posterior, domain.Fixture]:
+        """Return a posterior that holds both clubs, and its forecast of their match."""
+        pairing, posterior = _pairing((home, away), self._record), self._fit.posterior
+        asked = self._inputs.model_copy(update={"pairings": (pairing,)})
+        with borrowed_process():
+            if not set(pairing) <= set(posterior.clubs):  # a club of an earlier season needs a new fit
+                posterior = fit(asked).posterior
+            rng = np.random.default_rng(asked.seed)
+            return posterior, forecast_fixtures(asked, posterior, rng, Ahead(), neutral)[0]
 
     def _fixture(self, written: object) -> domain.Fixture:
         fixtures = {each.key: each for each in self.document.fixtures}

@@ -1,19 +1,18 @@
-"""The parts of a Forecast as DataFrames, and its posterior as a Dataset."""
+"""The parts of a Forecast as DataFrames."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from numbers import Real
 
+import numpy as np
 import pandas as pd
 
+from pitchcast.domain.errors import InputError
 from pitchcast.domain.forecast import Fixture, Forecast, Team
 from pitchcast.domain.frozen import Frozen
 from pitchcast.domain.market import MARKET_COLUMNS, market_chances
 from pitchcast.domain.match import Odds
 from pitchcast.domain.outlook import CupRow, SeasonRow
 from pitchcast.models.posterior import Posterior
-
-if TYPE_CHECKING:
-    import xarray
 
 
 def fixtures(forecast: Forecast, odds: Mapping[str, Odds]) -> pd.DataFrame:
@@ -41,15 +40,24 @@ def teams(forecast: Forecast) -> pd.DataFrame:
     return _ordered(rows.assign(**means), "name", *means)
 
 
-def draws(posterior: Posterior, chains: int) -> "xarray.Dataset":
-    import xarray
-
-    named = posterior.shared | posterior.club_effects | {"strength": posterior.attack + posterior.defence}
-    by_chain = {name: each.reshape(chains, -1, *each.shape[1:]).copy() for name, each in named.items()}
-    return xarray.Dataset(
-        {name: (("chain", "draw", "club")[: each.ndim], each) for name, each in by_chain.items()},
-        {"chain": range(chains), "draw": range(len(posterior.attack) // chains), "club": [*posterior.clubs]},
+def history(posterior: Posterior) -> pd.DataFrame:
+    rows = pd.concat((pd.DataFrame(past._asdict()) for past in posterior.history), ignore_index=True)
+    rows = rows.assign(
+        date=pd.to_datetime(rows.day),
+        club=rows.clubs,
+        attack=(rows.strength + rows["style"]) / 2,
+        defence=(rows.strength - rows["style"]) / 2,
     )
+    return rows[["date", "season", "club", "attack", "defence", "strength", "strength_sd"]]
+
+
+def bet(margins: np.ndarray, chances: np.ndarray, line: float) -> "pd.Series[float]":
+    """Return the chances that `margins` lie above, on and below zero once `line` is added to them."""
+    if not isinstance(line, Real) or (4 * line) % 1:
+        raise InputError(f"A line is a whole number of quarter goals, such as 2.5 or -0.75, not {line!r}.")
+    halves = (line - 0.25, line + 0.25) if (2 * line) % 1 else (line,)  # a quarter line splits the stake
+    shares = [[chances[np.sign(margins + half) == sign].sum() for sign in (1, 0, -1)] for half in halves]
+    return pd.Series(np.mean(shares, axis=0), ["win", "push", "lose"])
 
 
 def _flat(rows: Sequence[Frozen], row_type: type[Frozen]) -> pd.DataFrame:

@@ -31,6 +31,9 @@ log = logging.getLogger(__name__)
     help="What the form model may learn from.",
 )
 @seasons_option
+@click.option(
+    "--against", metavar="FILE", help="Score these forecasts too: date,home,away,p_home,p_draw,p_away."
+)
 @file_options
 @seed_option
 @click.option("--out", type=OUTPUT, metavar="CSV", help="Write every match's forecast here.")
@@ -51,7 +54,7 @@ def backtest(
     It is refitted every Tuesday and Friday on the matches before that day, and forecasts those up to the
     next refit. Give a few seasons before --from too, for it to learn from.
     """
-    check_outputs(files, chart, out, summary)
+    check_outputs((*files, options["against"] or ""), chart, out, summary)
     results = load_files(files, options)
     done = pitchcast.backtest(results, skip_refused=True, **options)
     click.echo(done)

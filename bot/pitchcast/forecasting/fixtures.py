@@ -10,7 +10,7 @@ from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, clubs_of
 from pitchcast.forecasting.rounding import rounded, rounded_chance, rounded_shares
 from pitchcast.models.chances import NO_WEEK, match_chances
-from pitchcast.models.posterior import Floats, Posterior
+from pitchcast.models.posterior import Floats, Indices, Posterior
 from pitchcast.simulate.outlook.whole import Ahead
 from pitchcast.simulate.scenarios import scenarios_of, weeks_ahead
 
@@ -19,8 +19,9 @@ _LIKELIEST_SHOWN = 5
 
 
 def forecast_fixtures(
-    inputs: Inputs, posterior: Posterior, rng: np.random.Generator, ahead: Ahead
+    inputs: Inputs, posterior: Posterior, rng: np.random.Generator, ahead: Ahead, neutral: bool | None = None
 ) -> tuple[Fixture, ...]:
+    """`neutral` overrides the ground of the pairings that the inputs ask for."""
     matches = [ahead.ties.get(match.key, match) for match in inputs.season_matches if match.pending]
     unlisted = {match.key: match for match in ahead.unlisted}
     decided = [match for match in inputs.season_matches if match.decided]
@@ -31,6 +32,7 @@ def forecast_fixtures(
         this_week = {match.key for match, week in zip(matches, weeks, strict=True) if week == 0}
         listed = {match.pairing: match for match in reversed(matches)}
         matches = [listed.get(pairing) or Match(*pairing, meeting=0) for pairing in inputs.pairings]
+        matches = [match if neutral is None else match._replace(neutral=bool(neutral)) for match in matches]
         weeks = np.array([0 if match.key in this_week else NO_WEEK for match in matches])
     else:
         weeks = np.pad(weeks, (0, len(unlisted)), constant_values=NO_WEEK)
@@ -71,6 +73,12 @@ def forecast_fixtures(
         )
         for row, match in enumerate(matches)
     )
+
+
+def matches_of(fixtures: Sequence[Fixture]) -> tuple[list[Match], Indices]:
+    """Return the matches and the weeks that these fixtures were forecast for."""
+    matches = [Match(each.home, each.away, neutral=each.neutral, id=each.key) for each in fixtures]
+    return matches, np.array([NO_WEEK if each.week is None else each.week for each in fixtures], np.intp)
 
 
 def head_to_head(posterior: Posterior, clubs: Sequence[str]) -> HeadToHead:

@@ -14,7 +14,7 @@ from pitchcast.models.tally import sides
 # No real match comes near this rate, but the far tail of a prior can pass it.
 _HIGHEST_RATE = 30.0
 NO_WEEK = -1  # for a match that nothing places in the calendar
-_GOALS = 52  # enough for that rate
+MOST_GOALS = 51  # of a side, which is enough for that rate
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def match_chances(
         np.ascontiguousarray(effect.T, np.float32)
         for effect in (posterior.attack + posterior.intercept[:, None], posterior.defence, posterior.home)
     )
-    grid = np.zeros((len(matches), _GOALS, _GOALS))
+    grid = np.zeros((len(matches), MOST_GOALS + 1, MOST_GOALS + 1))
     for row, (host, visitor, neutral) in enumerate(zip(*sides(matches, posterior.clubs), strict=True)):
         log_rates = attack[[host, visitor]] - defence[[visitor, host]]
         if not neutral:

@@ -1,6 +1,6 @@
 """What every model hands to the forecasts: draws of the same few effects."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import NamedTuple, Self
@@ -129,15 +129,25 @@ class Posterior:
         )
 
     def rates(
-        self, hosts: Indices, visitors: Indices, neutral: NDArray[np.bool_] | bool = False
+        self,
+        hosts: Indices,
+        visitors: Indices,
+        neutral: NDArray[np.bool_] | bool = False,
+        keys: Iterable[str] = (),
     ) -> tuple[Floats, Floats]:
-        """The hosts' and the visitors' goal rates, each (draws, matches)."""
+        """Return the hosts' and the visitors' goal rates, each (draws, matches).
+
+        `keys` are those of the matches, if they are listed ones, which may have shifts.
+        """
         base = self.intercept[:, None]
         advantage = np.where(neutral, 0.0, self.home[:, hosts])
-        return (
-            np.exp(base + self.attack[:, hosts] - self.defence[:, visitors] + advantage),
-            np.exp(base + self.attack[:, visitors] - self.defence[:, hosts] - advantage),
-        )
+        home = base + self.attack[:, hosts] - self.defence[:, visitors] + advantage
+        away = base + self.attack[:, visitors] - self.defence[:, hosts] - advantage
+        for column, key in enumerate(keys):
+            if key in self.shifts:  # the simulator repeats the draws, and so the shifts are repeated
+                home[:, column] += np.resize(self.shifts[key][:, 0], len(base))
+                away[:, column] += np.resize(self.shifts[key][:, 1], len(base))
+        return np.exp(home), np.exp(away)
 
 
 def mirrored(rng: np.random.Generator, draws: int, count: int) -> Floats:

@@ -57,9 +57,7 @@ def executable(program: Path | ModelChoice, options: Mapping[str, object] = FAST
     """Return the compiled program. Once it is in the cache, neither CmdStan nor a compiler is needed."""
     if isinstance(program, StanFile):
         declarations(program)  # which finds a mistake in a moment
-        # A user's program keeps its range checks, and its errors at run time name the user's file.
-        name, source = _plain_name(program), program.source
-        options = {"stanc_options": {"filename-in-msg": f"{name}.stan"}}
+        name, source, options = _plain_name(program), program.source, {}  # which keeps the range checks
     else:
         path = program_path(program) if isinstance(program, str) else program
         name, source = path.stem, stan_source(path)

@@ -68,8 +68,10 @@ def lined_up(scenarios: Posterior, lineup: Counts) -> Posterior:
     )
 
 
-def rates(scenarios: Posterior, host: int, visitor: int, neutral: bool) -> tuple[Floats, Floats]:
-    home, away = scenarios.rates(np.array([host]), np.array([visitor]), neutral)
+def rates(
+    scenarios: Posterior, host: int, visitor: int, neutral: bool, key: str = ""
+) -> tuple[Floats, Floats]:
+    home, away = scenarios.rates(np.array([host]), np.array([visitor]), neutral, [key])
     return home[:, 0], away[:, 0]
 
 

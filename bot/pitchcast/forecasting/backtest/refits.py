@@ -1,5 +1,6 @@
 """The protocol: a refit at 00:00 UTC every Tuesday and Friday, which forecasts the matches up to the next."""
 
+import gc
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
@@ -73,6 +74,9 @@ class Trial:
         )
 
     def answers(self, refits: Sequence[Refit]) -> list[Answer]:
+        """Run refits in a worker process."""
+        # A refit makes many objects and little garbage. By default, half the time would go on searching them.
+        gc.set_threshold(200_000)
         return [self._answer(refit) for refit in refits]
 
     def _answer(self, refit: Refit) -> Answer:

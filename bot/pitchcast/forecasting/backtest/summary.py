@@ -15,7 +15,7 @@ GOAL_COLUMNS = ("expected_home_goals", "expected_away_goals", "p_over_2_5", "p_b
 
 
 def columns_of(forecaster: str) -> list[str]:
-    """Ours are under `p`, the base rates under `base` and the closing odds under `market`."""
+    """Name the three chances of `p` (ours), `base`, `market` (closing odds) or `against` (someone else)."""
     return [f"{forecaster}_{outcome}" for outcome in ("home", "draw", "away")]
 
 
@@ -42,6 +42,7 @@ def summarise(rows: pd.DataFrame, rival: pd.DataFrame | None = None) -> dict[Any
     """A gap is our score less the other's on the same matches, and `_se` is its paired standard error."""
     ours, base, odds = (_scores(rows, forecaster) for forecaster in ("p", "base", "market"))
     theirs = ours * np.nan if rival is None else _scores(rival, "p")
+    against = _scores(rows, "against") if "against_home" in rows else None
     bands = calibration_table(rows)
     missed = abs(bands.observed_rate - bands.mean_chance)
     goals = rows[["home_goals", "away_goals"]].to_numpy()
@@ -51,7 +52,7 @@ def summarise(rows: pd.DataFrame, rival: pd.DataFrame | None = None) -> dict[Any
     def gap(name: str, scores: "pd.Series[float]", yardstick: "pd.Series[float]") -> dict[str, float]:
         return dict(zip((name, f"{name}_se"), paired_gap(scores, yardstick), strict=True))
 
-    return {
+    found = {
         "matches": len(rows),
         **ours.mean().to_dict(),
         "calibration_error": np.average(missed, weights=bands.forecasts),
@@ -71,6 +72,15 @@ def summarise(rows: pd.DataFrame, rival: pd.DataFrame | None = None) -> dict[Any
         **gap("model_gap", ours.rps, theirs.rps),
         **gap("model_log_loss_gap", ours.log_loss, theirs.log_loss),
     }
+    if against is not None:
+        found |= {
+            "against_matches": against.rps.count(),
+            "against_our_rps": ours.rps[against.rps.notna()].mean(),
+            **against.mean().add_prefix("against_").to_dict(),
+            **gap("against_gap", ours.rps, against.rps),
+            **gap("against_log_loss_gap", ours.log_loss, against.log_loss),
+        }
+    return found
 
 
 def calibration_table(rows: pd.DataFrame) -> pd.DataFrame:

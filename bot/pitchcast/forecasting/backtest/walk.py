@@ -23,7 +23,7 @@ from pitchcast.models.programs import executable
 from pitchcast.processes import local_workers
 
 # A task carries its league's whole history, so it is worth sending only for several refits.
-_MOST_REFITS_IN_A_TASK = 6
+_MOST_REFITS_IN_A_TASK = 16
 _FEWEST_TASKS_FOR_A_CORE = 8
 _SECONDS_BETWEEN_REPORTS = 10
 _COLUMNS = (

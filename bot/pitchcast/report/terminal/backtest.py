@@ -31,6 +31,14 @@ _GOALS_ODDS = {
     "over_2_5_gap": "Over gap",
 }
 _MODELS = {"model_gap": "RPS gap", "model_log_loss_gap": "Loss gap"}
+_AGAINST = {
+    "against_matches": "Matches",
+    "against_our_rps": "Our RPS",
+    "against_rps": "Their RPS",
+    "against_log_loss": "Their loss",
+    "against_gap": "RPS gap",
+    "against_log_loss_gap": "Loss gap",
+}
 _LEGEND = """\
 Lower is better. Calibration: how far the observed rate lies from the forecast chance, over the bands below.
 Base: the league's rates of home wins, draws and away wins so far."""
@@ -56,6 +64,11 @@ def backtest_text(summary: pd.DataFrame, calibration: pd.DataFrame, walks: Seque
         parts += [
             _table(summary.dropna(subset="model_gap"), names, _MODELS),
             f"Each model's score less {summary.model[0]}'s on the same matches, ± the standard error.",
+        ]
+    if "against_matches" in summary:
+        parts += [
+            _table(summary[summary.against_matches > 0], names, _AGAINST),
+            "Our score less that of the --against forecasts, on their matches, ± the standard error.",
         ]
     bands = calibration.assign(
         band=[f"{low:.0%}-{high:.0%}" for low, high in zip(calibration.low, calibration.high, strict=True)],

@@ -84,7 +84,7 @@ class Contest:
         """The first club's goals less the other's."""
         host = int(game.side < 0)
         host_rate, visitor_rate = (
-            rate[seasons] * length for rate in rates(self.pair, host, 1 - host, game.neutral)
+            rate[seasons] * length for rate in rates(self.pair, host, 1 - host, game.neutral, game.key)
         )
         if not host_rate.size:
             return np.zeros(0, np.int16)

@@ -37,6 +37,12 @@ def effects_of(scenarios: Posterior) -> Floats:
     return np.vstack([attack + defence, attack - defence, scenarios.home.T, scenarios.intercept], dtype=float)
 
 
+def mean_shift(posterior: Posterior, match: Match) -> tuple[float, float]:
+    """Return the mean that a user's model adds to half the gap between a match's log rates, and to both."""
+    home, away = posterior.shifts.get(match.key, np.zeros((1, 2))).mean(axis=0).tolist()
+    return round((home - away) / 2, 4), round((home + away) / 2, 4)
+
+
 def informed(scenarios: Posterior, plan: Plan, picks: Picks) -> Posterior:
     """The scenarios, had these results been seen."""
     effects, clubs = effects_of(scenarios), len(scenarios.clubs)
@@ -47,11 +53,14 @@ def informed(scenarios: Posterior, plan: Plan, picks: Picks) -> Posterior:
         host, visitor = map(scenarios.clubs.index, match.pairing)
         drift = scenarios.drift.at(week)
         moved = drift.course + drift.easing
+        shift = mean_shift(scenarios, match)
         for kind in (0, 1):
             pair = [strength[host] + moved[0, host], strength[visitor] + moved[0, visitor]]
             edge = (pair[0] - pair[1]) / 2 + home[host] * (not match.neutral)
             pace = effects[-1] + (style[host] + style[visitor] + moved[1, host] + moved[1, visitor]) / 2
-            effects += _update(effects, np.array([edge, pace]), kind, drift.variance[kind] / 2, pick)
+            effects += _update(
+                effects, np.array([edge + shift[0], pace + shift[1]]), kind, drift.variance[kind] / 2, pick
+            )
     attack, defence = ((strength + sign * style).T.astype(np.float32) / 2 for sign in (1, -1))
     return replace(
         scenarios,

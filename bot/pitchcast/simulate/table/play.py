@@ -25,7 +25,9 @@ def play_remaining(
     for week in np.unique(weeks):
         scenarios, this_week = scenarios.later(week - this_week, rng), week
         rows = order[weeks == week]
-        both = scenarios.eased().rates(hosts[rows], visitors[rows], neutral[rows])
+        both = scenarios.eased().rates(
+            hosts[rows], visitors[rows], neutral[rows], (matches[row].key for row in rows)
+        )
         for row, *rate in zip(
             rows, *(np.ascontiguousarray(each.T, np.float32) for each in both), strict=True
         ):

@@ -98,8 +98,9 @@ class Knockout {
     return 2 * won > heats.length;
   }
 
-  margin(pair, { side, neutral }, draw, pick, logLength) {
-    const score = this.strengths.play(pair[+(side < 0)], pair[+(side > 0)], neutral, Boolean(draw.heats), pick, logLength);
+  margin(pair, { side, neutral, match }, draw, pick, logLength) {
+    const shift = logLength ? undefined : this.game.matches[match]?.shift;
+    const score = this.strengths.play(pair[+(side < 0)], pair[+(side > 0)], neutral, Boolean(draw.heats), pick, shift, logLength);
     return side * (homeGoals(score) - awayGoals(score));
   }
 }

@@ -22,6 +22,9 @@ function chanceOfPick(pick, edge, pace) {
   return chance;
 }
 
+// A user's model may add to a listed match's edge and pace.
+const NO_SHIFT = [0, 0];
+
 class Strengths {
   constructor({ clubs, strengths }) {
     const { mean, factor, unit, course, easing } = strengths;
@@ -40,7 +43,7 @@ class Strengths {
     this.week = 0;
   }
 
-  learnFrom(pick, { host, visitor, neutral, week }) {
+  learnFrom(pick, { host, visitor, neutral, week, shift: added = NO_SHIFT }) {
     const { clubs, mean, factor } = this;
     const { rows, nodes, weights, variance } = this.source;
     const terms = [
@@ -55,7 +58,7 @@ class Strengths {
       const own = dot(loadings, loadings);
       if (own < 1e-10) return;
       const total = own + inWeek(variance, week)[kind] / 2;
-      const [edge, pace] = terms.map(expected);
+      const [edge, pace] = terms.map((each, at) => expected(each) + added[at]);
       const after = nodes.map((node, at) => {
         const step = node * Math.sqrt(total);
         return weights[at] * Math.max(chanceOfPick(pick, edge + step * (1 - kind), pace + step * kind), 1e-300);
@@ -98,13 +101,13 @@ class Strengths {
   }
 
   // `eased` allows for what the clubs have left to play for. Extra time has a `logLength` below 0.
-  play(host, visitor, neutral, eased, pick, logLength = 0) {
+  play(host, visitor, neutral, eased, pick, shift = NO_SHIFT, logLength = 0) {
     const { effects, clubs } = this;
     const ease = eased ? inWeek(this.easing, this.week) : this.atFullEffort;
     const gap = effects[host] + ease[host] - effects[visitor] - ease[visitor];
     const style = effects[clubs + host] + ease[clubs + host] + effects[clubs + visitor] + ease[clubs + visitor];
-    const edge = gap / 2 + (neutral ? 0 : effects[2 * clubs + host]);
-    const pace = style / 2 + effects[3 * clubs] + logLength;
+    const edge = gap / 2 + (neutral ? 0 : effects[2 * clubs + host]) + shift[0];
+    const pace = style / 2 + effects[3 * clubs] + shift[1] + logLength;
     return playPick(pick, levelOf(pace + edge), levelOf(pace - edge), logLength ? 0 : this.source.rho);
   }
 }

@@ -17,8 +17,8 @@ class Table {
       rows.push(...results.map(([host, visitor, home, away, ifLevel]) => [host, visitor, scoreOf(home, away), ifLevel]));
       matches.forEach((match, index) => {
         if (match.lap !== lap) return;
-        const { host, visitor, neutral, week } = match;
-        this.open.push({ host, visitor, neutral, week, index, row: rows.push([host, visitor, UNPLAYED]) - 1 });
+        const { host, visitor, neutral, week, shift } = match;
+        this.open.push({ host, visitor, neutral, week, shift, index, row: rows.push([host, visitor, UNPLAYED]) - 1 });
       });
       return rows.length;
     });
@@ -51,9 +51,9 @@ class Table {
 
   playSeason(strengths, picks) {
     const { split, floor } = this.league;
-    for (const { host, visitor, neutral, week, index, row } of this.open) {
+    for (const { host, visitor, neutral, week, shift, index, row } of this.open) {
       if (week > strengths.week) strengths.later(week - strengths.week);
-      this.scores[row] = strengths.play(host, visitor, neutral, true, picks[index]);
+      this.scores[row] = strengths.play(host, visitor, neutral, true, picks[index], shift);
       this.shootOut(row);
     }
     this.rankOpening();
