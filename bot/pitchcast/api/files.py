@@ -21,10 +21,11 @@ from pitchcast.sources.competitions import (
     has_results,
     known_division,
     named_by,
+    part_of,
 )
 from pitchcast.sources.details import with_saved_details
+from pitchcast.sources.http.fetcher import download
 from pitchcast.sources.kinds import is_cup
-from pitchcast.sources.picking import part_of
 from pitchcast.sources.read import read_file
 
 Group = tuple[Competition, list[Feed]]
@@ -37,7 +38,9 @@ def results_from_files(
 
 
 def read_files(paths: Iterable[Path | str], layout: Layout | None = None) -> list[list[Feed]]:
-    return with_saved_details([read_file(path, layout) for path in sorted(set(map(str, paths)))])
+    """Reads each file or web address once."""
+    given = sorted(set(map(str, paths)))
+    return with_saved_details([(download if "://" in path else read_file)(path, layout) for path in given])
 
 
 def merge_files(
@@ -183,7 +186,7 @@ def _competition_of(feed: Feed) -> Competition:
 
 
 def _new_competition(feed: Feed, kind: Kind, others: Iterable[Group]) -> Competition:
-    name = feed.code or Path(feed.origin).stem
+    name = feed.code or Path(feed.origin.partition("?")[0]).stem
     key = "-".join(word for word in words(name) if word.isascii() and word.isalnum()) or kind
     taken = [competition.key for competition, _ in others]
     return Competition(key=f"{key}-{len(taken)}" if key in taken else key, name=name, kind=kind)

@@ -14,13 +14,13 @@ from pitchcast.api.arguments import choice
 from pitchcast.api.files import merge_files, read_files
 from pitchcast.config.presets.catalog import load_preset
 from pitchcast.domain import results as domain
-from pitchcast.domain.competition import Kind
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, Odds
+from pitchcast.domain.models import Kind
 from pitchcast.domain.source import DateOrder, Layout
 from pitchcast.domain.spelling import Spellings
-from pitchcast.sources.picking import picked
+from pitchcast.sources.competitions import picked
 from pitchcast.sources.read import read_feeds
 from pitchcast.sources.reading import account
 
@@ -99,8 +99,8 @@ def load(
     """Read results and fixtures, and merge them.
 
     Args:
-        sources: Paths of files in any supported format, DataFrames with a match in each row, or lists of
-            these. A DataFrame has a provider's headings, or those of a file of your own.
+        sources: Paths or web addresses of files in any supported format, DataFrames with a match in each row,
+            or lists of these. A DataFrame has a provider's headings, or those of your own file.
         preset: The competition whose rules and club names apply, such as "premier-league".
         kind: "league" or "cup", for matches that do not say which they are.
         competition: The one to pick from files that hold several, or the name of a workbook's sheet.

@@ -32,8 +32,10 @@ from pitchcast.publish.channel import opening_post
 from pitchcast.publish.checks import Finding, check_chats, send_test_posts
 from pitchcast.publish.queueing import Post
 from pitchcast.sources.http.fetcher import Fetcher
+from pitchcast.sources.reading import account
 from pitchcast.sources.registry import PROVIDERS, credits_for, marks_extra_time, reach_of
 from pitchcast.store.database import Database, open_copy
+from pitchcast.store.results import load_words
 from pitchcast.store.state import load_state
 
 
@@ -120,8 +122,7 @@ def _feeds(db: Database, competition: Competition, fetcher: Fetcher) -> str:
     ingested = ingest(db, competition, fetcher, now)
     raise_together(list(ingested.failures.values()))
     inputs = inputs_at(ingested.results, now)
-    results = sum(match.decided for match in inputs.season_matches)
-    coming = sum(match.pending and (match.starts or now) >= now for match in inputs.season_matches)
+    feeds = [word.feed for word in load_words(db, competition.key).values()]
     reach = reach_of(source.type for source in competition.sources)
     lacks = gaps.record_troubles(inputs, inputs.wholeness, now, reach)
     found = lacks or gaps.fixture_troubles(inputs, now, competition.national, short_notice=True)
@@ -129,7 +130,7 @@ def _feeds(db: Database, competition: Competition, fetcher: Fetcher) -> str:
         inputs.from_provider and inputs.kind == "league" and inputs.matches[0].season == inputs.season
     )
     sentences = [
-        f"Season {inputs.season}: {results} results, {coming} fixtures.",
+        *account([ingested.results], (feed for feed in feeds if feed.provider in ("own", "icalendar"))),
         *(gap.message for gap in found.values()),
         *[gaps.ASK_FOR_MEETINGS] * inputs.wholeness.format_assumed,
         *gaps.missing_history(inputs, SEASONS_SEEN),

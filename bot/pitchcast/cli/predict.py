@@ -58,6 +58,8 @@ log = logging.getLogger(__name__)
 def predict(files: tuple[str, ...], output: str, chart: Path | None, **options: Any) -> None:
     """Forecast matches, and the season or the cup, from results files in any supported format.
 
+    A FILE may be a web address, such as a link to a Google Sheet.
+
     Give any seasons of any competitions. The cup among them is forecast, or else the league, and the rest
     inform it. Where that leaves a choice, --preset makes it.
     """

@@ -27,6 +27,7 @@ from pitchcast.sources.registry import reach_of
 from pitchcast.store import archive, calls
 from pitchcast.store import results as store
 from pitchcast.store.database import Database, transaction
+from pitchcast.store.state import load_state
 
 _ROUNDS_OPEN_FOR = timedelta(days=14)
 _LOSS_TOLD_FOR = timedelta(days=3)
@@ -58,6 +59,8 @@ def ingest(
     `configured` has the keys of all competitions, whose clubs share their ids.
     """
     key = competition.key
+    if typed := tuple(correction for of, correction in load_state(db).typed_results if of == key):
+        competition = competition.model_copy(update={"corrections": competition.corrections + typed})
     readings = store.load_readings(db, key)
     rounds = cache(partial(archive.load_rounds, db, key, since=(now - _ROUNDS_OPEN_FOR).date()))
     learnt = adopt(competition, store.load_summary(db, key).learnt)

@@ -75,6 +75,7 @@ def _run(
     for_ratings = [
         CompetitionRun(cycle, each, published=False) for each in for_ratings_only(config, cycle.live)
     ]
+    typed = load_state(cycle.db).typed_results
     fetcher = Fetcher(config.downloads, contact=config.settings.contact)
     # A cup takes its clubs' ids from leagues.
     for run in sorted((*runs, *for_ratings), key=lambda run: rank_of(run.competition)):
@@ -105,6 +106,8 @@ def _run(
     with changing_state(cycle.db) as state:
         state.last_cycle, state.settled = cycle.now, settled
         state.next_cycle = next_cycle((run.next_due for run in runs), bool(errors), cycle.now, cycle.settings)
+        if state.typed_results != typed:  # the admin typed one while this cycle ran
+            state.next_cycle = cycle.now
     return errors
 
 

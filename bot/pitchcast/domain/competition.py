@@ -14,6 +14,7 @@ from pitchcast.domain.sampling import Sampling
 from pitchcast.domain.source import Source
 from pitchcast.domain.time_zones import TimeZoneName
 
+CorrectedStatus = Literal["finished", "awarded", "double_forfeit", "postponed", "abandoned", "cancelled"]
 Month = Annotated[int, Field(ge=1, le=12)]
 
 
@@ -32,9 +33,10 @@ class Correction(Frozen):
     away: str
     date: date
     score: Annotated[Score, BeforeValidator(_score)] | None = None
-    status: Literal["finished", "awarded", "double_forfeit", "postponed", "abandoned", "cancelled"] | None = (
-        None
-    )
+    status: CorrectedStatus | None = None
+    extra_time: Annotated[Score, BeforeValidator(_score)] | None = None  # the whole score after 120 minutes
+    shootout: Annotated[Score, BeforeValidator(_score)] | None = None
+    match: str = ""  # its id, by which it is found even if its date changes
 
     @model_validator(mode="after")
     def _says_one_thing(self) -> Self:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 
 from pitchcast.config.presets.catalog import load_division
 from pitchcast.domain.competition import Correction, Withdrawal
@@ -10,6 +10,7 @@ from pitchcast.domain.errors import InputError
 from pitchcast.domain.match import Match, Score, Status, clubs_of
 from pitchcast.domain.results import Results
 from pitchcast.domain.spelling import look_up, nearest
+from pitchcast.record.undated import is_cell
 
 _NEAR = timedelta(days=7)
 _MOST_QUESTIONS = 10
@@ -33,6 +34,9 @@ def apply_corrections(results: Results) -> tuple[Results, list[Match]]:
 
 def _find_match(correction: Correction, results: Results) -> int:
     matches = results.matches
+    for place, match in enumerate(matches if correction.match else ()):
+        if match.key == correction.match:
+            return place
     pairing = results.find_club(correction.home), results.find_club(correction.away)
     gaps = {
         place: _distance(match, correction.date)
@@ -64,6 +68,11 @@ def _corrected(match: Match, correction: Correction) -> Match:
         raise InputError("no source has a score for that match, so give `score` too.")
     if score.outcome != 1 or status is Status.AWARDED:
         match = match._replace(extra_time=None, shootout=None, winner="")
+    if correction.extra_time or correction.shootout:
+        match = match._replace(extra_time=correction.extra_time, shootout=correction.shootout, winner="")
+    if is_cell(match) and not match.day:
+        latest = datetime.combine(correction.date, time.min, UTC)
+        match = match._replace(day=correction.date, played_between=(latest - _NEAR, latest))
     return match._replace(status=status, score=score)
 
 

@@ -11,10 +11,10 @@ from pitchcast.domain.errors import InputError, SourceUnavailable
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.source import Source
 from pitchcast.sources.agenda import Agenda
+from pitchcast.sources.competitions import picked
 from pitchcast.sources.document import Document, digest_of
 from pitchcast.sources.http.address import Address, given_url
 from pitchcast.sources.http.fetcher import Fetcher
-from pitchcast.sources.picking import picked
 from pitchcast.sources.provider import Fetch
 from pitchcast.sources.read import file_content, read_file
 from pitchcast.sources.registry import PROVIDERS

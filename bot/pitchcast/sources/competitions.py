@@ -1,6 +1,7 @@
-"""Which competition a feed belongs to."""
+"""Which competition a feed belongs to, and picking one among those that files hold."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from pitchcast.config.presets.catalog import (
@@ -18,7 +19,8 @@ from pitchcast.domain.match import clubs_of
 from pitchcast.domain.rules import RuleBook
 from pitchcast.domain.spelling import fold
 from pitchcast.sources.kinds import is_cup
-from pitchcast.sources.reading import option
+from pitchcast.sources.reading import by_column, listed, option
+from pitchcast.sources.values import simplify
 
 _FREE_TEXT_CODES = ("own", "icalendar")
 _LEARNT_FIELDS = ("division", "kind", "country", "tier", "timezone", "season_starts")
@@ -87,9 +89,9 @@ def _has_clubs_of(competition: Competition, feed: Feed) -> bool:
     lists = [competition.aliases]
     if not competition.country:
         lists += map(club_names, ["nations"] if competition.national else listed_countries())
-    listed = {fold(name) for names in lists for club, others in names.items() for name in (club, *others)}
+    known = {fold(name) for names in lists for club, others in names.items() for name in (club, *others)}
     clubs = set(map(fold, clubs_of(feed.matches)))
-    return len(clubs & listed) >= _LEAST_CLUBS_KNOWN[competition.kind] * len(clubs) or not listed
+    return len(clubs & known) >= _LEAST_CLUBS_KNOWN[competition.kind] * len(clubs) or not known
 
 
 def _title(feed: Feed) -> str:
@@ -119,3 +121,31 @@ def adopt(competition: Competition, learnt: Mapping[str, Any]) -> Competition:
         unset["rules"] = RuleBook.model_validate(format_of(key).overridden(own))
     competition = competition.model_copy(update=unset)
     return with_names_of(competition.country, competition)
+
+
+def picked(files: Sequence[Sequence[Feed]], code: str | None) -> list[list[Feed]]:
+    """Keeps what each file has of the competition. A file that names none goes with those that do."""
+    if not code:
+        return [list(feeds) for feeds in files]
+    kept = [[part for feed in feeds if (part := part_of(feed, code))] for feeds in files]
+    held = [feed for feeds in files for feed in feeds if feed.matches]
+    if held and not any(kept):
+        raise InputError(f"{held[0].origin}: has no competition {code!r}. {_how_to_pick(held)}")
+    unnamed = [[] if any(feed.code for feed in feeds) else feeds for feeds in files]
+    return [[*named, *others] for named, others in zip(kept, unnamed, strict=True)]
+
+
+def _how_to_pick(feeds: Sequence[Feed]) -> str:
+    latest_first = (match.tournament or feed.code for feed in feeds for match in reversed(feed.matches))
+    if names := listed(map(repr, filter(None, latest_first))):
+        return f"Pick one of {names} with {option(code='NAME')}."
+    return f"Name the column that says which with {by_column('league')}."
+
+
+def part_of(feed: Feed, code: str) -> Feed | None:
+    wanted, known = simplify(code), division_key(code)
+    if simplify(feed.code) == wanted or (known and known == division_key(feed.code)):
+        return feed
+    names = {name for name in {match.tournament for match in feed.matches} if simplify(name) == wanted}
+    matches = tuple(match for match in feed.matches if match.tournament in names)
+    return replace(feed, code=matches[0].tournament, matches=matches) if matches else None

@@ -30,6 +30,8 @@ from pitchcast.sources.tables.headings import known_columns
 from pitchcast.sources.tables.shapes import SIDE_COLUMNS
 from pitchcast.sources.tables.table import Table
 
+SHARE_THE_SHEET = 'Share the sheet with "Anyone with the link".'
+
 _GOALLESS = 6  # so many goalless draws in a row are fillers
 _JSON_START = re.compile(r"\{|\[\s*(?:[{\]]|$)")
 
@@ -79,7 +81,8 @@ def _read_content(content: bytes, reading: FileReading) -> list[Feed]:
     if not start:
         raise InputError(f"{reading.origin}: is empty")
     if start.startswith("<"):
-        raise InputError(f"{reading.origin}: is a web page (HTML), not results")
+        hint = f". {SHARE_THE_SHEET}" if "/spreadsheets/" in reading.origin else ""
+        raise InputError(f"{reading.origin}: is a web page (HTML), not results{hint}")
     if _JSON_START.match(start):
         return _read_json(text, reading)
     return (

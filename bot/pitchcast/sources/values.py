@@ -69,7 +69,7 @@ def label(text: str) -> str:
 
 def club(text: str) -> str:
     """Reads a club's name, which is empty where a tie is yet to be drawn."""
-    name = label(text)
+    name = re.sub(r"^'(?=[=+@-])", "", label(text))  # as a CSV guards text that looks like a formula
     return "" if is_nothing(name) or _UNDRAWN.fullmatch(name) else name
 
 

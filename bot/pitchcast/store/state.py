@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from pydantic import BaseModel
 
 from pitchcast.config.settings import Settings
+from pitchcast.domain.competition import Correction
 from pitchcast.domain.post import Pause
 from pitchcast.store.database import Database, transaction
 
@@ -40,6 +41,7 @@ class FolderState(BaseModel):
     has_receipts: bool = False
     restored_at: datetime | None = None  # a post that was due by then may have gone out unrecorded
     moved_chats: dict[str, str] = {}  # a group that becomes a supergroup gets a new id
+    typed_results: list[tuple[str, Correction]] = []  # from /result, each with its competition's key
     bot_name: str = ""  # as Telegram last gave it
 
 

@@ -1,5 +1,6 @@
 """One file on the network, and the terms on which it is fetched."""
 
+import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -17,6 +18,10 @@ from pitchcast.sources.http.quota import Meter
 
 USUAL_FIRST_MONTH = 7
 TWICE_A_DAY = timedelta(hours=12)
+_SHEET_LINK = re.compile(
+    r"(?P<sheet>.*/spreadsheets(?:/u/\d+)?/d/(?P<published>e/)?[\w-]+)"
+    r"(?:/(?:edit|view|preview|htmlview|pubhtml)?)?(?:[?#].*)?"
+)
 
 
 class Schedule(NamedTuple):
@@ -101,9 +106,19 @@ def given_url(source: Source) -> str:
     """The source's own `url`, with `base_url` in place of its scheme and host."""
     if not source.url:
         raise InputError(f"A source of type {source.type} needs a `url` or a `path`.")
+    url = _as_download(source.url)
     if not source.base_url:
-        return source.url
-    return source.base_url.rstrip("/") + urlsplit(source.url)._replace(scheme="", netloc="").geturl()
+        return url
+    return source.base_url.rstrip("/") + urlsplit(url)._replace(scheme="", netloc="").geturl()
+
+
+def _as_download(url: str) -> str:
+    """Turns a link to a Google Sheet into the address of its CSV. Any other address stays as it is."""
+    if not (link := _SHEET_LINK.fullmatch(url)):
+        return url
+    export = "pub?output=csv" if link["published"] else "export?format=csv"
+    kept = dict(re.findall(r"[?&#](gid|resourcekey)=([\w-]+)", url))
+    return "&".join([f"{link['sheet']}/{export}", *map("=".join, kept.items())])
 
 
 def has_code(code: str | None) -> Callable[[Feed], bool]:

@@ -13,12 +13,13 @@ from typing import TYPE_CHECKING
 from pitchcast.config.secrets import redact
 from pitchcast.domain.errors import InputError, SourceUnavailable
 from pitchcast.domain.feed import Feed
+from pitchcast.domain.source import Layout, Source
 from pitchcast.sources.document import Document, digest_of
 from pitchcast.sources.http import quota
-from pitchcast.sources.http.address import Address
+from pitchcast.sources.http.address import Address, Schedule, given_url
 from pitchcast.sources.http.cache import Copy, open_cache
 from pitchcast.sources.http.history import SPENT, Attempt, History, Outcome
-from pitchcast.sources.read import read_feeds
+from pitchcast.sources.read import SHARE_THE_SHEET, read_feeds
 from pitchcast.sources.reading import Refusal
 
 if TYPE_CHECKING:
@@ -29,14 +30,14 @@ log = logging.getLogger(__name__)
 _SAME_CLOCK = timedelta(minutes=30)
 _CLOCKS_DIFFER = timedelta(minutes=2)
 _PAUSE = timedelta(minutes=5)  # for a host that is dead, or refuses the key or the pace
-_SECONDS_BEFORE_RETRY = 0.2
+_DEADLINE_SECONDS, _SECONDS_BEFORE_RETRY = 30, 0.2
 _PHRASES = {status.value: status.phrase for status in HTTPStatus}
 
 
 @dataclass(frozen=True)
 class Fetcher:
     cache_dir: Path
-    deadline_seconds: float = 30
+    deadline_seconds: float = _DEADLINE_SECONDS
     contact: str | None = None  # how a provider can reach the operator
     warnings: dict[str, str] = field(default_factory=dict)  # of quotas that run low, by provider
     balances: dict[str, str] = field(default_factory=dict)  # what is left of each
@@ -127,6 +128,19 @@ class Fetcher:
         return list(filter(address.wants, read_feeds(body, address.name, address.layout))) if body else []
 
 
+def download(url: str, layout: Layout | None = None) -> list[Feed]:
+    """Reads an address once, and keeps no copy."""
+    from pitchcast.sources.http.transport import get
+
+    try:
+        address = Address(given_url(Source(type="url", url=url)), Schedule(), rolling=True, layout=layout)
+    except ValueError:
+        raise InputError("An address must start with https:// or http://, and name a host.") from None
+    reply = get(address, {}, _DEADLINE_SECONDS)
+    _accept(address, reply, Copy())
+    return read_feeds(reply.body, address.name, layout)
+
+
 def _judged(address: Address, reply: "Reply", copy: Copy, now: datetime) -> tuple[Attempt, Copy | None]:
     attempt = Attempt(address.name, now, Outcome.FETCHED, spent=_is_download(reply))
     if reply.status == HTTPStatus.NOT_MODIFIED and copy.digest:
@@ -163,6 +177,8 @@ def _accept(address: Address, reply: "Reply", copy: Copy) -> Copy | None:
         raise SourceUnavailable(f"{name}: {reply.fault}")
     if reply.status in address.absent_statuses and may_be_absent:
         return None
+    if "/spreadsheets/" in name and reply.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
+        raise SourceUnavailable(f"{name}: cannot be opened. {SHARE_THE_SHEET}")
     if reply.status != HTTPStatus.OK:
         try:
             read_feeds(reply.body if address.key else b"", name)

@@ -1,4 +1,4 @@
-"""The operator's commands, /status and /approve."""
+"""The operator's commands, which only the admin chat may give."""
 
 from pitchcast.config.secrets import redact
 from pitchcast.domain.post import State
@@ -7,6 +7,7 @@ from pitchcast.publish.messages import split_text
 from pitchcast.publish.telegram.adapter import Telegram
 from pitchcast.publish.telegram.bot.commands import Answer, Button, Question
 from pitchcast.publish.telegram.bot.context import BotContext
+from pitchcast.publish.telegram.bot.typed_results import answer_result
 from pitchcast.store.database import open_database
 from pitchcast.store.state import current_chat
 
@@ -31,6 +32,9 @@ def answer_admin(context: BotContext, question: Question) -> Answer:
     if question.command == "status":
         return Answer(_plain(context.status()))
     with open_database(context.database) as db:
+        if question.command == "result":
+            text, undo = answer_result(db, context.directories.open(db), question.argument, context.clock())
+            return Answer(_plain(text), undo)
         if question.argument.strip():
             return Answer(_plain(decide_in_words(db, question.argument, context.clock())))
         posts = open_posts(db, context.clock())

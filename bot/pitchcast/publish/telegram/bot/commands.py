@@ -28,7 +28,11 @@ FOLLOWING = {
     "stop": N_("stop all messages, and delete what I hold about you"),
 }
 HELP = {"help": N_("what I can do")}
-ADMIN = {"status": "how the service is doing", "approve": "posts that have not gone out"}
+ADMIN = {
+    "status": "how the service is doing",
+    "approve": "posts that have not gone out",
+    "result": "type a score that the feeds lack",
+}
 
 
 class Question(NamedTuple):
