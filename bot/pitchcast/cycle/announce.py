@@ -7,6 +7,7 @@ from pitchcast.cycle.context import Context
 from pitchcast.cycle.plan import calendar, gaps, rounds, weeks
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match
+from pitchcast.domain.post import CLAIMS
 from pitchcast.domain.rounds import Round
 from pitchcast.domain.weeks import Week, latest_report_day
 from pitchcast.report.facts.races import tells_clubs_apart
@@ -32,7 +33,10 @@ def follow_fixtures(cycle: Context, competition: str, matches: Sequence[Match]) 
 def announce_rounds(cycle: Context, announced: Iterable[Round], steps: Iterable[rounds.Step]) -> None:
     for round_ in announced:  # a chat may have been added since one was opened
         is_ahead = round_.previewed_at <= cycle.now < round_.starts
-        if is_ahead and _is_lacking(cycle, round_.post_key("preview"), round_.competition):
+        key = round_.post_key("preview")
+        # What a preview called settled is checked against each new Forecast.
+        has_claims = any(CLAIMS in post.scores for post in outbox.copies_of(cycle.db, key).values())
+        if has_claims or (is_ahead and _is_lacking(cycle, key, round_.competition)):
             _carry_out(cycle, rounds.Step(round_, "preview"))
     for step in steps:
         _carry_out(cycle, step)

@@ -11,7 +11,8 @@ from enum import StrEnum
 from typing import Literal, NamedTuple
 
 Kind = Literal["preview", "review", "opening", "closing", "week", "alert"]  # a season opens and closes
-LOOKING_AHEAD = ("preview", "opening")  # these kinds are of no use after kick-off, and are never edited
+CLAIMS = "settled"  # the key, among a post's scores, of what each of its versions called settled
+LOOKING_AHEAD = ("preview", "opening")  # these kinds are of no use after kick-off
 Scores = dict[str, list[str]]  # by match: each scoreline that has been posted, or "" for none
 RESTORED = "the store was restored from a copy that does not know"  # as the reason for a doubt
 TAG = re.compile(r"<(/?)([a-z][a-z-]*)[^>]*>")

@@ -10,10 +10,11 @@ from pitchcast.domain.weeks import Week, weekly_report_time
 from pitchcast.publish import posts
 from pitchcast.publish.queueing import Post, queue, queue_on
 from pitchcast.report.documents.sentences import season_title
-from pitchcast.report.facts.settled import newly_settled
+from pitchcast.report.facts.races import is_over
+from pitchcast.report.facts.settled import newly_settled, still_settled
 from pitchcast.report.facts.stories import RoundStory
 from pitchcast.report.pictures.posts import closing_picture, opening_picture, review_picture, round_picture
-from pitchcast.store import archive, outbox
+from pitchcast.store import archive, forecasts, outbox
 from pitchcast.store.database import Database
 from pitchcast.store.shared_posts import shared_text
 from pitchcast.store.stories import load_history, load_round_story, load_season_story, load_week_story
@@ -25,12 +26,15 @@ _WEEK_KEEPS = timedelta(days=2)
 def queue_preview(db: Database, round_: Round, settings: Settings, now: datetime) -> None:
     story = load_round_story(db, round_, settings)
     earlier = list(load_history(db, round_.model_copy(update={"preview_forecast": 0})).values())
-    text = posts.preview(story, settings, newly_settled(story.forecast, earlier[-1]) if earlier else ())
+    news = newly_settled(story.forecast, earlier[-1]) if earlier else []
+    if news and (latest := forecasts.latest_entry(db, round_.competition)) and latest.season == round_.season:
+        today = forecasts.load_forecast(db, latest.id)
+        news = news if today.cup else still_settled(news, today)  # in a cup, later rounds outdate it anyway
     post = Post(
         *(round_.post_key("preview"), "preview", _title("Preview", story), round_.competition),
         due_at=round_.starts - timedelta(hours=max(settings.preview_hours, 24)),  # quiet hours may hasten it
         expires_at=round_.starts,
-        write=lambda _: text,
+        write=partial(posts.preview, story, settings, news),
         draw=lambda: round_picture(story, settings),
     )
     queue(db, post, settings, now)
@@ -46,7 +50,7 @@ def queue_review(db: Database, round_: Round, settings: Settings, now: datetime)
         draw=lambda: review_picture(story, [*load_history(db, round_).values()], settings),
     )
     queue(db, post, settings, now)
-    if story.review and story.review.season_over:
+    if story.review:
         _queue_closing(db, round_, story.review.forecast, post, settings, now)
 
 
@@ -65,10 +69,13 @@ def opening_post(
 def _queue_closing(
     db: Database, last: Round, forecast: Forecast, review: Post, settings: Settings, now: datetime
 ) -> None:
-    """A season has one look back. If a play-off or a correction changes how it ended, that is edited."""
-    first_keys = (each.first_key for each in archive.load_rounds(db, last.competition, last.season))
-    key = f"closing/{next(filter(None, first_keys), last.competition)}/{last.season}"
-    if review.expires_at <= now and not (outbox.copies_of(db, key) or shared_text(db, key)):
+    """A season has one look back. It is edited if the season ends otherwise, or was not over after all."""
+    rounds = archive.load_rounds(db, last.competition, last.season)
+    first_key = next((each.first_key for each in rounds if each.first_key), last.competition)
+    key = f"closing/{first_key}/{last.season}"
+    is_out = outbox.copies_of(db, key) or shared_text(db, key)
+    is_latest = all(each.first_day <= last.first_day for each in rounds if each.reviewed_at)
+    if not ((is_out and is_latest) or (is_over(forecast) and (is_out or now < review.expires_at))):
         return
     story = load_season_story(db, last, forecast)
     post = Post(

@@ -1,19 +1,19 @@
 """What each kind of post says. `posted` holds the results that an earlier version told readers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from pitchcast.config.settings import Settings
 from pitchcast.domain.forecast import Forecast
-from pitchcast.domain.post import Scores
+from pitchcast.domain.post import CLAIMS, Scores
 from pitchcast.publish.messages import PostText
 from pitchcast.publish.rendering import render_post
 from pitchcast.report import addresses
 from pitchcast.report.documents.matches import record_sentence
 from pitchcast.report.facts.clubs import focus_club
 from pitchcast.report.facts.lines import MatchLine
-from pitchcast.report.facts.news import News
-from pitchcast.report.facts.races import races
+from pitchcast.report.facts.news import SETTLED, News
+from pitchcast.report.facts.races import is_over, races
 from pitchcast.report.facts.reviews import record_of
 from pitchcast.report.facts.seasons import SeasonStory, predicted_places
 from pitchcast.report.facts.settled import round_deciders
@@ -27,17 +27,24 @@ class ChangedResult(NamedTuple):
     was: str  # empty for a result that came late
 
 
-def preview(story: RoundStory, settings: Settings, settled: Sequence[News] = ()) -> PostText:
+def preview(
+    story: RoundStory, settings: Settings, settled: Sequence[News] = (), posted: Scores | None = None
+) -> PostText:
     """`settled` is what has become certain since the last post."""
     deciders = round_deciders(story.forecast, story.lines, story.focus)
-    page = _round_report(story)
-    return render_post("preview", settings, page, story=story, settled=settled, deciders=deciders)
+    claims, retracts = _claims_since(posted, [(settled, story.forecast)])
+    values = {"story": story, "settled": settled, "deciders": deciders, "retracts": retracts}
+    return render_post("preview", settings, _round_report(story), **values)._replace(scores=claims)
 
 
 def review(story: RoundStory, settings: Settings, posted: Scores | None = None) -> PostText:
     scores, changes = _since(posted, story.lines)
-    text = render_post("review", settings, _round_report(story), story=story, changes=changes)
-    return text._replace(scores=scores)
+    assert story.review
+    claims, retracts = _claims_since(posted, [(story.review.headlines, story.review.forecast)])
+    text = render_post(
+        "review", settings, _round_report(story), story=story, changes=changes, retracts=retracts
+    )
+    return text._replace(scores=scores | claims)
 
 
 def opening(forecast: Forecast, settings: Settings) -> PostText:
@@ -51,7 +58,9 @@ def closing(story: SeasonStory, settings: Settings) -> PostText:
     ending = {news.kind: list(news.clubs) for news in story.fates} | {
         "table": [f"{row.team} {row.points}" for row in story.forecast.table]
     }
-    return render_post("closing", settings, page, story=story, focus=focus)._replace(scores=ending)
+    over = is_over(story.forecast)
+    text = render_post("closing", settings, page, story=story, focus=focus, over=over)
+    return text._replace(scores=ending if over else {})
 
 
 def week(story: WeekStory, settings: Settings, posted: Scores | None = None) -> PostText:
@@ -59,9 +68,9 @@ def week(story: WeekStory, settings: Settings, posted: Scores | None = None) -> 
     record = record_sentence(
         record_of([call for part in story.parts for call in part.calls]), wording(settings)
     )
-    return render_post("week", settings, page, story=story, changes=changes, record=record)._replace(
-        scores=scores
-    )
+    claims, retracts = _claims_since(posted, [(part.untold, part.forecast) for part in story.parts])
+    text = render_post("week", settings, page, story=story, changes=changes, record=record, retracts=retracts)
+    return text._replace(scores=scores | claims)
 
 
 def _since(posted: Scores | None, lines: Sequence[MatchLine]) -> tuple[Scores, list[ChangedResult]]:
@@ -74,6 +83,22 @@ def _since(posted: Scores | None, lines: Sequence[MatchLine]) -> tuple[Scores, l
         if len(versions) > 1:
             changes.append(ChangedResult(line, versions[-2]))
     return history, changes
+
+
+def _claims_since(
+    posted: Scores | None, told: Iterable[tuple[Sequence[News], Forecast]]
+) -> tuple[Scores, bool]:
+    """Returns what each version of a post has called settled, and whether any of that is now taken back."""
+    claims = sorted(
+        f"{forecast.competition}/{each.kind}/{each.zone and each.zone.key}/{team.id}"
+        for news, forecast in told
+        for each in news
+        for team in forecast.teams
+        if each.kind in SETTLED and team.name in each.clubs
+    )
+    earlier = (posted or {}).get(CLAIMS, [])
+    versions = earlier if earlier[-1:] == [" ".join(claims)] else [*earlier, " ".join(claims)]
+    return {CLAIMS: versions} if any(versions) else {}, not set(claims) >= set(" ".join(versions).split())
 
 
 def _round_report(story: RoundStory) -> str:

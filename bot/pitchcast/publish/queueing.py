@@ -10,7 +10,7 @@ from functools import cached_property
 
 from pitchcast.config.platforms import PlatformSettings
 from pitchcast.config.settings import Settings
-from pitchcast.domain.post import LOOKING_AHEAD, Draft, Kind, Scores, State
+from pitchcast.domain.post import CLAIMS, LOOKING_AHEAD, Draft, Kind, Scores, State
 from pitchcast.publish.adapter import adapter_for
 from pitchcast.publish.messages import PostText, whole
 from pitchcast.publish.notices import queue_for_admin, tell_operator
@@ -55,18 +55,18 @@ def queue(db: Database, post: Post, settings: Settings, now: datetime) -> None:
 def queue_on(platform: PlatformSettings, db: Database, post: Post, settings: Settings, now: datetime) -> None:
     old = outbox.find_post(db, platform.key, post.key)
     if old and post.kind in LOOKING_AHEAD:
-        # One that is out stays as it is, since the review grades it. Its other parts must beat kick-off.
-        if old.may_have_arrived or post.expires_at <= now:
+        # One that is out stays as it is, since the review grades it, unless it called something settled.
+        if old.may_have_arrived and CLAIMS in old.scores:
+            outbox.set_expiry(db, old.id, post.expires_at)
+        elif old.may_have_arrived or post.expires_at <= now:  # its other parts must beat kick-off
             outbox.set_expiry(db, old.id, post.expires_at)
             return
-        for message in old.messages:
-            if (
-                message.state is State.EXPIRED
-            ):  # it is in time again, and is released unless it needs approval
+        for message in old.messages if now < post.expires_at else ():
+            if message.state is State.EXPIRED:  # in time again, so it is released unless it needs approval
                 outbox.mark(db, message, State.HELD)
     posted = Receipts(db, settings.data_dir).as_posted(platform.key, post.key)
     text = post.write(posted.scores if posted else None)
-    if old and old.may_have_arrived and old.scores == text.scores:  # only a result is worth an edit
+    if old and old.may_have_arrived and old.scores == text.scores:  # no result and no verdict has changed
         return
     # An edit keeps the post's form. It adds no message that it can do without, and cannot delete one.
     captioned = bool(post.draw) and (not posted or posted.captioned)

@@ -43,6 +43,20 @@ def settled(forecast: Forecast, since: Moment | None = None) -> list[News]:
     )
 
 
+def still_settled(told: Sequence[News], forecast: Forecast) -> list[News]:
+    """Returns the news with only those of its clubs for which it is certain in this Forecast too."""
+    chances, champion, kept = Moment.of(forecast).clubs, winner(forecast), []
+    for news in told:
+        clubs = tuple(
+            club
+            for club in news.clubs
+            if club in chances
+            and (news.kind, news.zone) in _certainties(forecast, club, chances[club].zones, champion)
+        )
+        kept += [news._replace(clubs=clubs)] if clubs else []
+    return kept
+
+
 def _certainties(
     forecast: Forecast, club: str, chances: dict[str, float], champion: str | None
 ) -> Iterator[tuple[str, Zone | None]]:

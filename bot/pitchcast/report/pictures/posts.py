@@ -11,7 +11,7 @@ from pitchcast.domain.moment import Moment
 from pitchcast.domain.outlook import CUP_WIN
 from pitchcast.report.charts import timelines
 from pitchcast.report.facts.lines import by_interest
-from pitchcast.report.facts.races import tells_clubs_apart
+from pitchcast.report.facts.races import is_over, tells_clubs_apart
 from pitchcast.report.facts.seasons import SeasonStory, predicted_table
 from pitchcast.report.facts.stories import RoundStory
 from pitchcast.report.pictures.sheet import Sheet
@@ -94,14 +94,16 @@ def closing_picture(story: SeasonStory, settings: Settings) -> bytes | None:
             else None
         )
     table, note = league_table(forecast, words).only("points"), ""
-    if story.finishes:
+    if story.finishes and is_over(forecast):
         cells = {f.team: Cell(words.ordinal(f.predicted), move=f.predicted - f.place) for f in story.finishes}
         rows = [row._replace(cells=row.cells | {"said": cells.get(row.name, Cell(""))}) for row in table.rows]
         table = table._replace(
             columns=[*table.columns, Column(_("We said"), "said", kind="plain")], rows=rows
         )
         note = _("Places above or below our prediction")
-    return table_picture(Sheet(forecast, _("The final table"), settings), table, note)
+    return table_picture(
+        Sheet(forecast, _("The final table") if is_over(forecast) else _("Table"), settings), table, note
+    )
 
 
 def _dated(story: RoundStory, settings: Settings) -> str:
