@@ -1,8 +1,7 @@
 import pytest
 
 from pitchcast.domain.errors import InputError
-from pitchcast.site.folder import SiteFolder
-from pitchcast.site.page import Page
+from pitchcast.site.folder import Page, SiteFolder
 from tests.support.operator import files_in
 
 

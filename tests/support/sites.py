@@ -6,7 +6,6 @@ from pitchcast.cycle.announce import report_weeks
 from pitchcast.cycle.context import Context
 from pitchcast.cycle.refit import Refit
 from pitchcast.site.folder import SiteFolder
-from pitchcast.site.page import Subfolder
 from pitchcast.site.pages import Site
 from pitchcast.store.competition import load_competition
 
@@ -30,8 +29,7 @@ def forecast_at(db, settings, results, now, live=False):
 
 def pages_of(db, settings, keys):
     competitions = [load_competition(db, key, ("openfootball",)) for key in keys]
-    listed = Site(db, competitions, settings).pages()
-    return [page for each in listed for page in (each.pages() if isinstance(each, Subfolder) else [each])]
+    return list(Site(db, competitions, settings).pages())
 
 
 def write_site(db, settings, keys):

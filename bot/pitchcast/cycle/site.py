@@ -42,14 +42,13 @@ def publish_site(cycle: Context, providers: Mapping[str, tuple[str, ...]]) -> No
     if stamp == folder.stamp and folder.is_whole():
         return
     # Jinja and Babel: only when there is something to draw.
+    from pitchcast.report.facts.clubs import club_spellings
     from pitchcast.site.pages import Site
 
-    if folder.notes.get("look") != look:
-        folder.notes = {"look": look}
-    site = Site(cycle.db, stored, cycle.settings, folder.paths, folder.notes)
+    site = Site(cycle.db, stored, cycle.settings, folder.paths)
     drawn = folder.write(site.pages(), look, stamp)
     if len(stored) == len(providers):
-        mistake = focus_mistake(cycle.settings, [brief.spellings for brief in site.briefs])
+        mistake = focus_mistake(cycle.settings, [club_spellings(each.forecast) for each in stored])
         report_troubles(cycle, ":focus", {"unknown": Trouble(mistake, warns=True)} if mistake else {})
     with changing_state(cycle.db) as state:
         state.drawn, state.drawn_in = stamp, _place(cycle.settings)

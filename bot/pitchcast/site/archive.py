@@ -18,10 +18,9 @@ from pitchcast.report.documents.archived import (
 )
 from pitchcast.report.documents.document import Document
 from pitchcast.site.atom import FEED_LENGTH, atom_feed
-from pitchcast.site.briefs import FEW
 from pitchcast.site.downloads import json_file
-from pitchcast.site.layout import Layout
-from pitchcast.site.page import Page
+from pitchcast.site.folder import Page
+from pitchcast.site.layout import FEW, Layout
 from pitchcast.store.catalogue import ListedRound, ListedWeek, list_rounds, list_weeks, load_round, load_week
 from pitchcast.store.competition import StoredCompetition, load_competition
 from pitchcast.store.database import Database

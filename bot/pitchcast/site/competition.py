@@ -19,7 +19,7 @@ from pitchcast.report.pictures.link_preview import preview_picture
 from pitchcast.report.tables.bracket import bracket
 from pitchcast.report.tables.clubs import cup_table
 from pitchcast.site import downloads, head_to_head, record, scripts
-from pitchcast.site.page import Page
+from pitchcast.site.folder import Page
 from pitchcast.site.ranking import Rank
 from pitchcast.site.view import CompetitionView
 from pitchcast.site.what_if import WhatIfPage
@@ -63,8 +63,7 @@ class CompetitionFiles:
             (stored.out_of_date, entry.sealed, stored.providers),
         )
         self._history = _digest(entry.id, [moment.as_of for moment in stored.history])
-        rounds = [(round_.id, round_.revision) for round_ in stored.rounds]
-        self._news = _digest(self._frame, entry.id, rounds, stored.calls)  # all that the pages show
+        self._news = self._frame + view.revision
 
     def every(self) -> list[Page]:
         return [*self._pages(), *self._earlier_seasons(), *self._report(), *self._data()]

@@ -4,21 +4,27 @@ import json
 import logging
 import os
 import shutil
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.report.addresses import FRONT
-from pitchcast.site.page import Page, Subfolder
 
 log = logging.getLogger(__name__)
 
 MARKER = ".pitchcast"
 _STAGING = ".pitchcast-staging"
 _FOR_THE_HOST = {".git", ".nojekyll", "CNAME"}
+
+
+class Page(NamedTuple):
+    """One file of the site. It is drawn only if its fingerprint, the settings or a template has changed."""
+
+    path: str  # relative to the site folder, with forward slashes
+    fingerprint: str  # cheap to compute, and different whenever the data shown is
+    draw: Callable[[], str | bytes]
 
 
 class SiteFolder:
@@ -31,7 +37,6 @@ class SiteFolder:
         self._staging = folder / _STAGING
         self._files: dict[str, str] = {}
         self.stamp = ""
-        self.notes: dict[str, Any] = {}  # what one drawing leaves for the next, as JSON
         if folder.exists() and not folder.is_dir():
             raise InputError(f"The site folder {folder} is a file. Choose another `site.dir`.")
         names = {entry.name for entry in folder.iterdir()} if folder.exists() else set()
@@ -47,19 +52,17 @@ class SiteFolder:
 
     def distrust(self) -> None:
         """Has the next `write` draw every page again."""
-        self._files, self.stamp, self.notes = dict.fromkeys(self._files, ""), "", {}
+        self._files, self.stamp = dict.fromkeys(self._files, ""), ""
 
-    def write(self, pages: Iterable[Page | Subfolder], look: str, stamp: str) -> int:
+    def write(self, pages: Iterable[Page], look: str, stamp: str) -> int:
         """Bring the folder in line with `pages`, and return how many were drawn."""
         shutil.rmtree(self._staging, ignore_errors=True)
         self._staging.mkdir(parents=True)
         try:
-            kept: dict[str, str] = {}
-            wanted, staged = self._stage(self._opened(pages, look, kept), look)
-            wanted |= kept
+            wanted, staged = self._stage(pages, look)
             self._swap_in(staged)
             self._remove(self._files.keys() - wanted.keys())
-            self._write_marker(wanted, stamp, self.notes)
+            self._write_marker(wanted, stamp)
         finally:
             shutil.rmtree(self._staging, ignore_errors=True)
         return len(staged)
@@ -67,24 +70,6 @@ class SiteFolder:
     def _missing(self) -> list[str]:
         names = {parent: _names_in(self._folder / parent) for parent in set(map(_parent, self._files))}
         return [path for path in self._files if path.rpartition("/")[2] not in names[_parent(path)]]
-
-    def _opened(self, pages: Iterable[Page | Subfolder], look: str, kept: dict[str, str]) -> Iterator[Page]:
-        """The files of a subfolder that is unchanged and whole go into `kept` instead."""
-        under: dict[str, dict[str, str]] = defaultdict(dict)
-        for path, shown in self._files.items():
-            under[path.partition("/")[0]][path] = shown
-        damaged = {path.partition("/")[0] for path in self._missing()}
-        marks = {}
-        for each in pages:
-            if isinstance(each, Page):
-                yield each
-                continue
-            marks[each.name] = _mark(each, look)
-            if self.notes.get("subfolders", {}).get(each.name) != marks[each.name] or each.name in damaged:
-                yield from each.pages()
-            else:
-                kept |= under[each.name]
-        self.notes["subfolders"] = marks
 
     def _stage(self, pages: Iterable[Page], look: str) -> tuple[dict[str, str], dict[str, Path]]:
         """Everything is drawn before anything moves, so a failed page or a full disk changes nothing."""
@@ -103,7 +88,7 @@ class SiteFolder:
 
     def _swap_in(self, staged: dict[str, Path]) -> None:
         # Claim the files first: after a kill they must be known as ours, and be drawn again.
-        self._write_marker(self._files | dict.fromkeys(staged, ""), stamp="", notes={})
+        self._write_marker(self._files | dict.fromkeys(staged, ""), stamp="")
         for folder in {_parent(path) for path in staged}:
             (self._folder / folder).mkdir(parents=True, exist_ok=True)
         # New files go in before the pages that readers can already reach begin to link to them.
@@ -120,7 +105,6 @@ class SiteFolder:
         try:
             marker = json.loads((self._folder / MARKER).read_bytes())
             owner, self._files, self.stamp = marker["owner"], marker["files"], marker["stamp"]
-            self.notes = marker.get("notes", {})
         except (FileNotFoundError, IsADirectoryError, ValueError, KeyError, TypeError):
             owner = None
         if owner != self._owner:
@@ -130,15 +114,15 @@ class SiteFolder:
                 "Set `site.dir` to an empty folder."
             )
 
-    def _write_marker(self, files: dict[str, str], stamp: str, notes: dict[str, Any]) -> None:
+    def _write_marker(self, files: dict[str, str], stamp: str) -> None:
         draft = self._staging / MARKER
-        marker = {"owner": self._owner, "stamp": stamp, "files": files, "notes": notes}
+        marker = {"owner": self._owner, "stamp": stamp, "files": files}
         draft.write_text(json.dumps(marker), encoding="utf-8")
         draft.replace(self._folder / MARKER)
         self._files, self.stamp = files, stamp
 
 
-def _mark(shown: Page | Subfolder, look: str) -> str:
+def _mark(shown: Page, look: str) -> str:
     return fingerprint(f"{look}{shown.fingerprint}", 8)
 
 

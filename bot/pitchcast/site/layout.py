@@ -9,9 +9,10 @@ from pitchcast.report import addresses
 from pitchcast.report.colours import site_colours
 from pitchcast.report.templating import environment
 from pitchcast.report.text.wording import wording
-from pitchcast.site.page import Page
+from pitchcast.site.folder import Page
 from pitchcast.sources.registry import credits_for
 
+FEW = 3  # with more competitions than this, the front page and the archive give each just a few lines
 _SCRIPTS = ("site.js", "clubs.js", "head-to-head.js", "what-if.js", "share.js")
 
 

@@ -7,8 +7,8 @@ from pathlib import PurePosixPath
 from pitchcast.report import addresses
 from pitchcast.report.charts.chart import empty_chart
 from pitchcast.report.facts.lines import MatchLine
+from pitchcast.site.folder import Page
 from pitchcast.site.layout import Layout
-from pitchcast.site.page import Page
 from pitchcast.site.view import CompetitionView
 
 

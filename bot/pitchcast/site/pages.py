@@ -2,22 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 from pitchcast.config.settings import Settings
 from pitchcast.domain.forecast import FORMAT_VERSION
 from pitchcast.report import addresses
+from pitchcast.report.facts.lines import MatchLine
 from pitchcast.site import downloads
 from pitchcast.site.archive import Archive
-from pitchcast.site.briefs import FEW, SOONEST, Brief, brief_of
 from pitchcast.site.competition import TOOLS, CompetitionFiles
-from pitchcast.site.finder import club_index
-from pitchcast.site.layout import Layout
+from pitchcast.site.folder import Page
+from pitchcast.site.layout import FEW, Layout
 from pitchcast.site.leftovers import Leftovers
-from pitchcast.site.page import Page, Subfolder
-from pitchcast.site.ranking import ranking_csv, ranks_in, scales_of
+from pitchcast.site.ranking import club_index, ranking_csv, ranks_in, scales_of
 from pitchcast.site.share import share_pages
 from pitchcast.site.view import CompetitionView
 from pitchcast.store.competition import StoredCompetition
@@ -25,6 +23,8 @@ from pitchcast.store.database import Database
 from pitchcast.store.ratings import load_pools, load_ratings
 from pitchcast.store.shared_posts import load_shared
 from pitchcast.store.state import bot_to_follow
+
+_SOONEST = 6  # the matches on a front page that has many competitions
 
 
 class Site:
@@ -36,90 +36,69 @@ class Site:
         stored: Sequence[StoredCompetition],
         settings: Settings,
         published: Collection[str] = (),
-        notes: dict[str, Any] | None = None,
     ) -> None:
-        """`notes` are the last drawing's, made with the same settings. They are brought up to date."""
-        self._db, self._stored, self._settings = db, {each.key: each for each in stored}, settings
-        self._layout, self._published = Layout(settings), defaultdict[str, set[str]](set)
+        self._db, self._settings, self._layout = db, settings, Layout(settings)
+        self._published = defaultdict[str, set[str]](set)  # by the first folder of the path
         for path in published:
             self._published[path.partition("/")[0] if "/" in path else ""].add(path)
-        # A view holds ten megabytes, so few are kept. What it loads goes with it, as `replace` makes a copy.
-        self._view = lru_cache(FEW)(
-            lambda key: CompetitionView(replace(self._stored[key]), settings, self._published[key])
-        )
-        self._crowded = len(stored) > FEW
-        notes = {} if notes is None else notes
-        self.briefs = [self._brief(each, notes.get("briefs", {}).get(each.key)) for each in stored]
-        notes["briefs"] = {brief.key: brief._asdict() for brief in self.briefs}
-        self._pools = load_pools(db, self._stored)
+        self.views = [CompetitionView(each, settings, self._published[each.key]) for each in stored]
+        names = {view.key: view.name for view in self.views}
+        self._pools = load_pools(db, names)
         pooled = {tuple(pool.members): load_ratings(db, pool) for pool in self._pools}
-        self._scales = scales_of(pooled, self.briefs)
-        self._ranks = {brief.key: ranks_in(brief, self._scales) for brief in self.briefs}
-        names = {brief.key: brief.name for brief in self.briefs}
+        self._scales = scales_of(pooled, self.views)
         self._menu = str(names)
-        self._posts = {key: load_shared(db, key, settings) for key in self._stored}
         self._render: Callable[..., str] = partial(
-            self._layout.render,
-            competitions=self.briefs,
-            bot=bot_to_follow(db, settings),
-            **TOOLS,
+            self._layout.render, competitions=self.views, bot=bot_to_follow(db, settings), **TOOLS
         )
         self._archive = Archive(db, stored, names, self._layout)
 
-    def pages(self) -> Iterator[Page | Subfolder]:
+    def pages(self) -> Iterator[Page]:
         shared = [*self._shared(), *self._layout.assets(), *self._archive.pages()]
-        published = self._published[""] | self._published["weeks"]
-        yield from Leftovers(self._layout).added_to(shared, published)
-        keys = (*self._stored, *self._archive.keys, *sorted(self._published.keys() - {"", "weeks", "assets"}))
-        for key in dict.fromkeys(keys):
-            yield Subfolder(key, self._fingerprint(key), partial(self._of_competition, key))
-
-    def _fingerprint(self, key: str) -> str:
-        if not (stored := self._stored.get(key)):
-            return ""
-        return f"{self._menu}{stored.revision}{stored.followed_until}{self._ranks[key]}{self._posts[key]}"
-
-    def _brief(self, stored: StoredCompetition, kept: dict[str, Any] | None) -> Brief:
-        revision = f"{stored.revision} {self._crowded}"
-        if kept and kept["revision"] == revision and kept.keys() == set(Brief._fields):
-            return Brief(**kept)
-        return brief_of(
-            self._view(stored.key), revision, self._crowded, partial(self._layout.render, **TOOLS)
-        )
+        yield from Leftovers(self._layout).added_to(shared, self._published[""] | self._published["weeks"])
+        for view in self.views:
+            yield from Leftovers(self._layout, view).added_to(self._pages_of(view), self._published[view.key])
+        others = {*self._archive.keys, *self._published} - {"", "weeks", "assets"}
+        for key in sorted(others - {view.key for view in self.views}):
+            yield from Leftovers(self._layout).added_to([*self._archive.pages_of(key)], self._published[key])
 
     def _shared(self) -> Iterator[Page]:
-        briefs, render, menu = self.briefs, self._render, self._menu
-        now = max((each.entry.made_at.isoformat() for each in self._stored.values()), default="")
-        cards = sorted(
-            (card for brief in briefs for card in brief.cards if card[0] > now), key=lambda c: c[0]
+        """Yields the pages that belong to no one competition."""
+        views, render = self.views, self._render
+        shown = f"{self._menu}{[view.revision for view in views]}"
+        preview = addresses.preview_picture(views[0].key) if views else None
+        crowded = len(views) > FEW
+        context: dict[str, Any] = {"crowded": crowded, "soonest": self._soonest() if crowded else []}
+        yield Page(
+            addresses.FRONT, shown, partial(render, "site/front.html", addresses.FRONT, preview, **context)
         )
-        preview = addresses.preview_picture(briefs[0].key) if briefs else None
-        soonest = [markup for _, markup in cards[:SOONEST]]
-        front = partial(
-            render, "site/front.html", addresses.FRONT, preview, crowded=self._crowded, soonest=soonest
-        )
-        yield Page(addresses.FRONT, f"{menu}{[brief.revision for brief in briefs]}", front)
-        yield from self._every_club()
+
+        shown += str(self._scales)
+        providers = [provider for each in (*self._pools, *views) for provider in each.providers]
+        context = {"clubs": club_index(views, self._scales), "scales": self._scales, "providers": providers}
+        for path in (addresses.CLUBS, addresses.RANKING):
+            yield Page(path, shown, partial(render, f"site/{path}", path, **context))
+        yield Page(addresses.RANKING_CSV, shown, partial(ranking_csv, self._scales))
+
         # It is served in place of any address, so its links are absolute where they can be.
         link = partial(addresses.absolute, base_url=self._settings.site.base_url)
         missing = partial(render, "site/404.html", addresses.NOT_FOUND, link=lambda path: link(path) or path)
-        yield Page(addresses.NOT_FOUND, menu, missing)
+        yield Page(addresses.NOT_FOUND, self._menu, missing)
         yield Page(addresses.SCHEMA, str(FORMAT_VERSION), partial(downloads.schema, self._settings))
 
-    def _every_club(self) -> Iterator[Page]:
-        """The club finder and the ranking."""
-        scales, clubs = self._scales, club_index(self.briefs, self._scales)
-        ranks = {row["id"]: row["rank"] for scale in scales for row in scale.clubs}
-        providers = [provider for each in (*self._pools, *self.briefs) for provider in each.providers]
-        shown = f"{self._menu}{scales}{[brief.revision for brief in self.briefs]}"
-        for path in (addresses.CLUBS, addresses.RANKING):
-            context = {"clubs": clubs, "scales": scales, "ranks": ranks, "providers": providers}
-            yield Page(path, shown, partial(self._render, f"site/{path}", path, **context))
-        yield Page(addresses.RANKING_CSV, shown, partial(ranking_csv, scales))
+    def _soonest(self) -> list[tuple[CompetitionView, MatchLine]]:
+        """Returns the next matches of all the competitions, in the order in which they end."""
+        now = max(view.stored.entry.made_at for view in self.views)
+        coming = [
+            (view, line)
+            for view in self.views
+            for group in view.matches.next_up
+            for line in group.lines
+            if (line.match.ends or now) > now and not view.matches.hitch(line)
+        ]
+        return sorted(coming, key=lambda each: each[1].match.ends or now)[:_SOONEST]
 
-    def _of_competition(self, key: str) -> Iterator[Page]:
-        view = self._view(key) if key in self._stored else None
-        files = view and CompetitionFiles(view, self._menu, self._render, self._settings, self._ranks[key])
-        pages = [*(files.every() if files else ()), *self._archive.pages_of(key)]
-        pages += share_pages(view, self._posts[key], self._fingerprint(key), self._render) if view else ()
-        return Leftovers(self._layout, view).added_to(pages, self._published[key])
+    def _pages_of(self, view: CompetitionView) -> list[Page]:
+        files = CompetitionFiles(view, self._menu, self._render, self._settings, ranks_in(view, self._scales))
+        posts = load_shared(self._db, view.key, self._settings)
+        share = share_pages(view, posts, f"{self._menu}{view.revision}{posts}", self._render)
+        return [*files.every(), *self._archive.pages_of(view.key), *share]

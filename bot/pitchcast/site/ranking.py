@@ -1,13 +1,15 @@
-"""The site's ranking: a scale for each pool, and one for each competition that is in none."""
+"""The site's ranking: a scale for each pool or lone competition, and the index of every club."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pitchcast.domain.ratings import Ratings
+from pitchcast.domain.spelling import fold, words
 from pitchcast.report import addresses
+from pitchcast.report.facts.clubs import club_spellings
 from pitchcast.report.tables.ranking import Row, club_rows, league_rows
 from pitchcast.report.tables.spreadsheet import rows_as_csv
-from pitchcast.site.briefs import Brief
+from pitchcast.site.view import CompetitionView
 
 _DOWNLOADED = ("rank", "name", "league", "strength", "low", "high", "id")
 
@@ -26,22 +28,46 @@ class Rank(NamedTuple):
     among: int
 
 
-def scales_of(pools: dict[tuple[str, ...], Ratings], briefs: Sequence[Brief]) -> list[Scale]:
+class ListedClub(NamedTuple):
+    name: str
+    pages: dict[str, str]  # the name of each competition, by the address of the club's page in it
+    words: set[str]  # of all its spellings, in plain letters
+    focus: bool
+    rank: int | None
+
+
+def scales_of(pools: dict[tuple[str, ...], Ratings], views: Sequence[CompetitionView]) -> list[Scale]:
     """Every club of the site is on a scale. `pools` has each pool's ratings, by its competitions' keys."""
     scales = [
-        _pooled(ratings, [brief for brief in briefs if brief.key in keys]) for keys, ratings in pools.items()
+        _pooled(ratings, [view for view in views if view.key in keys]) for keys, ratings in pools.items()
     ]
     pooled = {key for keys in pools for key in keys}
-    return scales + [_alone(brief) for brief in briefs if brief.key not in pooled]
+    return scales + [_alone(view) for view in views if view.key not in pooled]
 
 
-def ranks_in(brief: Brief, scales: Sequence[Scale]) -> dict[str, Rank]:
+def ranks_in(view: CompetitionView, scales: Sequence[Scale]) -> dict[str, Rank]:
     """The rank of each of a competition's clubs that has one, by the club's name."""
     by_id = {}
     for scale in scales:
         ranked = [row for row in scale.clubs if row["rank"]]
         by_id |= {row["id"]: Rank(row["rank"], len(ranked)) for row in ranked}
-    return {name: by_id[id_] for name, id_ in brief.ids.items() if id_ in by_id}
+    return {name: by_id[id_] for name, id_ in view.club_ids.items() if id_ in by_id}
+
+
+def club_index(views: Sequence[CompetitionView], scales: Sequence[Scale]) -> dict[str, ListedClub]:
+    """Returns every club by id, in the order of the alphabet. One that is only rated has no pages."""
+    focus = {view.club_ids[view.focus] for view in views if view.focus in view.club_ids}
+    rows = sorted((row for scale in scales for row in scale.clubs), key=lambda row: fold(row["name"]))
+    clubs = {
+        row["id"]: ListedClub(row["name"], {}, set(words(row["name"])), row["id"] in focus, row["rank"])
+        for row in rows
+    }
+    for view in sorted(views, key=lambda view: view.forecast.kind != "league"):
+        for name, spellings in club_spellings(view.forecast).items():
+            club = clubs[view.club_ids[name]]
+            club.pages[view.club_pages[name]] = view.name
+            club.words.update(word for spelling in spellings for word in words(spelling))
+    return clubs
 
 
 def ranking_csv(scales: Sequence[Scale]) -> bytes:
@@ -53,21 +79,23 @@ def ranking_csv(scales: Sequence[Scale]) -> bytes:
     return rows_as_csv(rows).encode("utf-8-sig")
 
 
-def _pooled(ratings: Ratings, members: Sequence[Brief]) -> Scale:
-    names = {id_: name for brief in members for name, id_ in brief.ids.items()}
+def _pooled(ratings: Ratings, members: Sequence[CompetitionView]) -> Scale:
+    names = {id_: name for view in members for name, id_ in view.club_ids.items()}
     clubs = [row | {"name": names.get(row["id"], row["name"])} for row in club_rows(ratings)]
-    pages = {brief.name: addresses.competition_page(brief.key) for brief in members}
+    pages = {view.name: addresses.competition_page(view.key) for view in members}
     leagues = [row | {"page": pages.get(row["name"])} for row in league_rows(ratings)]
     return Scale(ratings.competitions, ratings.national, [*clubs, *_unranked(names, clubs)], leagues)
 
 
-def _alone(brief: Brief) -> Scale:
+def _alone(view: CompetitionView) -> Scale:
+    rated = (team for team in view.forecast.teams if team.known and view.tells_clubs_apart)
     clubs: list[Row] = [
-        {"rank": rank, "name": name, "id": brief.ids[name], "strength": mean, "low": low, "high": high}
-        for rank, (name, (mean, low, high)) in enumerate(brief.strengths.items(), 1)
+        {"rank": rank, "name": team.name, "id": view.club_ids[team.name]}
+        | {"strength": team.strength.mean, "low": team.strength.q05, "high": team.strength.q95}
+        for rank, team in enumerate(rated, 1)
     ]
-    names = {id_: name for name, id_ in brief.ids.items()}
-    return Scale([brief.name], False, [*clubs, *_unranked(names, clubs)], [])
+    names = {id_: name for name, id_ in view.club_ids.items()}
+    return Scale([view.name], False, [*clubs, *_unranked(names, clubs)], [])
 
 
 def _unranked(names: dict[str, str], ranked: Sequence[Row]) -> Iterator[Row]:

@@ -6,7 +6,7 @@ from functools import partial
 from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.post import with_links_spelt_out
 from pitchcast.report import addresses
-from pitchcast.site.page import Page
+from pitchcast.site.folder import Page
 from pitchcast.site.view import CompetitionView
 from pitchcast.store.shared_posts import SharedPost, shared_picture
 

@@ -4,6 +4,7 @@ from collections.abc import Container
 from functools import cached_property
 
 from pitchcast.config.settings import Settings
+from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.outlook import Assumption
 from pitchcast.report import addresses
 from pitchcast.report.documents.sentences import lacks_sentence, season_title
@@ -50,6 +51,13 @@ class CompetitionView:
         self.table_is_final = table_is_final(forecast)
         self.run_ins_known = {Assumption.SPLIT, Assumption.OPPONENTS}.isdisjoint(forecast.assumptions)
         self.club_pages = {club: addresses.club_page(self.key, club) for club in sorted(self.teams)}
+
+    @cached_property
+    def revision(self) -> str:
+        """Changes with anything that the competition's pages show."""
+        stored = self.stored
+        rounds = [(round_.id, round_.revision) for round_ in stored.rounds]
+        return fingerprint(repr((stored.entry, stored.out_of_date, stored.providers, rounds, stored.calls)))
 
     @cached_property
     def standings(self) -> Table:

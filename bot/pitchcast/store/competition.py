@@ -6,7 +6,6 @@ from functools import cached_property
 
 from pitchcast.domain.call import Call
 from pitchcast.domain.club import current_names
-from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.forecast import Fixture, Forecast
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match
@@ -26,19 +25,6 @@ class StoredCompetition:
     @property
     def key(self) -> str:
         return self.entry.competition
-
-    @cached_property
-    def revision(self) -> str:
-        """Changes with anything that is stored of the competition, and opens none of it."""
-        counts = self.db.execute(
-            """SELECT (SELECT max(id) FROM forecasts WHERE competition = :key),
-                      (SELECT total(forecast) || total(market_home) || total(julianday(day) + home_goals * 9
-                              + away_goals) FROM calls WHERE competition = :key),
-                      (SELECT group_concat(id || ' ' || json_extract(document, '$.revision'))
-                       FROM rounds WHERE competition = :key)""",
-            {"key": self.key},
-        ).fetchone()
-        return fingerprint(f"{self.entry}{self.out_of_date}{self.providers}{tuple(counts)}", 8)
 
     @cached_property
     def forecast(self) -> Forecast:
