@@ -65,9 +65,7 @@ def league(clubs=6, seed=1, first=0, start=date(2024, 8, 3), **settings):
     return simulate_league(start, clubs=INVENTED_CLUBS[first : first + clubs], seed=seed, **settings)
 
 
-@pytest.mark.parametrize(
-    "name", sorted(EXPECTED.keys() - {"six-editions.csv", "switch-to-calendar-years.csv"})
-)
+@pytest.mark.parametrize("name", sorted(EXPECTED.keys() - {"switch-to-calendar-years.csv"}))
 def test_each_odd_file_gives_the_right_table(name):
     expected = EXPECTED[name]
     forecast, refusals = following_advice(lambda flags: predicted(ODD / name, *flags), expected["args"])
@@ -285,3 +283,24 @@ def test_other_columns_are_kept_but_the_service_stores_no_text():
     joined = {"date": "d+m+y"}
     (match,) = read(text, Source(type="file", path="a", columns=joined)).matches
     assert (match.day, match.ground, match.extra) == (date(2025, 3, 4), "The Park", (("Rest", -2),))
+
+
+def test_a_league_that_ends_in_a_knockout_is_asked_about(tmp_path):
+    a, b, c, d = INVENTED_CLUBS[:4]
+    ties = [["2024-11-12", a, d, "2-0"], ["2024-11-12", b, c, "2-0"], ["2024-11-19", a, b, "2-0"]]
+    path = saved(tmp_path, [HEADER, *rows_of(league(8)), *ties])
+    forecast, (refusal,) = following_advice(lambda flags: predicted(path, *flags))
+    assert "a knockout seems to follow" in refusal
+    assert {row.played for row in forecast.season or forecast.table} == {14}
+
+
+def test_a_season_with_twice_its_matches_is_asked_about(tmp_path):
+    path = saved(tmp_path, [HEADER, *rows_of(FIRST + league(seed=2, start=date(2024, 10, 12)))])
+    forecast, (refusal,) = following_advice(lambda flags: predicted(path, *flags), ["--meetings", 2])
+    assert "has 60 matches, but 6 clubs play 30" in refusal
+    assert {row.played for row in forecast.season} == {20}
+
+
+def test_two_leagues_of_the_same_names_on_the_same_days_are_refused(tmp_path):
+    with pytest.raises(InputError, match="have two different results"):
+        pitchcast.load(saved(tmp_path, [HEADER, *rows_of(FIRST + league(seed=2))]))

@@ -1,7 +1,7 @@
 """`pitchcast.forecast`, and what it returns."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from os import PathLike
@@ -23,12 +23,14 @@ from pitchcast.domain.market import fair_chances
 from pitchcast.domain.match import Odds
 from pitchcast.domain.models import Kind, spec_of
 from pitchcast.domain.results import Results as Record
+from pitchcast.domain.rules import RuleBook
 from pitchcast.forecasting.build import forecast_and_fit
 from pitchcast.forecasting.fixtures import forecast_fixtures, matches_of
 from pitchcast.forecasting.inputs import inputs_at
 from pitchcast.models.chances import MOST_GOALS, match_chances
 from pitchcast.models.fit import Fit, fit
 from pitchcast.models.posterior import Posterior
+from pitchcast.record.structure.stages import with_structure
 from pitchcast.simulate.outlook.whole import Ahead
 from pitchcast.simulate.picks.what_if import what_if
 
@@ -241,6 +243,8 @@ def forecast(
     kind = spec_of(chosen).kind if chosen else None
     results = loaded(results, kind)
     record = _subject(results, kind)
+    if meetings is not None:
+        record = _with_meetings(record, whole(meetings, "meetings", 1, 6))
     as_of = datetime.now(UTC).replace(microsecond=0) if now is None else instant(now)
     inputs = inputs_at(
         record,
@@ -249,7 +253,6 @@ def forecast(
         signals=signals_of(signals),
         season=_latest_season(record) if now is None else None,
         leagues=results.records,
-        meetings=None if meetings is None else whole(meetings, "meetings", 1, 6),
     )
     asked = {"seed": whole(seed, "seed", 0), "pairings": tuple(_pairing(pair, record) for pair in pairings)}
     if now is None:  # the files may be years old, so a Stan file's `days_ago` counts from their next match
@@ -261,6 +264,13 @@ def _computed(inputs: Inputs, as_of: datetime, record: Record) -> Forecast:
     with borrowed_process():
         document, fitted = forecast_and_fit(inputs, as_of)
     return Forecast(document, inputs, fitted, record)
+
+
+def _with_meetings(record: Record, meetings: int) -> Record:
+    """The number of meetings decides which matches the table has room for, so they are placed again."""
+    rules = RuleBook.model_validate(record.competition.rules.overridden({"meetings": meetings}))
+    competition = record.competition.model_copy(update={"rules": rules})
+    return replace(record, competition=competition, matches=with_structure(competition, record.matches))
 
 
 def _subject(results: Results, kind: Kind | None) -> Record:

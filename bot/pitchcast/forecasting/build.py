@@ -15,6 +15,7 @@ from pitchcast.domain.forecast import Forecast, Provenance
 from pitchcast.domain.inputs import Baseline, Inputs
 from pitchcast.forecasting.checks import model_checks
 from pitchcast.forecasting.fixtures import forecast_fixtures, head_to_head
+from pitchcast.forecasting.misreadings import refuse_misreading
 from pitchcast.forecasting.soundness import check_chances
 from pitchcast.forecasting.teams import summarise_shared, summarise_teams
 from pitchcast.forecasting.wholeness import marked, without_false_proofs
@@ -43,6 +44,7 @@ def build_forecast(inputs: Inputs, now: datetime) -> Forecast:
 
 
 def forecast_and_fit(inputs: Inputs, now: datetime) -> tuple[Forecast, Fit]:
+    refuse_misreading(inputs)
     started = perf_counter()
     log.info("%s: fitting the %s model.", inputs.name, inputs.model)
     fitted = fit(inputs)

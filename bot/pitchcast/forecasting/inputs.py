@@ -38,11 +38,10 @@ def inputs_at(
     leagues: Sequence[Results] = (),
     signals: tuple[Signal, ...] = ALL_SIGNALS,
     ratings: Ratings | None = None,
-    meetings: int | None = None,
 ) -> Inputs:
     """Returns the inputs of a forecast made at `now`. Of the `leagues`, it reads those that bear on it.
 
-    A cup that is given its pool's `ratings` reads none of their matches. `meetings` overrides the rules'.
+    A cup that is given its pool's `ratings` reads none of their matches.
     """
     competition = results.competition
     matches = visible_at(results.matches, now)
@@ -73,7 +72,7 @@ def inputs_at(
         # Only a user's model reads a file's other columns, so a change in them refits no other.
         matches=seen if file else tuple(m._replace(extra=()) if m.extra else m for m in seen),
         signals=signals,
-        rules=rules.model_copy(update={"meetings": meetings}) if meetings else rules,
+        rules=rules,
         forfeits=forfeits,
         from_provider=bool(results.providers) and "own" not in results.providers,
         source_names=results.source_names,

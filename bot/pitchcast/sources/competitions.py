@@ -111,10 +111,11 @@ def adopt(competition: Competition, learnt: Mapping[str, Any]) -> Competition:
     """A competition without a preset takes from its feeds what the operator has not said."""
     if competition.division:
         return competition
+    settled = competition.model or competition.rules.points.shootout  # shoot-outs would suggest a cup
     unset = {
         name: value
         for name, value in learnt.items()
-        if name not in competition.model_fields_set and not (name == "kind" and competition.model)
+        if name not in competition.model_fields_set and not (name == "kind" and settled)
     }
     if key := unset.get("division"):
         own = competition.rules.model_dump(exclude_unset=True)

@@ -50,7 +50,7 @@ def is_cup(feed: Feed) -> bool:
     ) * appearances:
         return True
     if last_day := matches[-1].day:
-        return _losers_are_gone([m for m in matches if m.day and m.day > last_day - timedelta(days=365)])
+        return losers_are_gone([m for m in matches if m.day and m.day > last_day - timedelta(days=365)])
     return _pairs(latest) <= _MOST_PAIRS_A_CLUB * len(clubs_of(latest))
 
 
@@ -58,7 +58,7 @@ def _pairs(matches: Sequence[Match]) -> int:
     return len({frozenset(match.pairing) for match in matches})
 
 
-def _losers_are_gone(ties: Sequence[Match]) -> bool:
+def losers_are_gone(ties: Sequence[Match]) -> bool:
     last_tie = {club: match for match in ties for club in match.pairing}
     gone = stayed = 0
     for match in ties:

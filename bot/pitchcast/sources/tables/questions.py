@@ -20,7 +20,7 @@ from pitchcast.sources.values import quoted, simplify
 SHEET, CAPTION = "sheet", "caption"  # the headings under which these can be named as columns
 DOUBTED = ("stage", "status", "played", "notes")  # columns in use, whose values may not all be understood
 
-_FEWEST_FILLERS = 3
+_FEWEST_FOR_A_PATTERN = 3
 _BETWEEN_SEASONS, _MOST_OF_A_YEAR = timedelta(days=45), timedelta(days=300)
 
 Parts = dict[str, list[Match]]  # the matches that have each value of a column
@@ -44,6 +44,14 @@ def ask_what_matters(entries: Sequence[Entry], reading: FileReading) -> None:
                 raise InputError(
                     f"{reading.origin}: {question} If it does not matter, use {option(ignore=[heading])}."
                 )
+        results = {(m.day, m.kickoff, *m.pairing, m.score) for _, m, *_ in own if m.day and m.score}
+        twice = [match for match, count in Counter(result[:4] for result in results).items() if count > 1]
+        if len(twice) >= max(_FEWEST_FOR_A_PATTERN, len(results) / 4):
+            day, _, home, away = min(twice, key=str)
+            raise InputError(
+                f"{reading.origin}: {len(twice)} matches have two different results, such as {home} v "
+                f"{away} on {day}. If these are two competitions, tell them apart in a column headed league."
+            )
 
 
 def _questions(entries: Sequence[Entry], heading: str) -> Iterator[str]:
@@ -61,7 +69,7 @@ def _questions(entries: Sequence[Entry], heading: str) -> Iterator[str]:
 
     results = [entry.cells.get(heading, "") for entry in entries if entry.match.played]
     # Real goalless draws, which a column of scorers also marks, do not all come at the end.
-    last = results[-_FEWEST_FILLERS:]
+    last = results[-_FEWEST_FOR_A_PATTERN:]
     closing = len(set(last)) == 1 < len(set(results))
     if closing and all(match.score == (0, 0) for match in parts[last[0]] if match.played):
         yield (
