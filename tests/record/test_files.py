@@ -197,7 +197,7 @@ def test_a_tournament_in_its_group_stage_is_a_cup(read, code, name):
     content = feed_files.football_data_org_json([m._replace(round="1") for m in fixtures(SEASON[:12])], code)
     (results,) = read(content.replace(b"REGULAR_SEASON", b"GROUP_STAGE"))
     assert (results.competition.kind, results.competition.name) == ("cup", name)
-    assert results.matches[0].round == "Group stage, Matchday 1"
+    assert (results.matches[0].phase, results.matches[0].round) == ("table", "Round 1")
 
 
 @pytest.mark.parametrize("stage", ["Group A", "League stage"])

@@ -53,6 +53,15 @@ def test_a_season_named_by_one_of_its_years_is_the_same_season(year):
     assert len(merge_feeds(LEAGUE, feeds).matches) == 56
 
 
+@pytest.mark.parametrize("season_starts", [None, 7])
+def test_a_league_that_changes_to_calendar_years_keeps_each_season(season_starts):
+    openings = {"2020-21": date(2020, 10, 3), "2022": date(2022, 8, 6), "2023": date(2023, 2, 4)}
+    seasons = ((name, simulate_league(day, clubs=INVENTED_CLUBS[:4])) for name, day in openings.items())
+    matches = [match._replace(season=name) for name, own in seasons for match in own]
+    found = merge_feeds(LEAGUE.model_copy(update={"season_starts": season_starts}), [feed(matches)])
+    assert [match.season for match in found.matches] == [match.season for match in matches]
+
+
 def test_a_cup_starts_over_when_the_losers_return():
     def edition(year):
         ties = [("A", "B", 4), ("C", "D", 4), ("A", "C", 10)]

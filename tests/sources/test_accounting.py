@@ -65,7 +65,7 @@ def league(clubs=6, seed=1, first=0, start=date(2024, 8, 3), **settings):
     return simulate_league(start, clubs=INVENTED_CLUBS[first : first + clubs], seed=seed, **settings)
 
 
-@pytest.mark.parametrize("name", sorted(EXPECTED.keys() - {"switch-to-calendar-years.csv"}))
+@pytest.mark.parametrize("name", sorted(EXPECTED))
 def test_each_odd_file_gives_the_right_table(name):
     expected = EXPECTED[name]
     forecast, refusals = following_advice(lambda flags: predicted(ODD / name, *flags), expected["args"])

@@ -25,7 +25,7 @@ from pitchcast.forecasting.backtest.summary import (
 )
 from pitchcast.forecasting.backtest.walk import Walk, walk_forward
 from pitchcast.forecasting.pools import bearing_on
-from pitchcast.record.clubs import with_countries
+from pitchcast.record.identity.clubs import with_countries
 from pitchcast.report.terminal.backtest import backtest_text
 
 if TYPE_CHECKING:

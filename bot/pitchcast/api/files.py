@@ -14,8 +14,8 @@ from pitchcast.domain.results import Results
 from pitchcast.domain.round_names import read_round
 from pitchcast.domain.source import Layout
 from pitchcast.domain.spelling import Spellings, fold, words
+from pitchcast.record.identity.ids import rank_of
 from pitchcast.record.merge import merge_feeds
-from pitchcast.record.register import rank_of
 from pitchcast.sources.competitions import (
     feeds_for,
     has_results,

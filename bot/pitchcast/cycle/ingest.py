@@ -15,8 +15,8 @@ from pitchcast.domain.results import Results
 from pitchcast.domain.source import Source
 from pitchcast.domain.wholeness import TimeSpan
 from pitchcast.record.coverage import remembered, watching
+from pitchcast.record.identity.ids import rank_of
 from pitchcast.record.merge import merge_feeds
-from pitchcast.record.register import rank_of
 from pitchcast.record.revisions import lost_results, revisions
 from pitchcast.sources.agenda import Agenda
 from pitchcast.sources.collect import collect
@@ -145,19 +145,19 @@ def _update(
     # Another source may now agree with a reply that is held.
     unread = [(source, d) for source, d, last in offered if d.name in new or last.standing == "held"]
     record = _record(db, competition, summary)
-    intake = Intake(competition, readings, store.load_words(db, key), summary.learnt)
+    intake = Intake(competition, readings, store.load_snapshots(db, key), summary.learnt)
     intake.take_in(unread, record, now)
     try:
         results = _merged(db, intake, record, configured) if intake.changed or reconfigured else None
     except InputError:
         # A list of a few days will have moved on by the time that the operator answers.
-        store.save_words(
-            db, key, {n: w for n, w in intake.words.items() if n in intake.changed and w.feed.rolling}
+        store.save_snapshots(
+            db, key, {n: w for n, w in intake.snapshots.items() if n in intake.changed and w.feed.rolling}
         )
         raise
     with transaction(db):
         store.save_readings(db, key, {document.name: readings[document.name] for _, document in unread})
-        store.save_words(db, key, {name: intake.words.get(name) for name in intake.changed})
+        store.save_snapshots(db, key, {name: intake.snapshots.get(name) for name in intake.changed})
         if results:
             stamp = store.save_record(db, record, results, rank_of(results.competition))
             after = {match.key: match for match in results.matches}

@@ -1,4 +1,4 @@
-"""Taking a competition's new replies into their documents' words, in memory."""
+"""Taking a competition's new replies into their documents' snapshots, in memory."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,15 +12,15 @@ from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.results import Results
 from pitchcast.domain.source import Source
 from pitchcast.domain.wholeness import TimeSpan
-from pitchcast.record.clubs import with_countries
 from pitchcast.record.coverage import listed_spans
 from pitchcast.record.holds import state_of, why_held
-from pitchcast.record.rows import Row
+from pitchcast.record.identity.clubs import with_countries
+from pitchcast.record.matching.versions import Row
+from pitchcast.record.snapshots import ReplyReader, SnapshotChange
 from pitchcast.record.trust import trusted
-from pitchcast.record.words import Reader, Revised
 from pitchcast.sources.competitions import adopt, feeds_for, is_foreign, learn_from
 from pitchcast.sources.document import Document, Look
-from pitchcast.store.results import Reading, Word
+from pitchcast.store.results import Reading, Snapshot
 
 _STATES_KEPT = 10
 
@@ -28,8 +28,8 @@ _STATES_KEPT = 10
 @dataclass
 class Intake:
     configured: Competition
-    readings: dict[str, Reading]  # by document, like the words
-    words: dict[str, Word]
+    readings: dict[str, Reading]  # by document, like the snapshots
+    snapshots: dict[str, Snapshot]
     learnt: Mapping[str, Any]
     changed: set[str] = field(default_factory=set)
     listed: list[TimeSpan] = field(default_factory=list)  # the times that the new rolling lists cover
@@ -38,12 +38,14 @@ class Intake:
     def retired(self) -> set[str]:
         """The documents whose source has left the config."""
         sources = set(map(_source_id, self.configured.sources))
-        return {name for name in self.words if self.readings.get(name, Reading("", "")).source not in sources}
+        return {
+            name for name in self.snapshots if self.readings.get(name, Reading("", "")).source not in sources
+        }
 
     def take_in(self, unread: Sequence[tuple[Source, Document]], record: Results, now: datetime) -> None:
         accepted = {name for name, reading in self.readings.items() if reading.standing == "accepted"}
         replies = self._read(unread)
-        reader = Reader(replace(record, competition=adopt(self.configured, self.learnt)), now.date())
+        reader = ReplyReader(replace(record, competition=adopt(self.configured, self.learnt)), now.date())
         revised, accept = {}, f"`pitchcast accept {self.configured.key}`"
         looks = {document.name: document.look for _, document in unread}
         for name, reply in replies.items():
@@ -52,10 +54,10 @@ class Intake:
                 continue
             self._follow_move(reply, reader)
             self.listed += listed_spans(reply, now) if reply.rolling else ()
-            word = self.words.get(name)
-            revised[name] = reader.revise(word and word.feed, reply, whole=name in accepted)
+            snapshot = self.snapshots.get(name)
+            revised[name] = reader.revise(snapshot and snapshot.feed, reply, whole=name in accepted)
         for name, change in revised.items():
-            states = self.words[name].states if name in self.words else ()
+            states = self.snapshots[name].states if name in self.snapshots else ()
             cause = name not in accepted and why_held(change, states, self._witnesses(name, revised, reader))
             if cause:
                 held = f"{name}: this reply is held, as {cause}. If it is right, run {accept}."
@@ -70,15 +72,15 @@ class Intake:
                 feed = replace(feed, warnings=(*feed.warnings, warning))
                 self.readings[name] = self.readings[name]._replace(standing="cut")
             state = state_of(change.after)
-            word = Word(feed, (*(old for old in states if old != state), state)[-_STATES_KEPT:])
-            if word != self.words.get(name):
-                self.words[name] = word
+            snapshot = Snapshot(feed, (*(old for old in states if old != state), state)[-_STATES_KEPT:])
+            if snapshot != self.snapshots.get(name):
+                self.snapshots[name] = snapshot
                 self.changed.add(name)
 
     def feeds_to_merge(self) -> tuple[Competition, list[Feed]]:
         """Those of retired sources warn of nothing."""
         retired = self.retired
-        feeds = [self.words[name].feed for name in sorted(self.words)]
+        feeds = [self.snapshots[name].feed for name in sorted(self.snapshots)]
         competition = self._learn([feed for feed in feeds if feed.origin not in retired] or feeds)
         return competition, [
             replace(feed, warnings=()) if feed.origin in retired else feed
@@ -89,7 +91,7 @@ class Intake:
     def _read(self, unread: Sequence[tuple[Source, Document]]) -> dict[str, Feed]:
         """This competition's matches in each document that can be used. The others get a refusal."""
         # With every source replaced, it may be another competition.
-        if not self.words.keys() - self.retired:
+        if not self.snapshots.keys() - self.retired:
             self.learnt = {}
         parsed, replies = {}, {}
         for source, document in unread:
@@ -100,7 +102,7 @@ class Intake:
                 self._refuse(document.name, error)
             except SourceUnavailable as error:  # no fault of the content, so the next cycle tries again
                 self.readings[document.name] = Reading(_source_id(source), "", str(error))
-        standing = [self.words[name].feed for name in sorted(self.words.keys() - self.retired)]
+        standing = [self.snapshots[name].feed for name in sorted(self.snapshots.keys() - self.retired)]
         competition = self._learn(standing + [feeds[0] for _, feeds in parsed.values() if len(feeds) == 1])
         for name, (source, feeds) in parsed.items():
             try:
@@ -114,34 +116,36 @@ class Intake:
                 replies[name] = with_countries(
                     replace(chosen[0], origin=name, matches=matches, rolling=rolling)
                 )
-            if chosen and name in self.words and is_foreign(self.words[name].feed, competition):
-                del self.words[name]
+            if chosen and name in self.snapshots and is_foreign(self.snapshots[name].feed, competition):
+                del self.snapshots[name]
         return replies
 
     def _take_article(self, reply: Feed, look: Look, record: Results) -> None:
-        name, word = reply.origin, self.words.get(reply.origin)
+        name, snapshot = reply.origin, self.snapshots.get(reply.origin)
         try:
-            feed = trusted(word and word.feed, reply, look, record)
+            feed = trusted(snapshot and snapshot.feed, reply, look, record)
         except (InputError, SourceUnavailable) as error:  # without a digest, the next cycle tries again
             self.readings[name] = self.readings[name]._replace(digest="", refusal=str(error))
             return
-        if not word or feed != word.feed:
-            self.words[name] = Word(feed)
+        if not snapshot or feed != snapshot.feed:
+            self.snapshots[name] = Snapshot(feed)
             self.changed.add(name)
 
-    def _follow_move(self, reply: Feed, reader: Reader) -> None:
+    def _follow_move(self, reply: Feed, reader: ReplyReader) -> None:
         """A file that has left the config and turns up under another name has only moved."""
         for name in sorted(self.retired):
-            if reader.repeats(reply, self.words[name].feed):
-                self.words.setdefault(reply.origin, self.words.pop(name))
+            if reader.repeats(reply, self.snapshots[name].feed):
+                self.snapshots.setdefault(reply.origin, self.snapshots.pop(name))
                 self.changed |= {name, reply.origin}
-                moved = self.words[reply.origin]
-                self.words[reply.origin] = moved._replace(feed=replace(moved.feed, origin=reply.origin))
+                moved = self.snapshots[reply.origin]
+                self.snapshots[reply.origin] = moved._replace(feed=replace(moved.feed, origin=reply.origin))
 
-    def _witnesses(self, name: str, revised: Mapping[str, Revised], reader: Reader) -> Iterator[list[Row]]:
+    def _witnesses(
+        self, name: str, revised: Mapping[str, SnapshotChange], reader: ReplyReader
+    ) -> Iterator[list[Row]]:
         """What the other sources say now."""
-        for other in (self.words.keys() | revised.keys()) - self.retired:
-            feed = revised[other].feed if other in revised else self.words[other].feed
+        for other in (self.snapshots.keys() | revised.keys()) - self.retired:
+            feed = revised[other].feed if other in revised else self.snapshots[other].feed
             if self.readings[other].source != self.readings[name].source and not feed.rolling:
                 yield reader.rows(feed.matches)
 

@@ -21,7 +21,7 @@ from pitchcast.cycle.publisher import Publisher
 from pitchcast.cycle.sending import send_posts
 from pitchcast.domain.errors import PitchcastError, Trouble
 from pitchcast.publish.notices import send_alert_directly
-from pitchcast.record.register import rank_of
+from pitchcast.record.identity.ids import rank_of
 from pitchcast.sources.http.fetcher import Fetcher
 from pitchcast.store.database import STORE_FAILURES, Database, keep_only_results, open_copy, open_database
 from pitchcast.store.locks import cycle_lock

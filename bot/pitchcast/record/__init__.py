@@ -1,1 +1,1 @@
-"""Many sources' reports in, one record per match out."""
+"""Makes a competition's record, with one entry for each match, from what all its sources say."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, datetime, time, timedelta
 
 from pitchcast.config.presets.catalog import load_division
 from pitchcast.domain.competition import Correction, Withdrawal
@@ -10,7 +10,8 @@ from pitchcast.domain.errors import InputError
 from pitchcast.domain.match import Match, Score, Status, clubs_of
 from pitchcast.domain.results import Results
 from pitchcast.domain.spelling import look_up, nearest
-from pitchcast.record.undated import is_cell
+from pitchcast.record.matching.undated import is_cell
+from pitchcast.record.matching.versions import nearest_meeting
 
 _NEAR = timedelta(days=7)
 _MOST_QUESTIONS = 10
@@ -38,23 +39,12 @@ def _find_match(correction: Correction, results: Results) -> int:
         if match.key == correction.match:
             return place
     pairing = results.find_club(correction.home), results.find_club(correction.away)
-    gaps = {
-        place: _distance(match, correction.date)
-        for place, match in enumerate(matches)
-        if match.pairing == pairing
-    }
-    if not gaps:
+    if not (nearest_found := nearest_meeting(matches, pairing, correction.date)):
         raise InputError("there is no such match. Check which club was at home.")
-    place = min(gaps, key=gaps.__getitem__)
-    if gaps[place] > _NEAR:
+    gap, place = nearest_found
+    if gap > _NEAR:
         raise InputError(f"the nearest such match is on {matches[place].day}.")
     return place
-
-
-def _distance(match: Match, day: date) -> timedelta:
-    """Measures from the match's day, or from the span in which an undated one was played."""
-    first = match.played_between[0].date() if match.played_between else match.day
-    return max((first or day) - day, day - (match.day or day), timedelta())
 
 
 def _corrected(match: Match, correction: Correction) -> Match:

@@ -1,13 +1,17 @@
-"""Holding back a reply that rewrites much of the past at once."""
+"""Decides whether to hold back a reply that rewrites many past results at once.
+
+A source's snapshot is the rows that it is currently taken to hold. A reply that would change much of it is
+held, unless it restores an earlier state of that snapshot or another source agrees with it.
+"""
 
 from collections.abc import Iterable, Sequence
 from datetime import date
 
 from pitchcast.domain.fingerprint import fingerprint
-from pitchcast.record.rows import Row
-from pitchcast.record.words import Revised
+from pitchcast.record.matching.versions import Row
+from pitchcast.record.snapshots import SnapshotChange
 
-State = tuple[int, str]  # the day of a word's last result, and a digest of its results
+State = tuple[int, str]  # the day of a snapshot's last result, and a digest of its results
 
 _FEW_RESULTS, _SHARE_OF_RESULTS = 4, 0.1
 
@@ -17,23 +21,25 @@ def state_of(rows: Iterable[Row]) -> State:
     return max((row.day for row in results), default=0), fingerprint(repr(results), 8)
 
 
-def why_held(revised: Revised, states: Sequence[State], witnesses: Iterable[Sequence[Row]]) -> str | None:
-    """`states` are the document's earlier ones, and `witnesses` what the other sources say now."""
-    if revised.goes_back:
+def why_held(
+    change: SnapshotChange, states: Sequence[State], witnesses: Iterable[Sequence[Row]]
+) -> str | None:
+    """Return the reason to hold a reply, if there is one. `witnesses` are the other sources' rows."""
+    if change.goes_back:
         return "it is of an earlier season than the last one was"
-    rewritten = revised.rewritten
-    if not rewritten or state_of(revised.after) in states:
+    rewritten = change.rewritten
+    if not rewritten or state_of(change.after) in states:
         return None
     for day, digest in states:
-        if state_of(row for row in revised.after if row.day <= day) == (day, digest):
+        if state_of(row for row in change.after if row.day <= day) == (day, digest):
             rewritten = [row for row in rewritten if row.day > day]
     seasons = {row.season for row in rewritten}
-    past = sum(row.season in seasons for row in revised.before if row.score)
-    listed_from = min((row.day for row in revised.after if row.season in seasons), default=0)
+    past = sum(row.season in seasons for row in change.before if row.score)
+    listed_from = min((row.day for row in change.after if row.season in seasons), default=0)
     rolls = len(rewritten) > 1 and all(row.day < listed_from for row in rewritten)
     if len(rewritten) <= max(_FEW_RESULTS, _SHARE_OF_RESULTS * past) and not rolls:
         return None
-    if _withdraws_a_club(revised) or any(_agrees(revised, rows) for rows in witnesses):
+    if _withdraws_a_club(change) or any(_agrees(change, rows) for rows in witnesses):
         return None
     if rolls:
         return (
@@ -47,18 +53,18 @@ def _results(rows: Iterable[Row]) -> set[Row]:
     return {row._replace(season="") for row in rows if row.score}
 
 
-def _withdraws_a_club(revised: Revised) -> bool:
-    """The user has deleted all of one club's rows, and no others."""
-    season = revised.rewritten[0].season
-    named = {club for row in revised.after if row.season == season for club in row.pairing}
-    in_each = set.intersection(*(set(row.pairing) for row in revised.rewritten))
-    return revised.feed.provider == "own" and bool(in_each - named)
+def _withdraws_a_club(change: SnapshotChange) -> bool:
+    """Say whether the operator has deleted all of one club's rows, and no others."""
+    season = change.rewritten[0].season
+    named = {club for row in change.after if row.season == season for club in row.pairing}
+    in_each = set.intersection(*(set(row.pairing) for row in change.rewritten))
+    return change.feed.provider == "own" and bool(in_each - named)
 
 
-def _agrees(revised: Revised, witness: Sequence[Row]) -> bool:
-    """Whether, on the days that it has results for, it is much nearer the reply than the old word."""
-    theirs, old, new = _results(witness), _results(revised.before), _results(revised.after)
+def _agrees(change: SnapshotChange, witness: Sequence[Row]) -> bool:
+    """Say whether another source is much nearer the reply than the old rows, on the days that it has."""
+    theirs, old, new = _results(witness), _results(change.before), _results(change.after)
     first = min((row.day for row in theirs), default=0)
     last = min(max((row.day for row in rows), default=0) for rows in (theirs, old))
     against_old, against_new = (sum(first <= row.day <= last for row in theirs ^ rows) for rows in (old, new))
-    return 2 * (against_old - against_new) > len(revised.rewritten)
+    return 2 * (against_old - against_new) > len(change.rewritten)

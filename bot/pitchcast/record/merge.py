@@ -1,37 +1,30 @@
 """A competition's feeds in, one record per match out. The order of the feeds makes no difference."""
 
-from bisect import insort
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, date, datetime
 from functools import cache, partial
-from zoneinfo import ZoneInfo
 
 from pitchcast.domain.club import Club
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.feed import Feed
-from pitchcast.domain.format import Stage
 from pitchcast.domain.match import Match, Status, clubs_of
 from pitchcast.domain.results import Results
-from pitchcast.domain.round_names import read_round
-from pitchcast.domain.rules import Rules
-from pitchcast.record.clubs import Clubs, with_countries
+from pitchcast.record.combining import combine, describe, without_unmarked_ties
 from pitchcast.record.corrections import apply_corrections, open_questions
 from pitchcast.record.coverage import coverage_of
-from pitchcast.record.doubts import without_unmarked_ties
-from pitchcast.record.evidence import settle_clubs
-from pitchcast.record.meetings import find_meetings, hosts_once
+from pitchcast.record.identity.clubs import ClubGroups, with_countries
+from pitchcast.record.identity.evidence import settle_clubs
+from pitchcast.record.identity.ids import carry_over
+from pitchcast.record.matching.meetings import find_meetings, hosts_once
+from pitchcast.record.matching.reports import Pairings, gather, settle_clashes
+from pitchcast.record.matching.undated import grid_spellings, is_cell, with_grid, without_needless
 from pitchcast.record.provider_tables import against_standings, contradicted, table_deductions
-from pitchcast.record.reports import Pairings, Report, Voice
-from pitchcast.record.revisions import carry_over
-from pitchcast.record.seasons import with_seasons
+from pitchcast.record.structure.seasons import with_seasons
 from pitchcast.record.structure.stages import with_structure
-from pitchcast.record.undated import grid_spellings, is_cell, with_grid, without_needless
-from pitchcast.record.verdict import combine, describe
-from pitchcast.sources.registry import marks_extra_time, results_rank
+from pitchcast.sources.registry import marks_extra_time
 
-_NO_DAY = date.max
 _NO_KICKOFF = datetime.max.replace(tzinfo=UTC)
 _MOST_NOTES = 10
 
@@ -48,7 +41,7 @@ def merge_feeds(
     """`retired` names the origins that are no longer sources. The rest is for `carry_over`."""
     earlier = earlier or Results(competition, ())
     ordered = [with_countries(f) for f in sorted(feeds, key=lambda f: (f.origin, f.code)) if f.matches]
-    clubs = Clubs(ordered, competition)
+    clubs = ClubGroups(ordered, competition)
     ordered = without_needless(with_seasons(ordered, competition, clubs.head))
     for name, other in list(grid_spellings(ordered, clubs.head)):
         if clubs.could_be_one(clubs.head[name], clubs.head[other]):
@@ -56,10 +49,10 @@ def merge_feeds(
     about_names = settle_clubs(clubs, ordered, competition)
     names = clubs.shown([name for club in earlier.clubs.values() for name in (*club.former_names, club.name)])
     shown = {spelling: names[head] for spelling, head in clubs.head.items()}
-    seasons = _gather(ordered, retired, shown, competition)
+    seasons = gather(ordered, retired, shown, competition)
     notes: dict[Match, list[str]] = {}
     for season, pairings in seasons.items() if len(ordered) > 1 else ():
-        notes |= _settle_clashes(pairings, bool(neutral_table(competition.rules.for_season(season))))
+        notes |= settle_clashes(pairings, competition, season)
     matches, unmarked = _one_record_each(seasons, competition, notes)
     matches = _with_grids(matches, ordered, shown, notes)
     playing = clubs_of(matches)
@@ -124,70 +117,6 @@ def _newest_notes(notes: dict[Match, list[str]], corrected: Collection[Match]) -
     if len(told) > _MOST_NOTES:
         told[_MOST_NOTES - 1 :] = ["The sources disagree on more matches than these, which are the newest."]
     return told
-
-
-def _gather(
-    feeds: Sequence[Feed], retired: Collection[str], shown: Mapping[str, str], competition: Competition
-) -> dict[str, Pairings]:
-    """Every report, under its shown names and with its kick-off in UTC."""
-    seasons: dict[str, Pairings] = defaultdict(dict)
-    zone = ZoneInfo(competition.timezone)
-    table_of = cache(
-        lambda season: neutral_table(competition.rules.for_season(season).under_names(competition.aliases))
-    )
-    for number, feed in enumerate(feeds):
-        voice = Voice(feed.origin in retired, results_rank(feed.provider), number, feed.provider, feed.origin)
-        for row, match in enumerate(match for match in feed.matches if not is_cell(match)):
-            kickoff = match.kickoff
-            if kickoff and not kickoff.tzinfo:
-                kickoff = kickoff.replace(tzinfo=zone).astimezone(UTC)
-            match = match._replace(home=shown[match.home], away=shown[match.away], kickoff=kickoff)
-            match = host_first(match, table_of(match.season))
-            reports = seasons[match.season].setdefault(match.pairing, [])
-            insort(reports, Report(match.day or _NO_DAY, voice, row, match))
-    return dict(seasons)
-
-
-def neutral_table(rules: Rules) -> Stage | None:
-    """That of a tournament, whose sources need not agree on which side is named first."""
-    return next((stage for stage in rules.stages if stage.neutral), None)
-
-
-def host_first(match: Match, table: Stage | None) -> Match:
-    """A host is at home even when named second. One of several may play its knockout ties abroad."""
-    if not table or match.neutral or match.home in table.hosts or match.away not in table.hosts:
-        return match
-    return match if len(table.hosts) > 1 and read_round(match.round).knockout else match.turned()
-
-
-def _settle_clashes(pairings: Pairings, neutral: bool) -> Iterator[tuple[Match, list[str]]]:
-    """Where two sources put a club in different matches on one day, the less trusted row goes."""
-    claims: dict[tuple[str, int], Report] = {}
-    dated = [report for reports in pairings.values() for report in reports if report.match.day]
-    for report in sorted(dated, key=lambda report: (not report.match.decided, report.voice)):
-        match, day = report.match, report.day.toordinal()
-        places = [(match.home, day), (match.away, day), (match.home, day - 1), (match.home, day + 1)]
-        rivals = (claims[place] for place in places if place in claims and _clash(report, claims[place]))
-        voices = {other.voice for other in pairings[match.pairing] if other.day == report.day}
-        if claim := next((rival for rival in rivals if rival.voice not in voices), None):
-            pairings[match.pairing].remove(report)
-            if not pairings[match.pairing]:
-                del pairings[match.pairing]
-            note = f"{report.voice.origin} has {match.home} at home to {match.away}. That is left out."
-            other_order = neutral and match.pairing == claim.match.pairing[::-1]
-            yield claim.match, [] if report.voice.retired or other_order else [note]
-        else:
-            claims.setdefault(places[0], report)
-            claims.setdefault(places[1], report)
-
-
-def _clash(report: Report, claim: Report) -> bool:
-    """A fixture's date may be stale, so only the ground counts against one."""
-    if report.match.pairing == claim.match.pairing:
-        return False
-    both_played = report.match.decided and report.day == claim.day
-    two_sources = report.voice.provider != claim.voice.provider or report.voice.retired
-    return report.match.pairing == claim.match.pairing[::-1] or (both_played and two_sources)
 
 
 def _one_record_each(

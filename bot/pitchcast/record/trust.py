@@ -14,7 +14,7 @@ from pitchcast.domain.feed import Adjustment, Change, Feed, Tally
 from pitchcast.domain.match import MATCH_LENGTH, Match, Status
 from pitchcast.domain.results import Results
 from pitchcast.domain.spelling import look_up
-from pitchcast.record.undated import namesakes
+from pitchcast.record.matching.undated import namesakes
 from pitchcast.sources.document import Look
 
 _MUST_STAND = timedelta(hours=2)

@@ -1,4 +1,4 @@
-"""Results: each document's word, the record that is merged from them, and its revisions."""
+"""Results: each document's snapshot, the record that is merged from them, and its revisions."""
 
 import zlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -28,7 +28,9 @@ class Reading(NamedTuple):
     standing: Literal["", "held", "cut", "accepted"] = ""  # the operator may accept one that is held or cut
 
 
-class Word(NamedTuple):
+class Snapshot(NamedTuple):
+    """The rows that a source is currently taken to hold."""
+
     feed: Feed
     states: tuple[tuple[int, str], ...] = ()  # the last few, to know a reply that brings one back
 
@@ -106,16 +108,16 @@ def save_readings(db: Database, competition: str, readings: Mapping[str, Reading
     db.executemany("REPLACE INTO documents VALUES (?, ?, ?, ?, ?, ?)", rows)
 
 
-def load_words(db: Database, competition: str) -> dict[str, Word]:
+def load_snapshots(db: Database, competition: str) -> dict[str, Snapshot]:
     rows = db.execute("SELECT document, word FROM words WHERE competition = ?", (competition,))
-    return {name: _json(Word).validate_json(zlib.decompress(word)) for name, word in rows}
+    return {name: _json(Snapshot).validate_json(zlib.decompress(snapshot)) for name, snapshot in rows}
 
 
-def save_words(db: Database, competition: str, words: Mapping[str, Word | None]) -> None:
+def save_snapshots(db: Database, competition: str, snapshots: Mapping[str, Snapshot | None]) -> None:
     """None is for a document that has moved."""
-    for name, word in words.items():
-        if word:
-            packed = zlib.compress(_json(Word).dump_json(word), 3)
+    for name, snapshot in snapshots.items():
+        if snapshot:
+            packed = zlib.compress(_json(Snapshot).dump_json(snapshot), 3)
             db.execute("REPLACE INTO words VALUES (?, ?, ?)", (competition, name, packed))
         else:
             db.execute("DELETE FROM words WHERE competition = ? AND document = ?", (competition, name))

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from pitchcast.domain.match import Match, Status
 from pitchcast.domain.rounds import Round, cluster_rounds, round_name
+from pitchcast.record.matching.versions import stand_in
 
 # A match without a result is taken as postponed this long after it should have ended. That later matches
 # have theirs proves nothing, since a feed may be days late with one.
@@ -71,7 +72,8 @@ def as_it_stands(round_: Round, matches: Sequence[Match], announced: Sequence[Ro
     standing = []
     for listed in round_.matches:
         match = held.pop(listed.key, None)
-        if listed.key not in known_keys and (renamed := _renamed(listed, held.values(), listed_keys)):
+        unlisted = (other for other in held.values() if other.key not in listed_keys)
+        if listed.key not in known_keys and (renamed := stand_in(listed, unlisted)):
             match = held.pop(renamed.key)._replace(home=listed.home, away=listed.away, id=listed.key)
         standing.append(match or listed.as_fixture()._replace(status=Status.POSTPONED))
     return tuple(match.without_statistics() for match in (*standing, *held.values()))
@@ -111,17 +113,3 @@ def missing_results(matches: Sequence[Match], now: datetime) -> list[Match]:
     }
     silent = [match for match in late if not newest or (match.starts or now) > newest]
     return [match for match in late if late[match] <= _PATIENCE or (match in silent and len(silent) > 1)]
-
-
-def _renamed(announced: Match, held: Iterable[Match], announced_keys: set[str]) -> Match | None:
-    """The same match under another id, as when a club that was taken for two is joined."""
-    return next(
-        (
-            match
-            for match in held
-            if match.key not in announced_keys
-            and match.day == announced.day
-            and (match.home == announced.home or match.away == announced.away)
-        ),
-        None,
-    )

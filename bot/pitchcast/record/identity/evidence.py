@@ -1,4 +1,8 @@
-"""Telling who is who by the fixtures. What they cannot prove, the operator is asked."""
+"""Joins spellings that the fixtures prove to be one club, and asks the operator about the doubtful ones.
+
+Two names are one club when two sources give them the same fixtures, or when one takes over the other's.
+ClubGroups go by their head here, which is the one spelling that stands for all those joined so far.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -16,19 +20,19 @@ from pitchcast.domain.models import Kind
 from pitchcast.domain.rules import Rules
 from pitchcast.domain.spelling import fold
 from pitchcast.domain.stages import QUALIFYING
-from pitchcast.record.clubs import Clubs
-from pitchcast.record.likeness import resemble
-from pitchcast.record.rows import Row, renamed, rows_of, twins
-from pitchcast.record.takeovers import Suspicion, cup_suspicions, league_suspicions
+from pitchcast.record.identity.clubs import ClubGroups
+from pitchcast.record.identity.likeness import resemble
+from pitchcast.record.identity.takeovers import Suspicion, cup_suspicions, league_suspicions
+from pitchcast.record.matching.versions import Row, renamed, rows_of, twins
 
-_Season = list[tuple[str, list[Row]]]  # each feed's provider and rows
+_Listings = list[tuple[str, list[Row]]]  # each feed's provider and rows
 
 
-def settle_clubs(clubs: Clubs, feeds: Sequence[Feed], competition: Competition) -> list[str]:
-    """Joins what the fixtures prove, and gives notices of it. Raises ClubDoubt on the rest."""
+def settle_clubs(clubs: ClubGroups, feeds: Sequence[Feed], competition: Competition) -> list[str]:
+    """Join what the fixtures prove, and return notices of it. Raise ClubDoubt if a question remains."""
     if all(club.aliases for club in clubs.groups.values()):
         return []
-    seasons: dict[str, _Season] = defaultdict(list)
+    seasons: dict[str, _Listings] = defaultdict(list)
     for feed in feeds:
         own: dict[str, list[Row]] = defaultdict(list)
         for row in rows_of(match for match in feed.matches if not match.playoff):
@@ -52,7 +56,7 @@ def settle_clubs(clubs: Clubs, feeds: Sequence[Feed], competition: Competition) 
                 notices.append(f"By its fixtures, {proven.name!r} is taken to be {proven.club!r}. {advice}")
             spellings = clubs.groups[proven.name].spellings
             clubs.unconfirmed.update(spellings)
-            clubs.slips.update(spellings if proven.slip and one_source else ())
+            clubs.misprints.update(spellings if proven.misprint and one_source else ())
             clubs.join(proven.club, proven.name)
         doubts += suspicions() if season >= current else ()
     # A club that never got beyond the qualifying rounds is not worth stopping a forecast for.
@@ -67,7 +71,8 @@ def settle_clubs(clubs: Clubs, feeds: Sequence[Feed], competition: Competition) 
     return notices
 
 
-def _join_twins(clubs: Clubs, listings: _Season) -> bool:
+def _join_twins(clubs: ClubGroups, listings: _Listings) -> bool:
+    """Join names that two sources give the same fixtures, and say whether there were any."""
     lists = [renamed(rows, clubs.head) for _, rows in listings] if len(listings) > 1 else []
     before = len(clubs.groups)
     for name, twin in (pair for ones, others in combinations(lists, 2) for pair in twins(ones, others)):
@@ -76,14 +81,14 @@ def _join_twins(clubs: Clubs, listings: _Season) -> bool:
     return len(clubs.groups) < before
 
 
-def _suspicions(clubs: Clubs, listings: _Season, kind: Kind, rules: Rules) -> Iterator[Suspicion]:
+def _suspicions(clubs: ClubGroups, listings: _Listings, kind: Kind, rules: Rules) -> Iterator[Suspicion]:
     if rules.stages or not clubs.national:
         rows = sorted(renamed(chain(*(rows for _, rows in listings)), clubs.head), key=lambda row: row.day)
         yield from (league_suspicions if kind == "league" else cup_suspicions)(rows, rules, clubs)
 
 
-def _strangers(clubs: Clubs, seasons: dict[str, _Season], competition: Competition) -> list[Suspicion]:
-    """Names that no provider has both of, and that are alike or would overfill a league."""
+def _strangers(clubs: ClubGroups, seasons: dict[str, _Listings], competition: Competition) -> list[Suspicion]:
+    """Find pairs of names that no provider has both of, and that are alike or overfill a league."""
     pairs: set[tuple[str, str]] = set()
     for season, listings in (*seasons.items(), ("", list(chain(*seasons.values())))):
         named_by: dict[str, set[str]] = defaultdict(set)
@@ -103,7 +108,7 @@ def _strangers(clubs: Clubs, seasons: dict[str, _Season], competition: Competiti
 
 
 def _one_each(doubts: list[Suspicion]) -> list[Suspicion]:
-    """No club is in two questions."""
+    """Keep only the first question about each club."""
     asked: list[Suspicion] = []
     for doubt in doubts:
         if all({doubt.club, doubt.name}.isdisjoint((other.club, other.name)) for other in asked):
@@ -111,11 +116,11 @@ def _one_each(doubts: list[Suspicion]) -> list[Suspicion]:
     return asked
 
 
-def _said(clubs: Clubs, head: str) -> str:
+def _said(clubs: ClubGroups, head: str) -> str:
     return f"{head!r} ({min(clubs.providers(head))})"
 
 
-def _advice(clubs: Clubs, suspicions: list[Suspicion]) -> str:
+def _advice(clubs: ClubGroups, suspicions: list[Suspicion]) -> str:
     shown = clubs.shown()
     pairs = [sorted((s.club, s.name), key=lambda head: not clubs.groups[head].aliases) for s in suspicions]
     same = {shown[club]: [name] for club, name in pairs}

@@ -1,4 +1,7 @@
-"""Which of a competition's spellings are one club, and the name it is shown under."""
+"""Groups the spellings in a competition's feeds into clubs, and chooses the name that each is shown under.
+
+Spellings are joined by the operator's aliases and each country's list of clubs, and then by likeness.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -12,13 +15,13 @@ from pitchcast.domain.errors import InputError
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match
 from pitchcast.domain.spelling import fold
-from pitchcast.record.register import Directory, Likeness
+from pitchcast.record.identity.likeness import ClubIndex, Likeness
 
-_PLAYS_IN = {"MCO": "FRA"}
+_PLAYS_IN = {"MCO": "FRA"}  # Monaco plays in the French league
 
 
 def with_countries(feed: Feed) -> Feed:
-    """A club's country goes with its name, as PSV (NED), so that namesakes stay apart."""
+    """Add each club's country to its name, as in PSV (NED), so that namesakes stay apart."""
 
     def tagged(name: str, country: str) -> str:
         return f"{untagged(name)} ({country})" if country else name
@@ -32,8 +35,11 @@ def with_countries(feed: Feed) -> Feed:
     return replace(feed, matches=tuple(matches))
 
 
-class Clubs:
-    """Spellings, grouped first by the lists and then by likeness. A group goes by one of them, its head."""
+class ClubGroups:
+    """Disjoint sets of spellings, each of which is a club.
+
+    One spelling, the head, stands for a set. `head` maps each spelling to it, and `groups` it to its club.
+    """
 
     def __init__(self, feeds: Sequence[Feed], competition: Competition) -> None:
         self._competition = competition
@@ -43,8 +49,8 @@ class Clubs:
                 self._rows[match.home].append((feed, match))
                 self._rows[match.away].append((feed, match))
         self.head = {spelling: spelling for spelling in sorted(self._rows)}
-        self.unconfirmed: set[str] = set()  # spellings that a club is not to be shown under
-        self.slips: set[str] = set()  # and those that nobody need see at all
+        self.unconfirmed: set[str] = set()  # joined by fixtures alone, so never the shown name
+        self.misprints: set[str] = set()  # misprints, which are left out of the club's spellings
         nations = () if competition.country else self.head.keys() & club_names("nations").keys()
         self.national = 2 * len(nations) > len(self.head)
         self.groups = {spelling: self._spelt(spelling) for spelling in self.head}
@@ -55,14 +61,14 @@ class Clubs:
         return {feed.provider for feed, _ in self._matches_of(head)}
 
     def set_apart(self, first: str, second: str) -> bool:
-        """Whether the lists or their countries say that these are two clubs, or they meet."""
+        """Say whether two heads are surely two clubs: by the lists, by their countries, or as they meet."""
         one, other = self.groups[first], self.groups[second]
         listed = one.aliases and other.aliases and set(one.aliases).isdisjoint(other.aliases)
         countries = one.country and other.country and one.country != other.country
         return bool(listed or countries) or second in self._rivals(first).values()
 
     def could_be_one(self, first: str, second: str) -> bool:
-        """Not if they are set apart, or one source has them playing different clubs on one day."""
+        """Two heads are not one club if they are set apart, or one source has both playing on one day."""
         if first == second or self.set_apart(first, second):
             return False
         ones, others = (
@@ -84,7 +90,7 @@ class Clubs:
         self.head |= dict.fromkeys(other.spellings, first)
 
     def shown(self, established: Sequence[str] = ()) -> dict[str, str]:
-        """The name for each head. `established` are those shown so far, oldest first."""
+        """Choose a name for each head. `established` are the names shown so far, oldest first."""
         age = {name: place for place, name in enumerate(reversed(established), 1)}
         names = {head: self._best_name(club, age) for head, club in self.groups.items()}
         namesakes = Counter(map(fold, names.values()))
@@ -94,14 +100,17 @@ class Clubs:
         }
 
     def named(self, names: dict[str, str]) -> dict[str, Club]:
-        """The clubs by name, given the name for each head."""
+        """Return the clubs by their shown names, given the name for each head."""
         clubs = (
-            club._replace(name=names[head], spellings=tuple(s for s in club.spellings if s not in self.slips))
+            club._replace(
+                name=names[head], spellings=tuple(s for s in club.spellings if s not in self.misprints)
+            )
             for head, club in self.groups.items()
         )
         return dict(sorted((club.name, club) for club in clubs))
 
     def _best_name(self, club: Club, age: dict[str, int]) -> str:
+        """Prefer an alias, then the name shown so far, a listed name, and the operator's own spelling."""
         if club.aliases and club.name in self._competition.aliases:
             return club.name
         uses: dict[str, list[tuple[Feed, Match]]] = {club.name: []} if club.aliases else {}
@@ -139,7 +148,7 @@ class Clubs:
         return Club(spelling, spelling, country, (spelling,), abroad=bool(code) or self.national)
 
     def _entries(self) -> Iterator[Club]:
-        """The competition's own list, then those of its clubs' countries."""
+        """Yield the clubs in the competition's aliases, and then those in its clubs' countries' lists."""
         competition, clubs = self._competition, self.groups.values()
         lists = [("", competition.aliases)]
         if self.national:
@@ -156,9 +165,9 @@ class Clubs:
         entries = list(self._entries())
         own = entries[: len(self._competition.aliases)]
         exact = {name: entry for entry in own for name in entry.aliases}
-        directory = Directory(entries if self.groups.keys() - exact.keys() else ())
+        index = ClubIndex(entries if self.groups.keys() - exact.keys() else ())
         found = {
-            spelling: (Likeness.SAME + 1, [exact[spelling]]) if spelling in exact else directory.find(club)
+            spelling: (Likeness.SAME + 1, [exact[spelling]]) if spelling in exact else index.find(club)
             for spelling, club in self.groups.items()
         }
         holders: dict[str, str] = {}
@@ -178,13 +187,13 @@ class Clubs:
                     self.join(holder, spelling)
 
     def _join_alike(self) -> None:
-        """One provider's different names are different clubs, but abroad they change from year to year."""
-        directory = Directory()
+        """Join names that are alike. One provider spells a club one way, except in international cups."""
+        index = ClubIndex()
         for head, club in sorted(self.groups.items(), key=lambda group: not group[1].country):
-            level, alike = directory.find(club)
+            level, alike = index.find(club)
             sure = level is Likeness.SAME or club.abroad
             others = (o.id for o in alike if sure or self.providers(head).isdisjoint(self.providers(o.id)))
             if same := next((other for other in others if self.could_be_one(other, head)), None):
                 self.join(same, head)
             else:
-                directory.add(club)
+                index.add(club)

@@ -1,28 +1,39 @@
-"""The season of each match: from its file, else the competition's calendar, else the long breaks."""
+"""Gives each match its season, under a name such as 2024 or 2024-25, so that seasons sort as text.
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+The season comes from the match's own file, or else from the competition's calendar, or else from the long
+breaks between matches. Where the breaks can be read in two ways, the operator is asked.
+"""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from itertools import pairwise
 from statistics import median_low
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match
-from pitchcast.domain.seasons import SUMMER, UNDATED, calendar_season, crosses_new_year
-from pitchcast.record.season_names import LONGEST_SEASON, full_names, is_worded, names_by_dates, plain_names
-from pitchcast.sources.reading import by_column
+from pitchcast.domain.seasons import SUMMER, UNDATED, calendar_season, crosses_new_year, season_name
+from pitchcast.sources.reading import by_column, option
+from pitchcast.sources.values import split_title
 
+_PLAIN_NAME = re.compile(rf"((1[89]|20)\d\d(-\d\d)?[a-z]?|{UNDATED})?")
+_SUFFIXES = ("", *ascii_lowercase[1:])
 _BREAK = timedelta(days=28)
-_LONGEST_OVERRUN = timedelta(days=75)
+_SHORTEST_CLOSE_SEASON = timedelta(days=56)
+_LONGEST_OVERRUN = timedelta(days=75)  # of a season past the month in which the next should open
+_BETWEEN_LEGS = timedelta(days=100)
+_LONGEST_PAUSE = timedelta(days=180)
 _NEARLY_A_YEAR = timedelta(days=300)
 _LONGEST_PAUSED_SEASON = timedelta(days=340)  # from its opening to the end of a break within it
-_LONGEST_PAUSE = timedelta(days=180)
-_SHORTEST_CLOSE_SEASON = timedelta(days=56)
-_BETWEEN_LEGS = timedelta(days=100)
-_FEW = 0.2
+_LONGEST_SEASON = timedelta(days=430)
+_FEW = 0.2  # as a share of some matches
+
+Span = tuple[date, date]  # a first and a last day
 
 
 class _Game(NamedTuple):
@@ -36,37 +47,98 @@ class _Game(NamedTuple):
         return self.home, self.away
 
 
-def with_seasons(feeds: Sequence[Feed], competition: Competition, shown: Mapping[str, str]) -> list[Feed]:
+def with_seasons(feeds: Sequence[Feed], competition: Competition, clubs: Mapping[str, str]) -> list[Feed]:
+    """Return the feeds with a season in every match. `clubs` maps each spelling to its club."""
+    for name_labels in (_plain_names, _full_names):
+        if names := name_labels(feeds, competition):
+            feeds = _relabelled(feeds, names)
     stated = {match.season for feed in feeds for match in feed.matches}
-    if worded := set(filter(is_worded, stated)):
-        names = plain_names(feeds, worded, competition)
-        feeds = _relabelled(feeds, lambda match: names.get(match.season, match.season))
-        stated = {names.get(season, season) for season in stated}
-    labels = full_names(feeds, stated, competition)
-    if "" not in stated and not labels:
+    if "" not in stated:
         return list(feeds)
+    by_day = _seasons_by_day(feeds, competition, clubs)
+    return _relabelled(feeds, {"": max(stated.union(by_day.values())) or UNDATED}, by_day)
 
-    by_day = _seasons_by_day(feeds, competition, shown, labels) if "" in stated else {}
-    latest = max({labels.get(season, season) for season in stated} | set(by_day.values())) or UNDATED
-    return _relabelled(
-        feeds, lambda m: labels.get(m.season, m.season) or (by_day[m.day] if m.day else latest)
+
+def _relabelled(
+    feeds: Sequence[Feed], names: Mapping[str, str], by_day: Mapping[date, str] = {}
+) -> list[Feed]:
+    def relabel(match: Match) -> Match:
+        found = by_day[match.day] if match.day and not match.season and by_day else None
+        return match._replace(season=found or names.get(match.season, match.season))
+
+    return [replace(feed, matches=tuple(map(relabel, feed.matches))) for feed in feeds]
+
+
+def _plain_names(feeds: Sequence[Feed], competition: Competition) -> dict[str, str]:
+    """Name Spring 2024 and Autumn 2024 as 2024 and 2024b. A label with no year takes it from its dates."""
+    origins = {match.season: feed.origin for feed in feeds for match in feed.matches}
+    names = {label: split_title(label)[1] for label in origins if not _PLAIN_NAME.fullmatch(label)}
+    days = _days_by_label(feeds) if names else {}
+    spans = sorted(((days[label][0], days[label][-1]), label) for label in names.keys() & days.keys())
+    by_dates = _names_by_dates([span for span, _ in spans], competition)
+    closes: dict[str, list[date]] = {}
+    for ((opening, close), label), dated_name in zip(spans, by_dates, strict=True):
+        if name := names[label] or (dated_name if close - opening <= _LONGEST_SEASON else ""):
+            earlier = closes.setdefault(name, [])
+            if not earlier or opening > earlier[-1]:
+                earlier.append(close)
+            names[label] = name + _SUFFIXES[min(len(earlier), len(_SUFFIXES)) - 1]
+    for label in sorted(label for label, name in names.items() if not name):
+        way = option(columns={"season": "none"})
+        raise InputError(
+            f"{origins[label]}: {label!r} is not a season; write it like 2024 or 2024-25, or use {way}."
+        )
+    return names
+
+
+def _full_names(feeds: Sequence[Feed], competition: Competition) -> dict[str, str]:
+    """Name as 2024-25 a league's season that a file calls just 2024, or 2025.
+
+    That takes a calendar which crosses the new year, or matches under the full name on the same days.
+    Otherwise a year is a year, since some leagues change their calendar.
+    """
+    labels = {match.season for feed in feeds for match in feed.matches}
+    starts, years = competition.season_starts, set(filter(str.isdigit, labels))
+    if starts == 1 or competition.kind == "cup" or not years:
+        return {}
+    days = _days_by_label(feeds)
+    names = {}
+    for year in years & days.keys():
+        name = calendar_season(median_low(days[year]), starts or SUMMER)
+        if starts or (name in days and days[year][0] <= days[name][-1] and days[name][0] <= days[year][-1]):
+            names[year] = name
+    return names if len(set(names.values())) == len(names) else {}
+
+
+def _days_by_label(feeds: Sequence[Feed]) -> dict[str, list[date]]:
+    days: dict[str, list[date]] = {}
+    for day, label in sorted({(m.day, m.season) for feed in feeds for m in feed.matches if m.day}):
+        days.setdefault(label, []).append(day)
+    return days
+
+
+def _names_by_dates(spans: list[Span], competition: Competition) -> Iterable[str]:
+    """Yield a name for each season, given its first and last day."""
+    crossing = any(first.year < last.year for first, last in spans) or all(
+        first.month >= SUMMER for first, _ in spans
     )
-
-
-def _relabelled(feeds: Sequence[Feed], season_of: Callable[[Match], str]) -> list[Feed]:
-    return [
-        replace(feed, matches=tuple(m._replace(season=season_of(m)) for m in feed.matches)) for feed in feeds
-    ]
+    for opening, close in spans:
+        in_one_year = opening.year == close.year
+        if competition.kind == "cup":
+            yield season_name(opening.year, crosses_new_year=not in_one_year or opening.month >= SUMMER)
+        else:
+            spring_half = crossing and in_one_year and opening.month < SUMMER - 1
+            yield season_name(opening.year - spring_half, crosses_new_year=crossing)
 
 
 def _seasons_by_day(
-    feeds: Sequence[Feed], competition: Competition, shown: Mapping[str, str], labels: dict[str, str]
+    feeds: Sequence[Feed], competition: Competition, clubs: Mapping[str, str]
 ) -> dict[date, str]:
     dated = [(match.day, match) for feed in feeds for match in feed.matches if match.day]
     if all(match.season for _, match in dated):
         return {}
-    games = sorted({_Game(day, shown[m.home], shown[m.away], shown.get(_loser(m), "")) for day, m in dated})
-    stated = {day: labels.get(match.season, match.season) for day, match in dated if match.season}
+    games = sorted({_Game(day, clubs[m.home], clubs[m.away], clubs.get(_loser(m), "")) for day, m in dated})
+    stated = {day: match.season for day, match in dated if match.season}
     starts = competition.season_starts or _opening_month(stated)
     if starts:
         return {day: stated.get(day, season) for day, season in _by_calendar(games, starts).items()}
@@ -75,7 +147,7 @@ def _seasons_by_day(
 
 
 def _opening_month(stated: dict[date, str]) -> int | None:
-    """The calendar that the matches with a season imply for those without."""
+    """Return the month in which seasons open, as the matches that state their season show it."""
     if not stated:
         return None
     latest = max(stated.values())
@@ -113,9 +185,9 @@ def _by_breaks(games: list[_Game], competition: Competition, origin: str) -> dic
     spans = [(season[0].day, season[-1].day) for season in seasons]
     by_day: dict[date, str] = {}
     previous = ""
-    names = names_by_dates(spans, competition)
+    names = _names_by_dates(spans, competition)
     for season, (opening, close), name in zip(seasons, spans, names, strict=True):
-        if close - opening > LONGEST_SEASON or name == previous:
+        if close - opening > _LONGEST_SEASON or name == previous:
             raise _ask_for_seasons(origin, f"how the matches from {opening} to {close} divide into seasons")
         by_day |= {game.day: name for game in season}
         previous = name
@@ -123,7 +195,7 @@ def _by_breaks(games: list[_Game], competition: Competition, origin: str) -> dic
 
 
 def _opens_league(run: list[_Game], season: list[_Game]) -> bool | None:
-    """Whether the pairings start over after this break. None when the signs conflict."""
+    """Say whether a run of matches after a break opens a new season, or None if the signs conflict."""
     clubs = _clubs(season)
     age = run[0].day - season[0].day
     opening = run[: len(clubs)]
@@ -142,7 +214,7 @@ def _opens_league(run: list[_Game], season: list[_Game]) -> bool | None:
 
 
 def _is_brief(pause: timedelta, season: list[_Game]) -> bool:
-    """Whether a pause is no longer than is usual between rounds, or is short and falls within a lap."""
+    """Say whether a pause is no longer than is usual between rounds, or is short and falls within a lap."""
     days = sorted({game.day for game in season})
     if len(days) > 1 and pause < 2 * median_low(later - day for day, later in pairwise(days)):
         return True
@@ -159,7 +231,7 @@ def _midwinter(run: list[_Game], season: list[_Game]) -> bool:
 
 
 def _opens_cup(run: list[_Game], season: list[_Game]) -> bool:
-    """Whether clubs that had gone out are back, other than for a second leg."""
+    """Say whether clubs that had gone out are back, other than for a second leg."""
     met = {frozenset(game.pairing) for game in season if run[0].day - game.day < _BETWEEN_LEGS}
     last_game = {club: game for game in season for club in game.pairing}
     out = {club for club, game in last_game.items() if game.loser == club}
@@ -172,12 +244,13 @@ def _opens_cup(run: list[_Game], season: list[_Game]) -> bool:
 
 
 def _runs(games: list[_Game]) -> list[list[_Game]]:
+    """Cut the games at every break of four weeks."""
     cuts = [place for place in range(1, len(games)) if games[place].day - games[place - 1].day >= _BREAK]
     return [games[start:end] for start, end in pairwise([0, *cuts, len(games)])]
 
 
 def _repeated(games: list[_Game], earlier: list[_Game]) -> float:
-    """The share of the games whose host has already received that visitor."""
+    """Return the share of the games whose host has already received that visitor."""
     pairings = {game.pairing for game in earlier}
     return sum(game.pairing in pairings for game in games) / len(games)
 

@@ -1,4 +1,8 @@
-"""Two names in one season that behave like one club: a rename in mid-season, or a slip of the keys."""
+"""Finds two names in one season that behave like one club, as after a misprint or a change of name.
+
+A new name takes over a club's fixtures when it starts to play just as the old one stops. A misprint fills the
+one gap in a club's fixtures. Each find is a `Suspicion`, which is proven if no other club could be meant.
+"""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -9,25 +13,28 @@ from typing import NamedTuple
 
 from pitchcast.domain.rules import Rules
 from pitchcast.domain.stages import early_pairings
-from pitchcast.record.clubs import Clubs
-from pitchcast.record.likeness import mistyped, resemble
-from pitchcast.record.rows import Row
+from pitchcast.record.identity.clubs import ClubGroups
+from pitchcast.record.identity.likeness import mistyped, resemble
+from pitchcast.record.matching.versions import Row
 
-# In rounds. Real clubs often start a round or two late, or miss as many.
+# These count the rounds that a name has missed. Real clubs often start a round or two late, or miss as many.
 _ODD, _SUSPECT, _PROOF = 1.5, 2.5, 4
-_UNDER_WAY, _LARGEST_LEAGUE = 3, 40
+_UNDER_WAY = 3  # opponents that the usual club has met
+_LARGEST_LEAGUE = 40  # clubs
 _ANOTHER_LAP = 28  # days
 
 
 class Suspicion(NamedTuple):
+    """The suspicion that `name` is another name for `club`."""
+
     club: str
-    name: str  # that may be another for it
+    name: str
     proven: bool = False
-    slip: bool = False  # else a new name
+    misprint: bool = False  # or else it is a new name
 
 
-class _League:
-    """A season's matches, by club. Time is counted in rounds: matches for each club."""
+class _Appearances:
+    """When, and against whom, each name plays in one season. Time is counted in rounds."""
 
     def __init__(self, rows: Sequence[Row], rules: Rules) -> None:
         self.days: dict[str, set[int]] = defaultdict(set)
@@ -41,6 +48,7 @@ class _League:
         self.size, self.rules = len(self.days), rules
         self.repeats = 2 * sum(max(days) - min(days) > _ANOTHER_LAP for days in met.values()) >= self.size
         played = sorted(day for days in met.values() for day in (days if self.repeats else [min(days)]))
+        # The rounds before each name's first match, and since its last.
         self.late = {club: 2 * bisect_left(played, min(days)) / self.size for club, days in self.days.items()}
         rounds = 2 * len(played) / self.size
         self.gone = {c: rounds - 2 * bisect_right(played, max(d)) / self.size for c, d in self.days.items()}
@@ -52,13 +60,13 @@ class _League:
         self.open = even and self.size != rules.clubs
 
     def is_guest(self, club: str) -> bool:
-        """It turns up for a play-off, when most clubs have finished."""
+        """Say whether a club turns up only for a play-off, when most of the others have finished."""
         active = sum(max(days) >= min(self.days[club]) for days in self.days.values())
         members = min(self.rules.clubs or self.size, self.size - 1)
         season = members * (members - 1) * min(self.rules.meetings or 2, 2) / self.size
         return 2 * active <= self.size + 1 and self.late[club] >= 0.9 * season
 
-    def suspicion(self, club: str, name: str, clubs: Clubs) -> Suspicion | None:
+    def suspicion(self, club: str, name: str, clubs: ClubGroups) -> Suspicion | None:
         own, other = self.slots[club], self.slots[name]
         in_two_ties = {rival for rival, _ in own}.isdisjoint(rival for rival, _ in other)
         if in_two_ties and self.is_guest(club) and self.is_guest(name) and not mistyped(club, name):
@@ -72,21 +80,21 @@ class _League:
             proven = crowded or completes or (apart >= _SUSPECT if twin else self.gone[club] >= _PROOF)
             suspect = apart >= _ODD or crowded if twin else self.open and (proven or apart >= _SUSPECT)
             if suspect and clubs.could_be_one(club, name):
-                return Suspicion(club, name, proven, slip=len(other) == 1 and mistyped(club, name))
+                return Suspicion(club, name, proven, misprint=len(other) == 1 and mistyped(club, name))
         rare = _UNDER_WAY * len(other) <= min(self.usual, len(own) + 1)
         suspect = completes or (twin and (fills or rare or crowded))
         if suspect and len(other) <= len(own) and not clubs.set_apart(club, name):
-            return Suspicion(club, name, fills and clubs.could_be_one(club, name), slip=rare)
+            return Suspicion(club, name, fills and clubs.could_be_one(club, name), misprint=rare)
         return None
 
 
-def league_suspicions(rows: Sequence[Row], rules: Rules, clubs: Clubs) -> Iterator[Suspicion]:
-    """Proven where the fixtures leave one club that a name can be."""
-    league = _League(rows, rules)
+def league_suspicions(rows: Sequence[Row], rules: Rules, clubs: ClubGroups) -> Iterator[Suspicion]:
+    """Yield the likeliest club for each name that starts late or has too few opponents."""
+    league = _Appearances(rows, rules)
     if league.size > _LARGEST_LEAGUE:
         return
     odd = [n for n in league.days if len(league.slots[n]) < league.most or league.late[n] >= _ODD]
-    # A slip in the first round looks like a club that is renamed after it, so the rarest name goes first.
+    # A misprint in the first round looks like a club that is renamed after it, so the rarest name goes first.
     for name in sorted(odd, key=lambda name: (len(league.slots[name]) > 1, -league.late[name], name)):
         found = [
             s for club in sorted(set(league.days) - {name}) if (s := league.suspicion(club, name, clubs))
@@ -96,8 +104,8 @@ def league_suspicions(rows: Sequence[Row], rules: Rules, clubs: Clubs) -> Iterat
             yield likeliest._replace(proven=likeliest.proven and len(found) == 1)
 
 
-def cup_suspicions(rows: Sequence[Row], rules: Rules, clubs: Clubs) -> Iterator[Suspicion]:
-    """Its table has one name too many, or a winner in a user's file gives way to its near twin."""
+def cup_suspicions(rows: Sequence[Row], rules: Rules, clubs: ClubGroups) -> Iterator[Suspicion]:
+    """Look for one name too many in a cup's table, and for a winner that comes back misprinted."""
     early = set(list(dict.fromkeys(row.pairing for row in rows))[: early_pairings(rules)])
     if len(set().union(*early)) - 1 == rules.clubs:
         yield from league_suspicions([row for row in rows if row.pairing in early], rules, clubs)

@@ -1,7 +1,11 @@
-"""A document's word: its latest reply, and the earlier rows that this reply is silent about."""
+"""Works out a source's snapshot: the rows that the source is currently taken to hold.
+
+A snapshot is the latest reply, plus the earlier rows that this reply is silent about. A reply is silent
+about other seasons, about days outside a rolling list, and about its last rows if it has been cut short.
+"""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import cache
@@ -9,28 +13,37 @@ from typing import NamedTuple
 
 from pitchcast.domain.club import current_names
 from pitchcast.domain.feed import Feed
-from pitchcast.domain.match import Match
+from pitchcast.domain.match import Match, Status
 from pitchcast.domain.results import Results
 from pitchcast.domain.spelling import fold
-from pitchcast.record.doubts import called_off
-from pitchcast.record.rows import Row, clubs_in, pair_up, renamed, rows_of, twins
+from pitchcast.record.matching.versions import (
+    Row,
+    clubs_in,
+    is_listed_again,
+    pair_up,
+    renamed,
+    rows_of,
+    twins,
+)
 from pitchcast.sources.details import detailed
 
-_SMALL_MOVE, _NEARLY_A_YEAR = 14, 300  # days
+_NEARLY_A_YEAR = 300  # days
 
 Rows = Sequence[Row]
 
 
-class Revised(NamedTuple):
-    feed: Feed  # the new word
-    before: list[Row]  # the old word and the new, under the record's names and seasons
+class SnapshotChange(NamedTuple):
+    """What a reply would do to its source's snapshot."""
+
+    feed: Feed  # the new snapshot
+    before: list[Row]  # the old snapshot and the new, under the record's names and seasons
     after: list[Row]
-    rewritten: list[Row]  # results of the old word that the new one changes or takes back
+    rewritten: list[Row]  # results of the old snapshot that the new one changes or takes back
     cut: int  # rows that are kept because the reply ends early
     goes_back: bool  # the reply is new, and of earlier seasons alone
 
 
-class Reader:
+class ReplyReader:
     """Reads replies in the light of the record so far, which knows the clubs and the seasons."""
 
     def __init__(self, record: Results, today: date) -> None:
@@ -53,28 +66,33 @@ class Reader:
         rows = rows_of(matches, self._club_of)
         return [row if row.season else row._replace(season=self._season_on.get(row.day, "")) for row in rows]
 
-    def repeats(self, reply: Feed, word: Feed) -> bool:
-        """Whether a reply has most of the rows of another document's word, in the seasons that it covers."""
-        if reply.provider != word.provider:
+    def repeats(self, reply: Feed, snapshot: Feed) -> bool:
+        """Say whether a reply has most of the rows of another snapshot, in the seasons that it covers."""
+        if reply.provider != snapshot.provider:
             return False
         rows = {row._replace(score=None) for row in self.rows(reply.matches)}
         seasons = {row.season for row in rows}
-        there = [row._replace(score=None) in rows for row in self.rows(word.matches) if row.season in seasons]
+        there = [
+            row._replace(score=None) in rows for row in self.rows(snapshot.matches) if row.season in seasons
+        ]
         return 2 * sum(there) > len(there)
 
-    def revise(self, word: Feed | None, reply: Feed, *, whole: bool = False) -> Revised:
-        """`whole` says that the reply is not to be taken as cut short."""
-        old, new = word.matches if word else (), list(dict.fromkeys(reply.matches))
+    def revise(self, snapshot: Feed | None, reply: Feed, *, whole: bool = False) -> SnapshotChange:
+        """Lay a reply over its source's snapshot. With `whole`, it is not taken to be cut short."""
+        old, new = snapshot.matches if snapshot else (), list(dict.fromkeys(reply.matches))
         if new and not whole and _is_part_of_a_row(new[-1], old):
             new.pop()
-        new += called_off(
+        new += _called_off(
             reply, {(self._club_of(m.home), self._club_of(m.away)) for m in new}, self._fixtures
         )
         before, after = self.rows(old), self.rows(new)
         before = renamed(before, dict(pair for pair in twins(before, after) if not self._listed >= set(pair)))
         pairs = pair_up(before, after)
         if reply.rolling:
-            pairs = {was: now for was, now in pairs.items() if self._is_same(old[was], new[now], before[was])}
+            played = {
+                at for at, row in enumerate(before) if row.score or (row.pairing, row.day) in self._played
+            }
+            pairs = {a: b for a, b in pairs.items() if is_listed_again(old[a], new[b], played=a in played)}
         for was, now in pairs.items() if reply.rolling or reply.details_roll else ():
             new[now] = detailed(new[now]._replace(round=new[now].round or old[was].round), old[was])
         missing = _unreplaced(before, after, pairs)
@@ -94,7 +112,7 @@ class Reader:
         head, tail = sorted(silent & missing), sorted(cut)
         same = {was for was, now in pairs.items() if _facts(before[was]) == _facts(after[now])}
         changed = (before[place] for place in sorted(set(range(len(before))).difference(same, head, tail)))
-        return Revised(
+        return SnapshotChange(
             replace(reply, matches=(*(old[place] for place in head), *new, *(old[place] for place in tail))),
             before,
             [*(before[place] for place in head + tail), *after],
@@ -103,19 +121,12 @@ class Reader:
             bool(later) and not (pairs or reply.rolling),
         )
 
-    def _is_same(self, old: Match, new: Match, row: Row) -> bool:
-        """In a list of a few days, a pairing that was played and comes round again is another match."""
-        gap = abs((new.day or date.min) - (old.day or date.min)).days
-        if not gap or not (row.score or (row.pairing, row.day) in self._played):
-            return True
-        return gap <= _SMALL_MOVE and old.source_id == new.source_id and old.score == new.score
-
     def _is_outside(self, row: Row, first_day: int, last_day: int) -> bool:
-        """Its first and last days may be listed in part, and a fixture drops out once its day has come."""
+        """Say whether a rolling list would leave a row out. It drops a fixture once its day has come."""
         return not first_day < row.day < last_day or (not row.score and row.day <= self.today)
 
     def _cut_off(self, before: Rows, after: Rows, missing: set[int], pairs: dict[int, int]) -> set[int]:
-        """The rows after the last that is still there, but for those of a club that has left."""
+        """Find the missing rows after the last that is still there, except those of a club that has left."""
         if len(after) - 1 not in pairs.values():
             return set()
         last, rows = max(pairs), Counter(clubs_in(before))
@@ -127,7 +138,7 @@ class Reader:
 
 
 def _other_seasons(before: Rows, after: Rows, pairs: dict[int, int]) -> tuple[set[int], set[int]]:
-    """The rows of seasons that the reply does not cover, and those among them that come after it."""
+    """Find the rows of seasons that the reply does not cover, and those among them that come after it."""
     covered = (
         {"", *(row.season for row in after), *(before[place].season for place in pairs)} if after else ()
     )
@@ -137,7 +148,7 @@ def _other_seasons(before: Rows, after: Rows, pairs: dict[int, int]) -> tuple[se
 
 
 def _unreplaced(before: Rows, after: Rows, pairs: dict[int, int]) -> set[int]:
-    """Missing rows, unless a new one has one of their clubs that day, or is them in the right year."""
+    """Find the missing rows for which no new row has the same club that day, or corrects the year."""
     arrivals = [after[place] for place in set(range(len(after))).difference(pairs.values())]
     busy = {(club, row.day) for row in arrivals if row.day for club in row.pairing}
     days = {(row.pairing, row.score): row.day for row in arrivals}
@@ -156,10 +167,18 @@ def _facts(row: Row) -> tuple[object, ...]:
 
 
 def _is_part_of_a_row(last: Match, stored: Sequence[Match]) -> bool:
-    """Whether a file's last row is the beginning of a stored one, as 2-1 is of 2-12."""
+    """Say whether a file's last row is the beginning of a stored one, as 2-1 is of 2-12."""
 
     def text(match: Match) -> str:
         return f"{match.away} {match.score.home}-{match.score.away}" if match.score else match.away
 
     same_host = [text(match) for match in stored[:-1] if (match.home, match.day) == (last.home, last.day)]
     return text(last) not in same_host and any(whole.startswith(text(last)) for whole in same_host)
+
+
+def _called_off(reply: Feed, listed: Collection[tuple[str, str]], league: Iterable[Match]) -> Iterator[Match]:
+    """Yield as postponed the fixtures that a reply would list if they had been played."""
+    if span := reply.whole_between:
+        for m in (m for m in league if m.pending and not m.playoff and m.pairing not in listed):
+            if m.kickoff and span[0] < m.kickoff < span[1]:
+                yield Match(m.home, m.away, m.day, m.kickoff, m.season, Status.POSTPONED)

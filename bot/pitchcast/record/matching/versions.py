@@ -1,19 +1,24 @@
-"""Laying two lists of matches side by side: which rows are the same match, and which names the same club."""
+"""Compares two lists of a competition's matches, such as an older and a newer reply from one source.
+
+It finds which row of one list is which row of the other, and which names stand in each other's place.
+"""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from pitchcast.domain.match import Match, Score
-from pitchcast.record.likeness import resemble
+from pitchcast.record.identity.likeness import resemble
 
 _SLACK_WHEN_PLAYED = 1  # days: providers count them in different time zones
 _SLACK_WHEN_UNPLAYED = 2  # a list of fixtures puts a whole weekend on its Saturday
-_MAJORITY = 0.75
+_MAJORITY = 0.75  # of a name's unmatched fixtures, which must point to its twin
+_SMALL_MOVE = timedelta(days=14)
 
 
 class Row(NamedTuple):
-    """As much of a match as tells it from others."""
+    """The few facts that tell a match from all others."""
 
     home: str
     away: str
@@ -38,7 +43,7 @@ def renamed(rows: Iterable[Row], names: dict[str, str]) -> list[Row]:
 
 
 def pair_up(before: Sequence[Row], after: Sequence[Row]) -> dict[int, int]:
-    """The place that each row has in `after`: as it was, else at the other ground, else on another day."""
+    """Map each index in `before` to that of the same match in `after`, which may have a new host or day."""
     ways: tuple[Callable[[Row], Hashable], ...] = (
         lambda row: (row.pairing, row.day or row.season),
         lambda row: (frozenset(row.pairing), row.day or row.season),
@@ -55,8 +60,39 @@ def pair_up(before: Sequence[Row], after: Sequence[Row]) -> dict[int, int]:
     return pairs
 
 
+def is_listed_again(old: Match, new: Match, *, played: bool) -> bool:
+    """Say whether two rows of one pairing, in a source that lists only a few days, are the same match.
+
+    A fixture may move by any time, but a pairing that was `played` and comes round again is another match.
+    """
+    gap = abs((new.day or date.min) - (old.day or date.min))
+    return not (gap and played) or (
+        gap <= _SMALL_MOVE and (old.source_id, old.score) == (new.source_id, new.score)
+    )
+
+
+def stand_in(match: Match, others: Iterable[Match]) -> Match | None:
+    """Find a match under another id, as after one of its clubs was joined with another."""
+    same_day = (other for other in others if other.day == match.day)
+    return next((other for other in same_day if other.home == match.home or other.away == match.away), None)
+
+
+def nearest_meeting(
+    matches: Sequence[Match], pairing: tuple[str, str], day: date
+) -> tuple[timedelta, int] | None:
+    """Find this host's match against this visitor that is nearest to a day. Return the gap and its index."""
+
+    def gap(match: Match) -> timedelta:
+        first = match.played_between[0].date() if match.played_between else match.day
+        return max((first or day) - day, day - (match.day or day), timedelta())
+
+    return min(
+        ((gap(match), at) for at, match in enumerate(matches) if match.pairing == pairing), default=None
+    )
+
+
 def twins(ones: Sequence[Row], others: Sequence[Row]) -> dict[tuple[str, str], int]:
-    """Names that stand in each other's place, with the number of fixtures that show it."""
+    """Find pairs of names, one from each list, that have the same fixtures, and count those fixtures."""
     by_day: dict[int, list[Row]] = defaultdict(list)
     for row in _lacking_in(others, ones):
         turned = Row(row.away, row.home, row.season, row.day, row.score and Score(*row.score[::-1]))
@@ -85,7 +121,7 @@ def _lacking_in(rows: Sequence[Row], others: Sequence[Row]) -> set[Row]:
 
 
 def clubs_in(rows: Iterable[Row]) -> Iterator[tuple[str, str]]:
-    """Each row's clubs, with its season."""
+    """Yield both clubs of each row, each with the row's season."""
     return ((row.season, name) for row in rows for name in (row.home, row.away))
 
 

@@ -10,7 +10,7 @@ from itertools import combinations, product
 
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, Status, clubs_of
-from pitchcast.record.likeness import resemble
+from pitchcast.record.identity.likeness import resemble
 
 _GRID_MAY_LAG, _GRID_MAY_LEAD = timedelta(days=7), timedelta(days=1)
 

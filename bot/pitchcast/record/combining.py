@@ -1,18 +1,21 @@
-"""One record from all the reports of a match, and what the operator should hear about it."""
+"""Combines all the sources' reports of one match into one entry, and notes where they disagree.
+
+A report is one source's row, and its voice is that source's place in the order of trust.
+"""
 
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from typing import Any
 
 from pitchcast.domain.match import Match, Status
-from pitchcast.record.reports import Report
+from pitchcast.record.matching.reports import Report
 from pitchcast.sources.registry import fixtures_rank, marks_extra_time
 
 _TIME_ZONES = timedelta(days=1)
 
 
 def combine(reports: Sequence[Report], last_result: date) -> tuple[Match, list[str]]:
-    """`last_result` is the day of the competition's newest result: a fixture before it is out of date."""
+    """Return the match and notes on it. A fixture dated before the season's `last_result` is stale."""
     ranked = sorted(reports, key=lambda report: (report.voice, -report.row))
     decided = [report for report in ranked if report.match.score]
     if longer := next((r.match for r in decided if r.match.extra_time or r.match.shootout), None):
@@ -25,7 +28,7 @@ def combine(reports: Sequence[Report], last_result: date) -> tuple[Match, list[s
         status = Status.AWARDED if any(m.status is Status.AWARDED for m in agreeing) else Status.FINISHED
         notes = list(_disagreements(winner, results, reason))
     else:
-        winner = _latest_word(ranked, last_result)
+        winner = _standing_fixture(ranked, last_result)
         near = [report for report in ranked if report.day == winner.day]
         agreeing, status, notes = [winner.match], _unplayed_status(winner, near), []
 
@@ -49,7 +52,7 @@ def combine(reports: Sequence[Report], last_result: date) -> tuple[Match, list[s
 
 
 def _counts_extra_time(report: Report, longer: Match) -> bool:
-    """Whether it gives as the score what another source has as the score after extra time."""
+    """Say whether a report's score may be the one after extra time, which the `longer` match went to."""
     unmarked = not report.match.extra_time and report.match.score == longer.extra_time != longer.score
     return unmarked or not marks_extra_time(report.voice.provider)
 
@@ -96,8 +99,8 @@ def _score(match: Match) -> str:
     return "-".join(map(str, match.score or ()))
 
 
-def _latest_word(ranked: list[Report], last_result: date) -> Report:
-    """A date that has been called off or overtaken gives way to one that still stands."""
+def _standing_fixture(ranked: list[Report], last_result: date) -> Report:
+    """Choose the report that dates a fixture. A date that is called off or overtaken gives way."""
     called_off = {report.day for report in ranked if not report.match.awaited}
     standing = [report for report in ranked if report.day not in called_off and report.day >= last_result]
     if standing:
@@ -115,3 +118,16 @@ def _unplayed_status(winner: Report, same_day: list[Report]) -> Status:
 
 def _fixture_rank(report: Report) -> tuple[bool, int]:
     return report.voice.retired, fixtures_rank(report.voice.provider)
+
+
+def without_unmarked_ties(
+    matches: Sequence[Match], unmarked: set[str], notes: dict[Match, list[str]]
+) -> tuple[Match, ...]:
+    """Take back knockout results whose only source cannot mark extra time. `unmarked` has their keys."""
+    ties = {match for match in matches if not match.in_table and match.fresh_key in unmarked}
+    for tie in ties:
+        notes[tie] = [
+            "its only source says {}-{}, but not whether that was after extra time, so it is not counted. "
+            "Add the score to `corrections`, or add a source such as api-football.".format(*tie.score or ())
+        ]
+    return tuple(m.as_fixture()._replace(odds=m.odds) if ties and m in ties else m for m in matches)

@@ -1,0 +1,223 @@
+"""Splits the reports of one host and visitor in a season into meetings, each of which is one match.
+
+A report is one source's row, and its voice is that source. Two reports on different days may be one match
+that was moved, or two matches. What decides is how often the format lets the clubs meet, and whether one
+source lists both days. A meeting after the last round, or with another division's club, is a play-off.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from datetime import date, timedelta
+from itertools import chain
+from typing import NamedTuple
+
+from pitchcast.domain.competition import Competition
+from pitchcast.domain.match import Match, Score, Status
+from pitchcast.domain.round_names import read_round
+from pitchcast.domain.rules import Rules
+from pitchcast.domain.stages import early_pairings
+from pitchcast.record.matching.reports import Pairings, Report
+
+_SAME_WEEKEND = timedelta(days=3)
+_MOVE_AMONG_REPEATS = timedelta(days=14)
+_LONGEST_MOVE = timedelta(days=60)
+_ALL_BUT_A_FEW = 0.98  # a feed may lack a match that was never played
+_MOST_PAIRINGS_OF_A_GUEST = 4
+_NEARLY_ALL = 0.9  # of a league's pairings
+_CALLED_OFF = (Status.POSTPONED, Status.ABANDONED, Status.CANCELLED)
+
+Meeting = tuple[list[Report], int, bool]
+
+
+class _Frequency(NamedTuple):
+    """What is known of how often a host receives a visitor in a season."""
+
+    once: bool = False  # it surely does so only once
+    repeats: bool = False  # it surely does so several times
+    all_met: date = date.max  # when every host had received every visitor
+    guests: frozenset[str] = frozenset()  # clubs of other divisions, in the play-offs
+    knockout: bool = False
+    table_until: date = date.min  # a declared table is surely under way until then
+
+
+def find_meetings(seasons: dict[str, Pairings], competition: Competition) -> Iterator[Meeting]:
+    """Yield every match as its reports, its number among that pairing's, and whether it is a play-off."""
+    for season, known in _frequencies(seasons, competition).items():
+        pairings, guests = seasons[season], known.guests
+        split = {pairing: _split(reports, known) for pairing, reports in pairings.items() if len(reports) > 1}
+        for pairing, all_reports in pairings.items():
+            with_guest = not guests.isdisjoint(pairing)
+            if len(all_reports) == 1:
+                yield all_reports, 1, with_guest
+                continue
+            two_legs = not known.repeats and len(split.get(pairing[::-1], ())) > 1
+            for number, reports in enumerate(split[pairing], 1):
+                after_season = number > 1 and reports[-1].day > known.all_met
+                yield reports, number, with_guest or (after_season and (known.once or two_legs))
+
+
+def hosts_once(competition: Competition, season: str) -> bool:
+    """Say whether the rules are those of a league in which a host receives each visitor once."""
+    rules = competition.rules.for_season(season)
+    stated = competition.kind == "league" and bool(rules.clubs or rules.meetings)
+    return stated and not rules.repeats
+
+
+def _frequencies(seasons: dict[str, Pairings], competition: Competition) -> dict[str, _Frequency]:
+    rules_of = {season: competition.rules.for_season(season) for season in seasons}
+    if competition.kind == "cup":
+        return {
+            s: _Frequency(knockout=True, table_until=_table_until(seasons[s], rules_of[s])) for s in seasons
+        }
+    repeating = {
+        season
+        for season, rules in rules_of.items()
+        if rules.repeats or (not rules.meetings and _pairings_repeat(seasons[season]))
+    }
+    latest = max(seasons, default="")
+    formats = {}
+    for season, pairings in seasons.items():
+        rules, repeats = rules_of[season], season in repeating
+        as_ever = len(seasons) > 1 and not repeating
+        once = not repeats and (as_ever or hosts_once(competition, season))
+        first_days = {pairing: reports[0].day for pairing, reports in pairings.items()}
+        guests = frozenset(_guests(first_days, rules.clubs, over=season < latest))
+        known = _Frequency(once, repeats, _all_met(pairings, guests), guests)
+        formats[season] = known._replace(table_until=_table_until(pairings, rules))
+    return formats
+
+
+def _table_until(pairings: Pairings, rules: Rules) -> date:
+    days = sorted(reports[0].day for reports in pairings.values())[: early_pairings(rules)]
+    return date.max if len(days) < early_pairings(rules) else max(days, default=date.min)
+
+
+def _pairings_repeat(pairings: Pairings) -> bool:
+    """Say whether a feed lists more second meetings than play-offs would explain."""
+    repeated = sum(_listed_twice(reports) for reports in pairings.values() if len(reports) > 1)
+    return repeated >= 2 and 2 * repeated >= len({home for home, _ in pairings})
+
+
+def _listed_twice(reports: list[Report]) -> bool:
+    if not reports[0].match.day:
+        return len(_split(reports, _Frequency())) > 1
+    firsts: dict[int, Report] = {}
+    return reports[-1].day - reports[0].day > _SAME_WEEKEND and any(
+        report.day - (first := firsts.setdefault(report.voice.number, report)).day > _SAME_WEEKEND
+        and not (report.day - first.day <= _MOVE_AMONG_REPEATS and _is_duplicate(report, first, _Frequency()))
+        for report in reports
+        if report.match.status not in _CALLED_OFF and not report.match.playoff
+    )
+
+
+def _all_met(pairings: Pairings, guests: frozenset[str]) -> date:
+    """Return the day by which every host had received every visitor, or date.max if that is to come."""
+    days = [reports[0].day for pairing, reports in pairings.items() if guests.isdisjoint(pairing)]
+    clubs = len(set(chain.from_iterable(pairings)) - guests)
+    return max(days) if days and len(days) >= _ALL_BUT_A_FEW * clubs * (clubs - 1) else date.max
+
+
+def _split(reports: list[Report], known: _Frequency) -> list[list[Report]]:
+    meetings = [[reports[0]]]
+    for report in reports[1:]:
+        if report.match.day is None:
+            same = next((meeting for meeting in meetings if _fits_undated(report, meeting, known)), None)
+        else:
+            # A source that lists both days knows best whether they are two matches, so it speaks for the day.
+            that_day = (other for other in reports if other.day == report.day)
+            same = (
+                meetings[-1] if all(_is_same_match(each, meetings[-1], known) for each in that_day) else None
+            )
+        if same:
+            same.append(report)
+        else:
+            meetings.append([report])
+    return meetings
+
+
+def _fits_undated(report: Report, meeting: list[Report], known: _Frequency) -> bool:
+    """Say whether an undated report is of this meeting. It is not if its source has another score for it."""
+    match, own = report.match, [other.match for other in meeting if other.voice == report.voice]
+    if known.repeats and any(not (match.round and match.round == other.round) for other in own):
+        return False
+    return not match.decided or all(_scores(other) == _scores(match) for other in own if other.decided)
+
+
+def _scores(match: Match) -> tuple[Score | None, ...]:
+    return match.score, match.extra_time, match.shootout
+
+
+def _is_duplicate(report: Report, earlier: Report, known: _Frequency) -> bool:
+    """Say whether a league match is listed again under another date, as its round or its score shows."""
+    match, other, gap = report.match, earlier.match, report.day - earlier.day
+    in_table = report.day <= known.table_until and not read_round(match.round).knockout
+    if len({match.score, other.score} - {None}) > 1 or match.playoff or other.playoff:
+        return False
+    if known.knockout and not in_table:
+        return False
+    if match.round and other.round:
+        same_round = match.round == other.round and not read_round(match.round).knockout
+        return same_round and (gap <= _LONGEST_MOVE or not known.repeats)
+    none_due = (in_table and gap <= _MOVE_AMONG_REPEATS) or not (known.repeats or report.day > known.all_met)
+    return match.decided and other.decided and none_due
+
+
+def _is_same_match(report: Report, meeting: list[Report], known: _Frequency) -> bool:
+    """Say whether a report, dated no earlier than those of the meeting, is of the same match."""
+    gap, match = report.day - meeting[-1].day, report.match
+    if match.tournament and any(other.voice == report.voice for other in meeting):
+        return False  # nations often meet again within days, and their list has each match once
+    if not gap or any(_is_duplicate(report, other, known) for other in meeting):
+        return True
+    if known.repeats and gap > _MOVE_AMONG_REPEATS and meeting[-1].match.score:
+        return False
+    own = [other.match for other in meeting if other.voice == report.voice]
+    if match.source_id and any(other.source_id == match.source_id for other in own):
+        return True
+    if known.repeats and own and report.voice.provider == "own" and own[-1].status not in _CALLED_OFF:
+        return False
+    prices = {each.odds for each in (match, *own) if each.decided and each.odds}
+    if known.repeats and gap.days > 1 and len(prices) > 1:
+        return False  # a play-off may repeat the last round's pairing and its score, but not its prices
+    another_score = match.decided and any(other.decided and other.score != match.score for other in own)
+    if gap <= _SAME_WEEKEND and not (known.knockout and own):
+        return not another_score or (gap.days == 1 and report.voice.provider != "own")
+    if match.playoff and not any(other.match.playoff for other in meeting):
+        return False
+    if not any(other.match.decided for other in meeting):
+        return not (known.repeats and own and own[-1].status not in _CALLED_OFF)
+    if report.day > known.all_met or another_score:
+        return False
+    if known.knockout:  # the same score from another feed is the same tie, whatever its date
+        return not own and (gap <= _LONGEST_MOVE or match.score == meeting[-1].match.score)
+    return known.once or (not own and gap <= (_MOVE_AMONG_REPEATS if known.repeats else _LONGEST_MOVE))
+
+
+def _guests(pairings: Mapping[tuple[str, str], date], league_size: int | None, *, over: bool) -> set[str]:
+    """Find the clubs of other divisions, which turn up only when their opponents have finished the season.
+
+    `pairings` has the first day of each. `over` says that a later season is known, in which case the file
+    may have begun in the middle of this one.
+    """
+    counts = Counter(chain.from_iterable(pairings))
+    most = min(_MOST_PAIRINGS_OF_A_GUEST, max(counts.values()) // 3)
+    rare = {club for club, count in counts.items() if count <= most}
+    if not rare:
+        return set()
+    league = {pairing: day for pairing, day in pairings.items() if rare.isdisjoint(pairing)}
+    members = len(counts) - len(rare)
+    began_earlier = over and members == league_size
+    if not league or not (began_earlier or len(league) >= _NEARLY_ALL * members * (members - 1)):
+        return set()
+    last_day = max(league.values())
+
+    def has_finished(club: str, on: date) -> bool:
+        if on > last_day or club in rare:
+            return on > last_day
+        return sum(day < on for pairing, day in league.items() if club in pairing) >= 2 * (members - 1)
+
+    early = set()
+    for home, away in pairings.keys() - league.keys():
+        day = pairings[home, away]
+        early |= {club for club, rival in ((home, away), (away, home)) if not has_finished(rival, day)}
+    return rare - early
