@@ -35,7 +35,7 @@ from pitchcast.sources.http.fetcher import Fetcher
 from pitchcast.sources.reading import account
 from pitchcast.sources.registry import PROVIDERS, credits_for, marks_extra_time, reach_of
 from pitchcast.store.database import Database, open_copy
-from pitchcast.store.results import load_words
+from pitchcast.store.results import load_snapshots
 from pitchcast.store.state import load_state
 
 
@@ -122,7 +122,7 @@ def _feeds(db: Database, competition: Competition, fetcher: Fetcher) -> str:
     ingested = ingest(db, competition, fetcher, now)
     raise_together(list(ingested.failures.values()))
     inputs = inputs_at(ingested.results, now)
-    feeds = [word.feed for word in load_words(db, competition.key).values()]
+    feeds = [word.feed for word in load_snapshots(db, competition.key).values()]
     reach = reach_of(source.type for source in competition.sources)
     lacks = gaps.record_troubles(inputs, inputs.wholeness, now, reach)
     found = lacks or gaps.fixture_troubles(inputs, now, competition.national, short_notice=True)
