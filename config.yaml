@@ -8,10 +8,11 @@ site:
   dir: site
   # base_url: https://example.org/forecasts  # where readers find the site; posts link to it
 
-# Without this block, only the site is built. The bot's token goes in TELEGRAM_BOT_TOKEN.
+# With no chat, posts go only to the site's share page. Telegram's token goes in TELEGRAM_BOT_TOKEN.
 # telegram:
 #   chat_id: "@my_channel"
 #   admin_chat_id: 123456  # alerts go here
+# discord: {}  # the webhook's address goes in DISCORD_WEBHOOK_URL
 
 # The sources are the presets' own, written out so that each can be given a `base_url`.
 # docs/sources.md has their terms: football-data.co.uk is meant for private use.

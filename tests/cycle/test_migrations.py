@@ -38,10 +38,10 @@ def test_every_kind_of_note_becomes_state(released):
     with open_database(released) as db:
         state = load_state(db)
     assert (state.identity, state.mode) == ("c7fa3b12d96e4cb7af164d5795d92706", "rehearsal")
-    assert (state.last_cycle, state.receipts_lost) == (at("2025-03-28T12:00"), at("2025-03-01"))
+    assert (state.last_cycle, state.restored_at) == (at("2025-03-28T12:00"), at("2025-03-01"))
     assert state.next_previews == {"league": at("2025-04-03T15:00")}
     assert (state.short_notice, state.uploaded, state.has_receipts) == ({"league"}, "abc", True)
-    assert state.pauses == {"channel": (2, at("2025-03-01"), True, "Down.")}
+    assert state.pauses == {"telegram/channel": (2, at("2025-03-01"), True, "Down.", "")}
     assert state.moved_chats == {"-5": "-1005"}
 
 

@@ -7,8 +7,7 @@ from pitchcast.config.presets.catalog import club_names, listed_countries
 from pitchcast.domain.verdicts import Decider, Need, Verdict
 from pitchcast.publish.messages import plain_text
 from pitchcast.publish.telegram.bot.answers import answer_question
-from pitchcast.publish.telegram.bot.directory import Directory
-from pitchcast.publish.telegram.bot.guessing import best_matches
+from pitchcast.publish.telegram.bot.directory import ClubDirectory, best_matches
 from pitchcast.publish.telegram.bot.replies import Replies
 from pitchcast.report.facts.clubs import focus_club
 from pitchcast.simulate.outlook.whole import table_so_far
@@ -29,7 +28,7 @@ def competitions(played):
 def ask(played, competitions):
     def ask(command, argument=""):
         parts, buttons = answer_question(
-            Replies(Directory(competitions), played.settings, played.now), command, argument
+            Replies(ClubDirectory(competitions), played.settings, played.now), command, argument
         )
         played.queue(f"question {len(played.channel)}", *parts)
         assert played.deliver() == 1 + len(parts)
@@ -185,7 +184,7 @@ def test_short_names(competitions, typed, club):
     names = [*club_names("Norway"), *club_names("England")]
     teams = [competitions[0].forecast.teams[0].model_copy(update={"name": name}) for name in names]
     stored = _with_forecast(competitions[0], teams=teams, competition="premier-league")
-    assert Directory([stored]).find_clubs(typed) == (1, [club])
+    assert ClubDirectory([stored]).find_clubs(typed) == (1, [club])
 
 
 def test_every_short_name_is_of_a_listed_club():

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from pitchcast.domain.match import Score, Status
 from pitchcast.store import archive, forecasts
 from pitchcast.store.competition import load_competition
-from pitchcast.store.problems import Problem, save_problem
+from pitchcast.store.problems import OpenProblem, save_problem
 from tests.support.reports import CUP, FIRST_CYCLE, HOSTILE, LEAGUE, MONDAY, PREVIEWED, REVIEWED, report_pages
 
 ROUND = f"{LEAGUE}/rounds/{REVIEWED}"
@@ -132,7 +132,7 @@ def test_a_postponed_match_is_named_as_such_and_not_graded(db):
 
 def test_only_the_current_report_says_that_it_is_out_of_date(db):
     before = report_pages(db)[f"{LEAGUE}/report.md"].fingerprint
-    save_problem(db, Problem(LEAGUE, "gate", "Refused.", FIRST_CYCLE, outdates=True))
+    save_problem(db, OpenProblem(LEAGUE, "gate", "Refused.", FIRST_CYCLE, outdates=True))
 
     pages = report_pages(db)
 

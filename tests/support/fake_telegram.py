@@ -163,7 +163,8 @@ class FakeTelegram:
             "old_chat_member": {"user": BOT, "status": "member"},
             "new_chat_member": {"user": BOT, "status": "kicked", "until_date": 0},
         }
-        self._update(my_chat_member=self._envelope(chat, 0) | change | {"from": _person(chat)})
+        where = {"chat": self._envelope(chat, 0)["chat"], "date": int(self.clock()), "from": _person(chat)}
+        self._update(my_chat_member=where | change)
 
     def _update(self, **content):
         with self._changed:
@@ -331,7 +332,12 @@ class FakeTelegram:
         if str(fields["chat_id"]) not in self.migrated:
             self._chat(fields)
         manage = ["can_manage_chat", "can_manage_video_chats", "can_delete_messages", "can_change_info"]
-        members = ["can_restrict_members", "can_promote_members", "can_invite_users"]
+        members = [
+            "can_restrict_members",
+            "can_promote_members",
+            "can_invite_users",
+            "can_send_welcome_messages",
+        ]
         stories = ["can_post_stories", "can_edit_stories", "can_delete_stories"]
         rights = dict.fromkeys([*manage, *members, *stories, "can_be_edited", "is_anonymous"], False)
         return rights | {"status": "administrator", "user": BOT, "can_post_messages": self.may_post}

@@ -74,12 +74,12 @@ def load_config(path: Path) -> Config:
                 ("competitions", index), f"the address `{competition.key}` is taken. Set another `key` here."
             )
         competitions[competition.key] = competition
-    for key in file.telegram.chats if file.telegram else ():
-        if key not in competitions:
-            raise text.error(
-                ("telegram", "chats", key),
-                f"no competition has the key `{key}`. Use {', '.join(competitions)}.",
-            )
+    for platform in file.platforms:
+        for key in sorted(platform.own_chats.keys() - competitions.keys()):
+            advice = f"Use {', '.join(competitions)}."
+            raise text.error((platform.key, "chats", key), f"no competition has the key `{key}`. {advice}")
+    if text.has(("discord",)) and not file.discord:
+        raise text.error(("discord",), "write `discord: {}` to post on Discord, or else remove the line.")
     published = tuple(competitions.values())
     brought_in, chosen = _brought_in(text, file, folder, published)
     own_sources = tuple(source for each in (*published, *chosen) for source in each.sources)

@@ -10,6 +10,7 @@ import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from pitchcast.config.secrets import CHAT_SECRETS
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.text import decode
 
@@ -139,8 +140,8 @@ def _explain(model: type[BaseModel], fault: ErrorDetails) -> str:
 
 
 def _advice(unknown: str, model: type[BaseModel]) -> str:
-    if "token" in unknown or unknown == "api_key":
-        return "Secrets are read only from the environment: TELEGRAM_BOT_TOKEN, and each provider's key."
+    if "token" in unknown or "webhook" in unknown or unknown == "api_key":
+        return f"Secrets are read only from the environment: {', '.join(CHAT_SECRETS)}, and providers' keys."
     valid = list(model.model_fields)
     (nearest,) = difflib.get_close_matches(unknown, valid, n=1, cutoff=0)
     parents = [f"`{name}`" for name in valid if unknown in _model_at(model, (name,)).model_fields]

@@ -28,7 +28,7 @@ def report_troubles(
     known = {problem.key: problem for problem in problems.load_problems(cycle.db, scope)}
     told = {key for key, problem in known.items() if problem.told}
     current = [
-        problems.Problem(
+        problems.OpenProblem(
             *(scope, key, redact(trouble.message), known[key].since if key in known else cycle.now),
             outdates=trouble.outdates,
             told=heard or key in told,
@@ -91,7 +91,7 @@ def _first_sentence(message: str) -> str:
     return re.split(r"(?<=[a-z)]\.)\s", message, maxsplit=1)[0]
 
 
-def _alert(cycle: Context, heading: str, about: Sequence[problems.Problem]) -> None:
+def _alert(cycle: Context, heading: str, about: Sequence[problems.OpenProblem]) -> None:
     if about:
         first = about[0]
         key = f"{heading}/{first.scope}/{first.key}/{first.since.isoformat()}"

@@ -29,7 +29,7 @@ def delete_round(db: Database, round_: Round) -> None:
 def load_rounds(
     db: Database, competition: str, season: str | None = None, since: date = date.min
 ) -> list[Round]:
-    """Oldest first; of every season unless one is named."""
+    """Returns the announced rounds of one season or of all, oldest first."""
     rows = db.execute(
         """SELECT document FROM rounds WHERE competition = :competition AND id >= :since
            AND (:season IS NULL OR season = :season) ORDER BY id""",
@@ -44,7 +44,7 @@ def round_as_json(db: Database, competition: str, round_id: str) -> dict[str, An
 
 
 def archived_competitions(db: Database) -> list[str]:
-    """Also those that are no longer configured, whose reports keep their addresses."""
+    """Lists the competitions with reports, also those that are no longer configured."""
     return [row[0] for row in db.execute("SELECT DISTINCT competition FROM rounds ORDER BY 1")]
 
 
@@ -59,7 +59,7 @@ def delete_week(db: Database, week: Week) -> None:
 
 
 def load_weeks(db: Database, since: date = date.min) -> list[Week]:
-    """Oldest first."""
+    """Returns the weekly reports, oldest first."""
     rows = db.execute("SELECT document FROM weeks WHERE monday >= ? ORDER BY monday", (since.isoformat(),))
     return [Week.model_validate_json(row["document"]) for row in rows]
 

@@ -44,7 +44,7 @@ def follow_record(db: Database, competition: str, matches: Mapping[str, Match]) 
 
 
 def load_calls(db: Database, competition: str, season: str | None = None) -> list[Call]:
-    """Oldest first; of every season unless one is named."""
+    """Returns the calls of one season or of all, oldest first."""
     rows = db.execute(
         """SELECT key, calls.season, day, home, away, home_goals, away_goals, p_home, p_draw, p_away,
                   market_home, market_draw, market_away, forecast, made_at, sealed
@@ -72,7 +72,7 @@ def load_calls(db: Database, competition: str, season: str | None = None) -> lis
 
 
 def load_called_fixture(db: Database, competition: str, key: str) -> Fixture | None:
-    """All that the call's forecast said of the match."""
+    """Returns all that the last forecast before a played match said of it."""
     row = db.execute(
         "SELECT fixture FROM calls WHERE competition = ? AND key = ?", (competition, key)
     ).fetchone()

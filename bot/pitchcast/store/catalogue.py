@@ -23,7 +23,7 @@ class ListedWeek(NamedTuple):
 
 
 def list_rounds(db: Database) -> list[ListedRound]:
-    """Of every competition, newest first."""
+    """Lists the rounds of every competition, newest first."""
     rows = db.execute(
         """SELECT competition, season, id,
                   json_extract(document, '$.revision'), json_extract(document, '$.preview_forecast')
@@ -33,7 +33,7 @@ def list_rounds(db: Database) -> list[ListedRound]:
 
 
 def list_weeks(db: Database) -> list[ListedWeek]:
-    """Newest first."""
+    """Lists the weekly reports, newest first."""
     rows = db.execute(
         """SELECT monday, json_extract(document, '$.revision'),
                   group_concat(json_extract(value, '$.competition'), '/')

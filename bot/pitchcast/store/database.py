@@ -17,7 +17,7 @@ _APPLICATION_ID = 0x50434153  # "PCAS"
 
 @contextmanager
 def open_database(path: Path) -> Iterator[Database]:
-    """A connection on which each statement commits by itself, unless it is inside `transaction`."""
+    """Opens and upgrades the store. Each statement commits by itself, unless it is inside `transaction`."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with closing(sqlite3.connect(path, isolation_level=None, timeout=30)) as db:
         db.row_factory = sqlite3.Row
@@ -46,7 +46,7 @@ def open_to_read(path: Path) -> AbstractContextManager[Database]:
 
 @contextmanager
 def transaction(db: Database) -> Iterator[None]:
-    """All or nothing. One that is opened inside another joins it."""
+    """Commits all of a block or none of it. A transaction that is opened inside another joins it."""
     if db.in_transaction:
         yield
         return
@@ -56,7 +56,7 @@ def transaction(db: Database) -> Iterator[None]:
 
 
 def copy_database(source: Path, target: Path) -> None:
-    """A consistent copy, also while another process is writing. One that is damaged is refused."""
+    """Makes a consistent copy, also while another process is writing. A damaged file is refused."""
     with (
         _naming_damage(source),
         closing(sqlite3.connect(source)) as db,
@@ -77,7 +77,7 @@ def is_sound_store(path: Path) -> bool:
 
 
 def keep_only_results(db: Database) -> None:
-    """For a throwaway copy: it forgets all that has been forecast and published."""
+    """Makes a throwaway copy of the store forget all that has been forecast and published."""
     for table in (
         "calls",
         "playables",

@@ -7,7 +7,7 @@ _NAMES = ("key", "name", "team", "day")  # what tells the items of a list apart,
 
 
 def difference(new: Any, old: Any) -> Any:
-    """A field that is the same is left out, and a decimal becomes the whole millionths that it has moved."""
+    """Returns the fields of `new` that differ, with each decimal as the millionths that it has moved."""
     if isinstance(new, dict) and isinstance(old, dict):
         changed = (field for field in new if field in _NAMES or field not in old or new[field] != old[field])
         return {field: difference(new[field], old.get(field)) for field in changed}
@@ -19,7 +19,7 @@ def difference(new: Any, old: Any) -> Any:
 
 
 def restored(change: Any, old: Any) -> Any:
-    """Wrong where a field was removed or changed its type, so check it before relying on a difference."""
+    """Undoes `difference`. It is wrong where a field was removed or changed its type, so check it first."""
     if isinstance(change, dict) and isinstance(old, dict):
         return old | {field: restored(value, old.get(field)) for field, value in change.items()}
     if isinstance(change, list) and isinstance(old, list):

@@ -70,7 +70,7 @@ def count_followers(data_dir: Path) -> int:
 
 
 def copy_followers(data_dir: Path, target: Path) -> None:
-    """The copy will not know what was sent after it, so once restored it sends nothing that is due then."""
+    """Makes a backup which, once put back, sends nothing that is due then, since that may have gone out."""
     copy_database(data_dir / FILE_NAME, target)
     with closing(sqlite3.connect(target, isolation_level=None)) as copy:
         copy.execute("DELETE FROM watched")
@@ -163,7 +163,7 @@ class Followers:
         self.db.execute("UPDATE sending SET in_doubt_until = ?", (restored_at.timestamp(),))
 
     def next_recipient(self, key: str, clubs: tuple[str, str]) -> Recipient | None:
-        """With nobody left the dispatch is closed, also to those who follow these clubs later."""
+        """Returns who is next. With nobody left, the dispatch is closed to later followers too."""
         query = """SELECT iif(earliest > in_doubt_until, reached, last), last
                    FROM dispatches, sending WHERE key = ?"""
         reached, last = self.db.execute(query, (key,)).fetchone()

@@ -71,7 +71,7 @@ def first_entry(db: Database, competition: str) -> Entry | None:
 
 
 def latest_entry(db: Database, competition: str, before: datetime | None = None) -> Entry | None:
-    """The last that was made live. If none was made `before`, the last reconstruction as of then."""
+    """Finds the last Forecast made live. If none was made `before`, it finds a reconstruction as of then."""
     moment = before.isoformat() if before else "9999"
     live = "competition = ? AND reconstructed = 0 AND made_at < ? ORDER BY id DESC"
     past = "competition = ? AND reconstructed = 1 AND made_at <= ? ORDER BY made_at DESC, id DESC"
@@ -84,7 +84,7 @@ def season_entries(db: Database, competition: str, *seasons: str) -> list[Entry]
 
 
 def load_forecast(db: Database, forecast_id: int) -> Forecast:
-    """Without its `playable`: see `load_playable`."""
+    """Returns a Forecast without its what-if data, which `load_playable` reads."""
     forecast = _parsed(_in_todays_language(db, forecast_id, _document(db, forecast_id)))
     if forecast.kind == "league" and not forecast.season and "standings" not in forecast.model_fields_set:
         from pitchcast.simulate.outlook.whole import table_so_far  # release 0.1.0 did not store it
@@ -130,7 +130,7 @@ def _renamed_nations(clubs: str) -> dict[bytes, bytes]:
 
 
 def _packed(db: Database, forecast: Forecast) -> tuple[int | None, bytes]:
-    """As its differences from a recent Forecast that is stored whole, which takes a third less."""
+    """Packs a Forecast as its differences from a recent one that is stored whole, which saves a third."""
     document = forecast.model_dump_json().encode()
     (base,) = db.execute(
         """SELECT max(id) FILTER (WHERE base IS NULL) FROM (SELECT id, base FROM forecasts

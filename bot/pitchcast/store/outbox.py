@@ -132,7 +132,7 @@ def claim(db: Database, message: Message, chat: str) -> bool:
 def mark(
     db: Database, message: Message, state: State, reason: str = "", message_id: int | None = None
 ) -> None:
-    """A picture is kept while it may yet be sent, or take the place of an earlier one."""
+    """Records a message's state. Its picture is kept while it may yet be sent, or replace an earlier one."""
     done = state in (State.SENT, State.DROPPED) or (state is State.EXPIRED and message.looks_ahead)
     db.execute(
         """UPDATE messages SET state = ?, reason = ?, message_id = ?, picture = iif(?, NULL, picture)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pitchcast.store.database import Database
 
 
-class Problem(NamedTuple):
+class OpenProblem(NamedTuple):
     scope: str
     key: str
     message: str
@@ -15,22 +15,22 @@ class Problem(NamedTuple):
     told: bool = False
 
 
-def load_problems(db: Database, scope: str | None = None) -> list[Problem]:
+def load_problems(db: Database, scope: str | None = None) -> list[OpenProblem]:
     rows = db.execute(
         "SELECT * FROM problems WHERE :scope IS NULL OR scope = :scope ORDER BY since, key", {"scope": scope}
     )
     return [
-        Problem(scope, key, message, datetime.fromisoformat(since), bool(outdates), bool(told))
+        OpenProblem(scope, key, message, datetime.fromisoformat(since), bool(outdates), bool(told))
         for scope, key, message, since, outdates, told in rows
     ]
 
 
-def save_problem(db: Database, problem: Problem) -> None:
+def save_problem(db: Database, problem: OpenProblem) -> None:
     row = (*problem[:3], problem.since.isoformat(), *problem[4:])
     db.execute("INSERT OR REPLACE INTO problems VALUES (?, ?, ?, ?, ?, ?)", row)
 
 
-def delete_problem(db: Database, problem: Problem) -> None:
+def delete_problem(db: Database, problem: OpenProblem) -> None:
     db.execute("DELETE FROM problems WHERE scope = ? AND key = ?", (problem.scope, problem.key))
 
 

@@ -34,7 +34,7 @@ _MEMBERS = TypeAdapter(dict[str, Seen])
 
 
 def load_pools(db: Database, competitions: Collection[str]) -> list[StoredPool]:
-    """Those that hold any of the competitions."""
+    """Returns the pools that hold any of the competitions."""
     rows = db.execute("SELECT id, made_at, members FROM ratings ORDER BY id")
     pools = (
         StoredPool(id_, datetime.fromisoformat(at), _MEMBERS.validate_json(seen)) for id_, at, seen in rows

@@ -111,7 +111,7 @@ class Receipts:
 
     @cached_property
     def _read(self) -> dict[str, Receipt] | None:
-        """It is None if the file is missing, emptied or damaged, so that nothing says what was posted."""
+        """Reads the receipts, or returns None if the file is missing, emptied or damaged."""
         try:
             written = json.loads(self._path.read_bytes())
             receipts = {

@@ -20,6 +20,7 @@ ALTER TABLE posts_by_platform RENAME TO posts;
 UPDATE state SET document = json_set(document, '$.pauses', json(
     (SELECT json_group_object('telegram/' || key, json(value)) FROM json_each(document, '$.pauses'))
 ));
+UPDATE state SET document = json_set(document, '$.restored_at', json_extract(document, '$.receipts_lost'));
 UPDATE problems SET key = 'telegram/' || key WHERE scope = ':outbox' AND key NOT LIKE 'post/%';
 
 -- The latest posts of each competition, whole, for its share page.

@@ -12,7 +12,7 @@ SCHEMA = int(_STEPS[-1].name[:3])
 
 
 def run_steps(db: sqlite3.Connection, after: int) -> None:
-    """Inside the caller's transaction."""
+    """Runs the steps that follow a schema's number, inside the caller's transaction."""
     for step in _STEPS:
         if int(step.name[:3]) <= after:
             continue

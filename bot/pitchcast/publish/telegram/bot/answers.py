@@ -134,7 +134,7 @@ def _season(replies: Replies, stored: StoredCompetition) -> SeasonMatches:
 
 
 def _foremost(lines: Sequence[MatchLine], stored: StoredCompetition) -> list[MatchLine]:
-    """Of a long round, the matches of the strongest clubs."""
+    """Shortens a long round to the matches of the strongest clubs."""
     rank = {club.name: rank for rank, club in enumerate(stored.forecast.teams)}
     best = sorted(lines, key=lambda line: min(rank.get(name, len(rank)) for name in line.match.pairing))
     return [line for line in lines if line in best[:_MOST_MATCHES]]

@@ -9,7 +9,7 @@ from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.match import Match
 from pitchcast.domain.verdicts import Decider
 from pitchcast.publish.telegram.bot.commands import Answer, Button, handle
-from pitchcast.publish.telegram.bot.directory import Directory
+from pitchcast.publish.telegram.bot.directory import ClubDirectory
 from pitchcast.publish.telegram.bot.replies import MOST_CHOICES, MOST_CLUBS, Replies
 from pitchcast.report import addresses
 from pitchcast.report.facts.lines import MatchLine
@@ -56,14 +56,14 @@ def match(replies: Replies, typed: str) -> Answer:
     return _chances(replies, *ahead[0]) if ahead else team(replies, handle(clubs[0]))
 
 
-def names_two_clubs(directory: Directory, typed: str) -> bool:
-    """Each half fits a club better than the whole does."""
+def names_two_clubs(directory: ClubDirectory, typed: str) -> bool:
+    """Says whether the text's two halves each fit a club better than the whole does."""
     fits = [directory.find_clubs(side).fit for side in _two_sides(directory, typed)]
     return min(fits, default=0) > directory.find_clubs(typed).fit
 
 
 def deciders_of(line: MatchLine, forecast: Forecast) -> list[Decider]:
-    """What this match can settle for its two clubs, by itself or with those around it."""
+    """Lists what a match can settle for its two clubs, by itself or with those around it."""
     if not (starts := line.match.starts):
         return []
     lines = map(MatchLine.of, forecast.fixtures)
@@ -72,8 +72,8 @@ def deciders_of(line: MatchLine, forecast: Forecast) -> list[Decider]:
     return round_deciders(forecast.model_copy(update={"deciders": own}), around, None)
 
 
-def _two_sides(directory: Directory, typed: str) -> Sequence[str]:
-    """With nothing between the clubs, the split that fits both best."""
+def _two_sides(directory: ClubDirectory, typed: str) -> Sequence[str]:
+    """Splits a text into two clubs. With no word between them, it takes the split that fits best."""
     if len(sides := _VERSUS.split(typed)) == 2 and all(side.strip() for side in sides):
         return [side.strip() for side in sides]
     words = typed.split()[:8] if " " in typed else typed.split("-", 1)
@@ -98,7 +98,7 @@ def _between(replies: Replies, sides: Sequence[str]) -> Answer:
 
 
 def _meeting(replies: Replies, home: str, away: str) -> tuple[StoredCompetition, MatchLine] | None:
-    """The next with that host, or on neutral ground. Failing that, as if they met today."""
+    """Finds the clubs' next match with that host or on neutral ground, or else has them meet today."""
     directory = replies.directory
     for stored, line in replies.matches_ahead(home):
         pair = [directory.id_of(stored, name) for name in line.match.pairing]
@@ -117,7 +117,7 @@ def _chances(replies: Replies, stored: StoredCompetition, line: MatchLine) -> An
     return replies.about("match", stored, buttons, line=line, deciders=deciders_of(line, stored.forecast))
 
 
-def _pairing_buttons(directory: Directory, pairs: Sequence[Sequence[str]]) -> list[Button]:
+def _pairing_buttons(directory: ClubDirectory, pairs: Sequence[Sequence[str]]) -> list[Button]:
     known = [pair for pair in pairs if directory.entrants.keys() >= set(pair)][:MOST_CHOICES]
     return [
         Button(

@@ -68,7 +68,7 @@ def in_language(settings: Settings, language: str) -> Settings:
 
 
 def names_in(settings: Settings) -> dict[str, str]:
-    """What each command is called in the reader's language."""
+    """Returns each command's name in the reader's language, by its English name."""
     return {name: wording(settings).pgettext("command", name) for name in QUESTIONS | FOLLOWING | HELP}
 
 
@@ -80,7 +80,7 @@ def commands_by_name(settings: Settings) -> dict[str, str]:
 
 
 def menu(settings: Settings) -> dict[str, str]:
-    """Descriptions, by the commands' names."""
+    """Returns the description of each command on offer, by its name."""
     offered = QUESTIONS | (FOLLOWING if settings.takes_followers else {}) | HELP
     names = names_in(settings)
     return {names[command]: wording(settings).gettext(text) for command, text in offered.items()}

@@ -1,6 +1,7 @@
 """The competitions and clubs that readers can ask about, by what they type or press."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from difflib import SequenceMatcher
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,14 +9,15 @@ from pitchcast.config.presets.catalog import load_preset, name_in, nicknames, pr
 from pitchcast.domain.club import current_names
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.moment import Entry
+from pitchcast.domain.spelling import Spellings, words
 from pitchcast.publish.telegram.bot.commands import LANGUAGES, handle
-from pitchcast.publish.telegram.bot.guessing import best_matches
 from pitchcast.report.facts.clubs import club_spellings
 from pitchcast.store.competition import StoredCompetition, load_competition
 from pitchcast.store.database import Database
 from pitchcast.store.followers import FollowedClub, Followers
 from pitchcast.store.results import load_clubs
 
+_CLOSE_ENOUGH = 0.75
 _PRESETS = frozenset(preset_keys())
 
 
@@ -26,7 +28,7 @@ class DirectoryCache:
         self._keys = keys
         self._kept: dict[str, tuple[Entry, dict[str, object]]] = {}
 
-    def open(self, db: Database) -> "Directory":
+    def open(self, db: Database) -> "ClubDirectory":
         competitions = [stored for key in self._keys if (stored := load_competition(db, key))]
         for stored in competitions:
             entry, parts = self._kept.get(stored.key, (None, {}))
@@ -35,11 +37,11 @@ class DirectoryCache:
                 parts = {"forecast": _light(stored.forecast), "matches": matches}
                 self._kept[stored.key] = stored.entry, parts
             vars(stored).update(parts)  # its cached properties
-        return Directory(competitions)
+        return ClubDirectory(competitions)
 
 
 def _light(forecast: Forecast) -> Forecast:
-    """Without what only charts show, since the service keeps it in memory."""
+    """Drops from a Forecast what only charts show, since the service keeps it in memory."""
     parts = {
         "checks": forecast.checks.model_copy(update={"traces": ()}),
         "teams": tuple(team.model_copy(update={"history": ()}) for team in forecast.teams),
@@ -64,8 +66,8 @@ class Found(NamedTuple):
     keys: list[str]  # all that fit so well
 
 
-class Directory:
-    """Clubs go by their ids."""
+class ClubDirectory:
+    """Holds every club of the configured competitions, by its id."""
 
     def __init__(self, competitions: Sequence[StoredCompetition]) -> None:
         self.competitions = competitions
@@ -85,7 +87,7 @@ class Directory:
         return self.ids[stored.key].get(name, name)
 
     def at_home(self, club: str) -> Entrant:
-        """In its league, if that is configured."""
+        """Returns the club's entry in its league, or in a cup if no league of its is configured."""
         return self.entrants[club][0]
 
     def as_followed(self, club: str) -> FollowedClub:
@@ -106,7 +108,7 @@ class Directory:
         return self._found[typed]
 
     def find_subject(self, typed: str) -> tuple[str | None, StoredCompetition | None]:
-        """One club, or a competition, or neither."""
+        """Returns the one club or else the competition that was typed. Both are None if neither fits."""
         spellings = {
             stored.key: (stored.key, *(forecast_in(language, stored).name for language in LANGUAGES))
             for stored in self.competitions
@@ -127,15 +129,41 @@ class Directory:
 
 
 def find(typed: str, spellings: Mapping[str, tuple[str, ...]]) -> Found:
-    """As `best_matches`, but a button's handle or a link's id is taken at its word."""
+    """Finds what was typed among the spellings. A button's handle or a link's id must match exactly."""
     if typed.startswith("#"):
         return Found(1, [key for key in spellings if handle(key) == typed])
     fit, found = best_matches(typed, spellings)
     return Found(1, [typed]) if fit < 1 and typed in spellings else Found(fit, found)
 
 
+def best_matches(typed: str, spellings: Spellings) -> tuple[float, list[str]]:
+    """Returns how good the best match is, from 0 to 1, and every name that is as good."""
+    likeness = {name: _likeness(typed, others) for name, others in spellings.items()}
+    best = max(likeness.values(), default=0)
+    return best, [name for name in likeness if likeness[name] == best > 0]
+
+
+def _likeness(typed: str, spellings: Iterable[str]) -> float:
+    return max(_likeness_of_words(words(typed), words(spelling)) for spelling in spellings)
+
+
+def _likeness_of_words(typed: list[str], name: list[str]) -> float:
+    """A whole spelling beats the beginnings of some of its words, which beat a slip of the finger."""
+    if not typed:
+        return 0
+    if "".join(typed) == "".join(name):
+        return 1
+    if all(word in name or (len(word) > 2 and any(part.startswith(word) for part in name)) for word in typed):
+        return 0.9
+    whole, parts = "".join(typed), {"".join(name), *name}
+    # Comparing is slow, and lengths alone rule most out.
+    near = (p for p in parts if 2 * min(len(p), len(whole)) >= _CLOSE_ENOUGH * (len(p) + len(whole)))
+    ratio = max((SequenceMatcher(None, whole, part).ratio() for part in near), default=0)
+    return 0.89 * ratio if ratio >= _CLOSE_ENOUGH else 0
+
+
 def forecast_in(language: str, stored: StoredCompetition) -> Forecast:
-    """Under its preset's name in the reader's language, unless the operator has named it."""
+    """Returns the Forecast under its name in the reader's language, unless the operator has named it."""
     names = {each: name_in(each, load_preset(stored.key)) for each in LANGUAGES if stored.key in _PRESETS}
     if stored.forecast.name not in names.values():
         return stored.forecast

@@ -11,7 +11,7 @@ from pitchcast.domain.match import Match
 from pitchcast.publish.posts import ChangedResult
 from pitchcast.publish.telegram.bot.club_answers import deciders_of
 from pitchcast.publish.telegram.bot.commands import LANGUAGES, in_language
-from pitchcast.publish.telegram.bot.directory import Directory
+from pitchcast.publish.telegram.bot.directory import ClubDirectory
 from pitchcast.publish.telegram.bot.replies import Replies
 from pitchcast.report import addresses
 from pitchcast.report.facts.lines import MatchLine, in_their_ties
@@ -51,7 +51,7 @@ class _Due(NamedTuple):
 
 
 def next_dispatch(
-    directory: Directory, followers: Followers, settings: Settings, now: datetime
+    directory: ClubDirectory, followers: Followers, settings: Settings, now: datetime
 ) -> Dispatch | None:
     """Returns the first to expire of the dispatches that someone has yet to get."""
     directory.carry_over(followers)
@@ -121,7 +121,7 @@ def _still_stands(due: _Due) -> bool:
 
 
 def _texts(
-    due: _Due, directory: Directory, settings: Settings, now: datetime
+    due: _Due, directory: ClubDirectory, settings: Settings, now: datetime
 ) -> dict[tuple[str, frozenset[str]], str]:
     stored, match, texts = due.stored, due.match, {}
     values = _after(stored, match) if due.when == "after" else _before(stored, match)

@@ -8,7 +8,7 @@ from typing import Any
 from pitchcast.config.settings import Settings
 from pitchcast.domain.forecast import Forecast
 from pitchcast.publish.telegram.bot.commands import Answer, Button, handle, render
-from pitchcast.publish.telegram.bot.directory import Directory, forecast_in
+from pitchcast.publish.telegram.bot.directory import ClubDirectory, forecast_in
 from pitchcast.report import addresses
 from pitchcast.report.facts.clubs import focus_club
 from pitchcast.report.facts.lines import MatchLine
@@ -24,7 +24,7 @@ _NEVER = timedelta(days=1000)
 
 @dataclass(frozen=True)
 class Replies:
-    directory: Directory
+    directory: ClubDirectory
     settings: Settings  # with the reader's language
     now: datetime
 
@@ -69,7 +69,7 @@ class Replies:
         return sorted(ahead, key=lambda each: each[1].match.starts or self.now)
 
     def one_club(self, command: str, typed: str) -> str | Answer:
-        """The club's id, or else the question that leads to one."""
+        """Returns the id of the club that was typed, or else a question that leads to one."""
         club, stored = self.directory.find_subject(typed)
         if club:
             return club
@@ -84,7 +84,7 @@ class Replies:
         return self.sorry("one club", buttons)
 
     def one_competition(self, command: str, typed: str) -> StoredCompetition | Answer:
-        """A club stands for its league."""
+        """Returns the competition that was typed, or a typed club's league, or else a question."""
         if stored := self.directory.find_subject(typed)[1] if typed else self.directory.competitions[0]:
             return stored
         if clubs := self.directory.find_clubs(typed).keys:
