@@ -10,7 +10,7 @@ from pitchcast.domain.competition import Competition
 from pitchcast.domain.results import Results
 from pitchcast.domain.rules import RuleBook
 from pitchcast.publish.telegram.bot.answers import answer_question
-from pitchcast.publish.telegram.bot.directory import Directory
+from pitchcast.publish.telegram.bot.directory import ClubDirectory
 from pitchcast.publish.telegram.bot.replies import Replies
 from pitchcast.report import addresses
 from pitchcast.report.tables.bracket import bracket
@@ -68,7 +68,7 @@ def test_each_tie_of_a_bracket_is_joined_to_those_that_lead_to_it(stage):
 
 def test_the_bot_answers_for_every_stage(stage):
     name, stored, settings, now = stage
-    replies = Replies(Directory([stored]), settings, now)
+    replies = Replies(ClubDirectory([stored]), settings, now)
     table, team = (
         answer_question(replies, "table").parts[0],
         answer_question(replies, "team", EDITION.groups[0][3].team).parts[0],

@@ -214,7 +214,7 @@ class Replay:
         self.happened[kind] += 1
         if kind == "restores of the whole folder":
             shutil.rmtree(data)
-            shutil.copytree(backup, data)
+            shutil.copytree(backup, data, ignore=shutil.ignore_patterns("copy.backup"))
             self._command("restore", "--now", self.now.isoformat())
         else:
             for receipts in data.glob("posted-*.json") if kind == "restores with emptied receipts" else ():

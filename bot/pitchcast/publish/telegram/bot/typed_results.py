@@ -6,7 +6,7 @@ from datetime import date, datetime, timedelta
 from pitchcast.domain.competition import Correction
 from pitchcast.domain.match import Match, Status
 from pitchcast.publish.telegram.bot.commands import Button, handle
-from pitchcast.publish.telegram.bot.directory import Directory
+from pitchcast.publish.telegram.bot.directory import ClubDirectory
 from pitchcast.sources import scores
 from pitchcast.store.database import Database
 from pitchcast.store.results import load_matches
@@ -23,7 +23,7 @@ _MOST_LISTED = 10
 Reply = tuple[str, list[Button]]
 
 
-def answer_result(db: Database, directory: Directory, typed: str, now: datetime) -> Reply:
+def answer_result(db: Database, directory: ClubDirectory, typed: str, now: datetime) -> Reply:
     word, _, wanted = (typed := " ".join(typed.split())).partition(" ")
     if word.casefold() == "undo":
         return _take_back(db, wanted, now), []
@@ -57,7 +57,7 @@ def answer_result(db: Database, directory: Directory, typed: str, now: datetime)
 
 
 def _meant(
-    db: Database, directory: Directory, home: str, away: str, day: date | None, now: datetime
+    db: Database, directory: ClubDirectory, home: str, away: str, day: date | None, now: datetime
 ) -> tuple[str, Match]:
     """Finds the competition's key and the one match that can be meant, or raises a ValueError."""
     hosts, visitors = (directory.find_clubs(name).keys for name in (home, away))
