@@ -9,12 +9,14 @@ from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import Odds, clubs_of
 from pitchcast.domain.results import Results
+from pitchcast.domain.rules import Rules
 from pitchcast.forecasting.pools import members_at
 from pitchcast.models.pool.rate import rate_pool
 from pitchcast.store.database import open_database
 from pitchcast.store.ratings import Seen, save_ratings
 from tests.support.browser import CHROMIUM, chromium
 from tests.support.forecasts import simulate_cup
+from tests.support.leagues import in_format
 from tests.support.sites import FOCUS, HOSTILE_CLUBS, KEYS, LATEST, forecast_at, write_site
 
 
@@ -22,7 +24,7 @@ def recorded(competition, matches):
     """With the ids that a record gives its clubs."""
     clubs = {name: Club(fingerprint(name), name) for name in clubs_of(matches)}
     with_ids = (m._replace(home_id=clubs[m.home].id, away_id=clubs[m.away].id) for m in matches)
-    return Results(competition, tuple(with_ids), clubs=clubs)
+    return Results(competition, in_format(with_ids, Rules(), competition.kind), clubs=clubs)
 
 
 @pytest.fixture(scope="session")
