@@ -58,6 +58,6 @@ def test_no_simulated_season_ends_outside_what_is_proved(seed, extra, per_game):
     matches[:4] = map(cancelled, matches[:4])
     plan = plan_of(inputs_of(matches, points={"shootout": extra, "per_game": per_game}))
     places = simulate(plan, made_up_posterior(plan.league.clubs), 4000, np.random.default_rng(1)).places
-    bounds = plan.league.bounds()
-    assert (bounds.best <= places.min(axis=1)).all() and (places.max(axis=1) <= bounds.worst).all()
-    assert (bounds.worst - bounds.best).min() < 3
+    proved = [plan.league.prover({}).places(club) for club in range(6)]
+    assert all(set(seen.tolist()) <= set(own) for seen, own in zip(places, proved, strict=True))
+    assert min(map(len, proved)) < 4

@@ -141,9 +141,8 @@ def test_a_result_that_would_settle_the_title_shows_as_certain():
 def test_no_way_of_finishing_breaks_a_proof(rounds, seed):
     plan = plan_of(inputs_of(league_after(rounds, clubs=6, seed=seed)))
     wild = made_up_posterior(plan.league.clubs, draws=500, doubt=1)
-    places, proved = simulate(plan, wild, 4000, np.random.default_rng(seed)).places, plan.league.bounds()
-    assert (proved.best <= places.min(axis=1)).all()
-    assert (places.max(axis=1) <= proved.worst).all()
+    places, proved = simulate(plan, wild, 4000, np.random.default_rng(seed)).places, plan.league.prover({})
+    assert all(set(seen.tolist()) <= set(proved.places(club)) for club, seen in enumerate(places))
 
 
 def test_a_finished_season_is_exact_and_a_play_off_is_even():

@@ -46,7 +46,7 @@ def follow(page, link):
 
 
 def picked(page):
-    return page.url.partition("#")[2]
+    return page.url.partition("#")[2].partition("club=")[0].rstrip("&")
 
 
 def test_the_page_shows_pythons_table_and_chances(page, store, stored, keys, monkeypatch):
@@ -111,9 +111,12 @@ def test_a_pick_can_be_changed_and_taken_back(page, keys):
     assert (shown(page), page.locator("#outlook").inner_text()) == (today, written)
 
 
-def test_all_favourites_fills_in_what_is_not_picked(page, stored, keys):
+def test_all_favourites_fills_in_the_matches_shown_that_are_not_picked(page, stored, keys):
     option(page, keys[0], 1).click()
 
+    page.get_by_role("button", name="All favourites").click()
+    assert len(picked(page).split("&")) == page.locator(".pick").count() == 6
+    page.select_option("#shown", label="All that are left")
     page.get_by_role("button", name="All favourites").click()
 
     wanted = {each.key: Pick(2 * (each.p_away > each.p_home)) for each in stored.forecast.fixtures}
@@ -156,6 +159,30 @@ def test_a_way_to_a_zone_settles_it_once_it_is_picked(page, stored):
 
     page.get_by_text("They are already sure of it.").wait_for()
     assert shown(page)[1]["title", club] == 1
+
+
+@pytest.mark.parametrize("typed", [("21", "0"), ("-1", "2"), ("1.5", "1"), ("2", "")])
+def test_a_bad_score_is_pointed_out_and_left_in_place(page, keys, typed):
+    page.get_by_label("Exact scores").check()
+    match = page.locator(".pick").first
+    for box, goals in zip(match.locator("input").all(), typed, strict=True):
+        box.fill(goals)
+    option(page, keys[1], 0).click()
+
+    assert "whole numbers from 0 to 20" in match.get_by_role("alert").inner_text()
+    assert tuple(box.input_value() for box in match.locator("input").all()) == typed
+    assert picked(page) == link_of({keys[1]: Pick(0)})[1:]
+
+
+def test_a_link_carries_the_club_and_the_aim(page, stored):
+    page.select_option("#need-club", label=stored.forecast.season[-1].team)
+    page.select_option("#need-line", label="Title")
+    asked = [page.input_value(chooser) for chooser in ("#need-club", "#need-line")]
+
+    follow(page, "#" + page.url.partition("#")[2])
+
+    assert [page.input_value(chooser) for chooser in ("#need-club", "#need-line")] == asked
+    assert not page.locator("#played-since").is_visible()
 
 
 def test_the_aim_that_is_offered_is_one_still_open(page, stored):

@@ -4,7 +4,6 @@ import json
 import random
 from dataclasses import replace
 from datetime import UTC, datetime, time, timedelta
-from itertools import product
 from typing import get_args
 
 import numpy as np
@@ -23,15 +22,15 @@ from pitchcast.simulate.plan import plan_of
 from pitchcast.site.layout import Layout
 from tests.simulate.test_any_format import random_league, random_tournament
 from tests.support.cups import played_cup
+from tests.support.enumeration import BruteForce, as_outcomes, claims_of, covered, small_league
 from tests.support.formats import Edition, edition_of
 from tests.support.leagues import inputs_of, league_after, made_up_posterior
 from tests.support.what_if import chances_of, random_picks, standard_errors, table_of, written
 
 SEASONS = 8000
-_RUN = """([game, written, ask]) => {
+_RUN = """([game, written]) => {
     const picks = game.matches.map(({ key }) => readPick(written[key]));
-    game.matches.forEach((match) => (match.id = match.key));
-    const steps = ask ? waysTo(game, picks, ...ask) : simulate(game, picks, Object.keys(game.aims));
+    const steps = simulate(game, picks, Object.keys(game.aims));
     for (;;) {
         const { done, value } = steps.next();
         if (!done) continue;
@@ -46,13 +45,18 @@ _RUN = """([game, written, ask]) => {
 
 
 @pytest.fixture(scope="module")
-def run(browser):
+def script(browser):
+    """A blank page with the what-if's script in it."""
     (script,) = (page for page in Layout(Settings()).assets() if page.path.endswith("what-if.js"))
     page = browser.new_page()
     page.add_script_tag(content=script.draw())
+    return page
 
-    def answer(game, picks, *ask):
-        return page.evaluate(_RUN, [game, {key: written(pick) for key, pick in picks.items()}, ask or None])
+
+@pytest.fixture
+def run(script):
+    def answer(game, picks):
+        return script.evaluate(_RUN, [game, {key: written(pick) for key, pick in picks.items()}])
 
     return answer
 
@@ -177,28 +181,33 @@ def test_it_agrees_when_the_clubs_may_be_close_or_far_apart(run, monkeypatch):
     assert max(standard_errors(found, expected, answer["seasons"], SEASONS)) < 5
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_every_way_is_enough_and_the_first_is_the_shortest(run, seed):
-    inputs = inputs_of(league_after(8 + seed % 2, 6, seed), tie_breaks=("head_to_head_points",))
-    plan, (_, game) = plan_of(inputs, inputs.season_clubs), game_of(inputs)
-    keys = [match["key"] for match in game["matches"]]
-    # By brute force: the worst place of each club after each set of outcomes, a tie going against it.
-    points = np.zeros((6, *[3] * len(keys)), int) + plan.league.table.points.reshape(6, *[1] * len(keys))
-    for at, match in enumerate(game["matches"]):
-        shape = [3 if axis == at else 1 for axis in range(len(keys))]
-        points[match["host"]] += np.reshape([3, 1, 0], shape)
-        points[match["visitor"]] += np.reshape([0, 1, 3], shape)
-    worst = (points[None] >= points[:, None]).sum(axis=1) - 1
-    choices = np.array([*product(range(4), repeat=len(keys))])  # 3 leaves a match open
-    for axis in range(1, worst.ndim):
-        worst = np.concatenate([worst, worst.max(axis=axis, keepdims=True)], axis=axis)
+_EVERY_CLAIM = """([game, claims, most]) => claims.map(([club, line, above]) => {
+    const steps = new Prover(game, []).ways(club, line, above, range(game.matches.length), most);
+    const plain = (way) => [...way].map(([match, outcomes]) => [match, outcomes.map(({ side }) => 1 - side)]);
+    for (let step = steps.next(); ; step = steps.next()) if (step.done) return step.value[0].map(plain);
+})"""
 
-    for club, line in product(range(6), (1, 3, 5)):
-        answer = run(game, {}, club, line)
-        lengths = (choices < 3).sum(axis=1)[worst[club].ravel() < line]
-        assert (0 if answer.get("sure") else min(map(len, answer["ways"]), default=None)) == min(
-            lengths, default=None
-        )
-        for way in answer["ways"]:
-            allowed = {need["index"]: [o for o in range(3) if need["outcomes"] >> o & 1] for need in way}
-            assert worst[club][np.ix_(*(allowed.get(at, [3]) for at in range(len(keys))))].max() < line
+
+def browser_ways(page, inputs, claims, most):
+    return [[*map(dict, ways)] for ways in page.evaluate(_EVERY_CLAIM, [game_of(inputs)[1], claims, most])]
+
+
+@pytest.mark.parametrize("seed", [*range(100, 116), 25, 38, 54, 56])
+def test_in_a_last_round_the_ways_are_exactly_what_is_enough(script, seed):
+    inputs = small_league(seed)
+    league = plan_of(inputs, inputs.season_clubs).league
+    truth, claims = BruteForce(league), claims_of(league)
+
+    for claim, ways in zip(claims, browser_ways(script, inputs, claims, 30), strict=True):
+        assert (covered(ways, 3) == truth.sure(claim)).all()
+
+
+@pytest.mark.parametrize("points", [{}, {"shootout": 1}, {"per_game": True}])
+def test_earlier_it_finds_the_ways_that_python_does(script, points):
+    inputs = small_league(len(str(points)), rounds_left=2, points=points)
+    league = plan_of(inputs, inputs.season_clubs).league
+    prover, claims = league.prover({}), claims_of(league)
+
+    expected = [as_outcomes(prover.ways(claim, frozenset(range(6)), 2)[0]) for claim in claims]
+
+    assert browser_ways(script, inputs, claims, 2) == expected

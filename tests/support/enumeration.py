@@ -1,88 +1,97 @@
-"""Checking the run-in's claims by playing out every combination of results, apart from the proof's code."""
+"""Brute force for the prover: scores are played out and ranked by the simulator's own table."""
 
-from collections import Counter
+import random
 from itertools import product
+from typing import get_args
 
 import numpy as np
 
-from pitchcast.simulate.outlook.deciders import deciders
-from pitchcast.simulate.outlook.season import standings
-
-MOST_MATCHES = 13
-_ROUT = 40  # goals
-
-
-class RunIn:
-    """A table with the matches that it has left."""
-
-    def __init__(self, plan):
-        league = plan.league
-        self.rows = {row.team: row for row in standings(league).values()}
-        self.matches, self.worth, self.deciders = league.remaining, league.rules.points, deciders(plan)
-        rules = league.table.rules
-        self.by_goals = rules.tie_breaks[0] == "goal_difference" and not rules.play_offs
-        self.is_one_table = len(league.groups) == 1
-        self.left = Counter(club for match in self.matches for club in match.pairing)
-
-    def outcomes(self, need):
-        match = next(match for match in self.matches if match.key == need.match)
-        return [("WDL" if need.club == match.home else "LDW").index(result) for result in need.results]
-
-    def endings(self, club, above, way=()):
-        """The club's further points, and its worst place (or its best), in every ending that the way allows.
-
-        None if there are too many. Every margin goes against the claim, and so does being level after that.
-        """
-        group, order = self.rows[club].group, list(self.rows)
-        peers = [name for name in order if self.rows[name].group == group]
-        first = order.index(peers[0]) if self.is_one_table else 0
-        allowed = {need.match: self.outcomes(need) for need in way}
-        own = [match for match in self.matches if club in match.pairing]
-        points, places = [], []
-        for results in product(*(allowed.get(match.key, range(3)) for match in own)):
-            fixed = allowed | {match.key: [result] for match, result in zip(own, results, strict=True)}
-            mine = self._totals([club], own, fixed, generous=not above)[0, 0]
-            # In a last round that is small enough every match is played, whether or not it could matter.
-            near = [name for name in peers if len(self.matches) <= 10 or self._can_meet(name, mine)]
-            played = [match for match in self.matches if not set(near).isdisjoint(match.pairing)]
-            if sum(len(fixed.get(match.key, range(3))) > 1 for match in played) > MOST_MATCHES:
-                return None
-            theirs = self._totals([name for name in peers if name != club], played, fixed, generous=above)
-            ahead = (theirs >= mine if above else theirs > mine).sum(axis=0)
-            points += [round(mine / 1000) - self.rows[club].points] * len(ahead)
-            places.append(first + ahead + 1)
-        return np.array(points), np.concatenate(places)
-
-    def _can_meet(self, name, total):
-        return 0 <= round(total / 1000) - self.rows[name].points <= self.worth.win * self.left[name]
-
-    def _totals(self, clubs, matches, allowed, generous):
-        """(clubs, combinations): thousands of points, plus goal difference where that counts first."""
-        won, lost = (_ROUT, -1) if generous else (1, -_ROUT)
-        gains = (
-            np.array([self.worth.win, self.worth.draw, 0]) * 1000 + np.array([won, 0, lost]) * self.by_goals
-        )
-        rows = (self.rows[club] for club in clubs)
-        start = [row.points * 1000 + (row.goals_for - row.goals_against) * self.by_goals for row in rows]
-        totals = np.array(start, np.int32)[:, None]
-        for match in matches:
-            options = []
-            for outcome in allowed.get(match.key, range(3)):
-                gain = {match.home: gains[outcome], match.away: gains[2 - outcome]}
-                options.append(totals + np.array([gain.get(club, 0) for club in clubs], np.int32)[:, None])
-            totals = np.concatenate(options, axis=1)
-        return totals
+from pitchcast.domain.format import TieBreak
+from pitchcast.domain.match import Score
+from pitchcast.models.tally import sides
+from pitchcast.simulate.prover.claims import Claim
+from pitchcast.simulate.prover.run_in import OUTCOMES
+from pitchcast.simulate.table.scores import Scores
+from tests.support.leagues import inputs_of, league_after
 
 
-def checked(run_in):
-    """For each claim: what it is, whether it always holds (None if too large), and the endings tried."""
-    for decider in run_in.deciders:
-        verdict = decider.verdict
-        claims = [(way, 0) for way in decider.ways] + [((), decider.enough)] * bool(decider.enough)
-        for way, enough in claims:
-            if (endings := run_in.endings(decider.team, verdict.above, way)) is None:
-                yield (decider.team, verdict, way or enough), None, 0
-                continue
-            places = endings[1][endings[0] >= enough]
-            holds = places.size > 0 and bool(((places <= verdict.place) == verdict.above).all())
-            yield (decider.team, verdict, way or enough), holds, places.size
+def scores_by(margins):
+    """Every margin either way, once with no goals to spare and once with very many."""
+    leads = [0, *margins, *(-margin for margin in margins)]
+    return [Score(goals + max(lead, 0), goals + max(-lead, 0)) for lead in leads for goals in (0, 100)]
+
+
+SCORES = scores_by([1, 2, 3, 4, 5, 6, 7, 40])
+
+
+def small_league(seed, rounds_left=1, **more):
+    """Six clubs with low scores, so that many end level, under random tie-breaks."""
+    rng = random.Random(seed)
+    matches = league_after(5, 6, seed)[:15]
+    scored = [m._replace(score=Score(rng.choice((0, 1, 1, 2)), rng.choice((0, 1, 1)))) for m in matches]
+    played = 15 - 3 * rounds_left
+    rules = {
+        "tie_breaks": rng.sample(get_args(TieBreak)[:13], rng.randint(1, 4)),
+        "regroup": rng.random() < 0.3,
+        "play_offs": [rng.randint(1, 5)] * (rng.random() < 0.2),
+    }
+    return inputs_of(scored[:played] + [m.as_fixture() for m in matches[played:]], meetings=1, **rules | more)
+
+
+def places_after(league, goals):
+    """Each club's best and worst place, as lots and play-offs may fall, after (matches, 2, endings) goals."""
+    hosts, visitors, _ = sides(league.remaining, league.clubs)
+    scores = Scores(len(league.clubs), hosts, visitors, *goals.astype(np.int16).transpose(1, 0, 2))
+    scores = scores.with_shootouts(league.rules.points, np.random.default_rng(1))
+    table = league.opening_table([scores] if league.floor is None else [])
+    if league.floor is not None:
+        table = league.split_table(table, table.places(), [scores])
+    best = table.without_play_offs().places()
+    worst = best.copy()
+    for clubs, _ in table.sections:
+        worst[clubs] += (best[clubs, None] == best[clubs]).sum(axis=1, dtype=np.uint8) - 1
+    for line in table.rules.play_offs:
+        level = (table.standing[:, None] == table.standing) & ~np.eye(len(best), dtype=bool)[..., None]
+        falls = (worst == line - 1) & (level & (worst >= line)).any(axis=1)
+        rises = (best == line) & (level & (best < line)).any(axis=1)
+        best, worst = best - rises, worst + falls
+    return best, worst
+
+
+class BruteForce:
+    """The best and worst place of each club for every combination of outcomes in a few matches."""
+
+    def __init__(self, league, scores=SCORES, sample=None):
+        """It plays every combination of the scores, or a `sample` of them."""
+        count, clubs = len(league.remaining), len(league.clubs)
+        if sample:
+            chosen = np.random.default_rng(1).integers(len(scores), size=(count, sample))
+        else:
+            chosen = np.indices((len(scores),) * count).reshape(count, -1)
+        best, worst = places_after(league, np.array(scores)[chosen].transpose(0, 2, 1))
+        outcomes = tuple(np.array([score.outcome for score in scores])[chosen])
+        self.best, self.worst = np.full((clubs, *(3,) * count), clubs), np.full((clubs, *(3,) * count), -1)
+        for club in range(clubs):
+            np.minimum.at(self.best[club], outcomes, best[club].astype(int))
+            np.maximum.at(self.worst[club], outcomes, worst[club].astype(int))
+
+    def sure(self, claim):
+        """For each combination of outcomes, whether the claim holds by every score."""
+        return self.worst[claim.club] < claim.line if claim.above else self.best[claim.club] >= claim.line
+
+
+def covered(ways, matches):
+    """For each combination of outcomes, whether it is in one of the ways, given as outcomes by match."""
+    found = np.zeros((3,) * matches, bool)
+    for way in ways:
+        found[np.ix_(*(way.get(match, range(3)) for match in range(matches)))] = True
+    return found
+
+
+def as_outcomes(ways):
+    return [{match: [*map(OUTCOMES.index, margins)] for match, margins in way.items()} for way in ways]
+
+
+def claims_of(league):
+    clubs = range(len(league.clubs))
+    return [Claim(*claim) for claim in product(clubs, clubs[1:], (True, False))]

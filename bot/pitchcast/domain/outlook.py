@@ -114,6 +114,7 @@ class PointsNeeded(Frozen):
     zone: str
     likely: int
     safe: int
+    at_split: bool = False  # the split decides the zone, so these are the points by then
 
 
 class CupRow(Frozen):

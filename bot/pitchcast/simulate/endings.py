@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pitchcast.domain.draws import Seat
+from pitchcast.domain.ties import KnockoutTie
 from pitchcast.models.posterior import Posterior
 from pitchcast.simulate.goals import Counts, Picks
 from pitchcast.simulate.knockout.entrants import Entrants
 from pitchcast.simulate.knockout.play import Run
-from pitchcast.simulate.knockout.ties import Pairing
 from pitchcast.simulate.picks.evidence import informed
 from pitchcast.simulate.plan import Aim, Plan
 from pitchcast.simulate.proofs import Proofs
@@ -29,12 +29,13 @@ class Endings:
     scores: Sequence[Scores]  # of the league's `remaining`, lap by lap
     points: Counts  # (the table's clubs, seasons)
     places: Places  # within the club's group
+    picks: Picks
     depths: list[NDArray[np.int8]] = field(default_factory=list)  # for each knockout, (clubs, seasons)
-    advances: dict[Pairing, float] = field(default_factory=dict)  # as in `Run`
+    advances: dict[KnockoutTie, float] = field(default_factory=dict)  # as in `Run`
 
     @cached_property
     def proofs(self) -> Proofs:
-        return Proofs(self.plan)
+        return Proofs(self.plan, {key: pick.outcome for key, pick in self.picks.items()})
 
     def inside(self, club: int | slice, aim: Aim) -> NDArray[np.bool_]:
         """The seasons in which it comes about."""
@@ -50,7 +51,7 @@ class Endings:
         league, proofs = self.plan.league, self.proofs
         if league and league.is_over and aim.places and aim.knockout is None:
             # Only lots, or a play-off between clubs that are level, can still part them.
-            places = range(proofs.bounds.best[club], proofs.bounds.worst[club] + 1)
+            places = proofs.table.places(club)
             return sum(aim.places[0] <= place <= aim.places[1] for place in places) / len(places)
         return proofs.chance(club, aim, np.count_nonzero(self.inside(club, aim)) / self.seasons)
 
@@ -86,7 +87,7 @@ def finish(
         guest = clubs >= len(places)
         return np.where(guest, -(2**62), entrants.merit(clubs * ~guest))
 
-    endings = Endings(plan, seasons, [parts[0] for parts in laps], points, places)
+    endings = Endings(plan, seasons, [parts[0] for parts in laps], points, places, picks)
     for number, knockout in enumerate(plan.knockouts, 1):
         seats = {}
         if entrants:

@@ -12,9 +12,9 @@ from pitchcast.domain.format import RoundRules
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, Status
 from pitchcast.domain.stages import Stages, divide
+from pitchcast.domain.ties import KnockoutTie, linked
 from pitchcast.simulate.certainty import NoOutlook
 from pitchcast.simulate.knockout.field import fields_of
-from pitchcast.simulate.knockout.ties import Pairing, linked
 from pitchcast.simulate.typed_names import clubs_named
 
 _UNDATED = datetime.min.replace(tzinfo=UTC)
@@ -75,7 +75,7 @@ def _after_table(stages: Stages, last_result: datetime, draw: str) -> list[Match
         awaited = foretold.values()
         known = foretold.keys().isdisjoint(tie.before.values())
         if tie.begun or (known and (not drawn_anew or _is_drawn([tie], awaited))):
-            won = any(each.best_of > 1 for each, _ in rounds) and Pairing(*tie.clubs, tie.matches).winner(
+            won = any(each.best_of > 1 for each, _ in rounds) and KnockoutTie(*tie.clubs, tie.matches).winner(
                 _SERIES
             )
             certain = [match for match in _certain_matches(tie, legs) if not (won and match.pending)]
@@ -89,7 +89,7 @@ def _in_cup(
     fields: list[BracketRound], knockout: list[Match], last_result: datetime, draw: str
 ) -> list[Match]:
     shown = []
-    foretold: dict[Pairing, datetime] = {}
+    foretold: dict[KnockoutTie, datetime] = {}
     for field in fields:
         rules = field.rules
         qualified = [
@@ -109,18 +109,18 @@ def _in_cup(
     return shown + third_place
 
 
-def _foretold(ties: Iterable[Pairing], last_result: datetime) -> dict[Pairing, datetime]:
+def _foretold(ties: Iterable[KnockoutTie], last_result: datetime) -> dict[KnockoutTie, datetime]:
     """Ties to come whose winner the file has already, and when they end."""
     ends = {tie: max((match.ends or _UNDATED for match in tie.pending), default=_UNDATED) for tie in ties}
     return {tie: end for tie, end in ends.items() if tie.after and end > last_result}
 
 
-def _is_drawn(ties: Sequence[Pairing], awaited: Iterable[datetime]) -> bool:
+def _is_drawn(ties: Sequence[KnockoutTie], awaited: Iterable[datetime]) -> bool:
     """A draw waits for the earlier ties, except those that are put off until this round has opened."""
     opens = min((tie.matches[0].starts or _UNDATED for tie in ties), default=_UNDATED)
     return any(tie.begun for tie in ties) or all(ends > opens for ends in awaited)
 
 
-def _certain_matches(tie: Pairing, legs: int) -> list[Match]:
+def _certain_matches(tie: KnockoutTie, legs: int) -> list[Match]:
     played = max((index + 1 for index, match in enumerate(tie.matches) if match.decided), default=0)
     return tie.matches[: max(legs, played + 1)]

@@ -11,6 +11,7 @@ from pitchcast.domain.match import Match, Status, clubs_of
 from pitchcast.domain.outlook import CUP_WIN, QUALIFIES, Assumption
 from pitchcast.domain.rules import ZONE_OF
 from pitchcast.domain.stages import Stages, divide
+from pitchcast.domain.verdicts import Verdict, verdicts
 from pitchcast.simulate.certainty import NoOutlook
 from pitchcast.simulate.knockout.after_table import after_table
 from pitchcast.simulate.knockout.bracket import Knockout, Roster, Span, from_fields
@@ -94,6 +95,17 @@ class Plan:
             elif direct and not played_for and outcome not in declared:
                 aims[outcome] = direct
         return aims
+
+    @cached_property
+    def verdicts(self) -> list[Verdict]:
+        """What the table can settle for a club, with the play-offs counted."""
+        play_offs = {
+            outcome: (min(places), max(places))
+            for outcome, number in self.deciding.items()
+            if (places := [seat.number + 1 for seat in self.knockouts[number].spans if seat.kind == "place"])
+        }
+        crowns = self.outcomes.get("champion") == Aim((0, 0))
+        return list(verdicts(self.league.zones, crowns, play_offs)) if self.league else []
 
     def reaching(self, depth: int) -> Aim:
         """That round of the knockout for the title, or a later one."""

@@ -1,6 +1,7 @@
 """What arithmetic has settled. Only this may make a chance exactly 0 or 1."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from pitchcast.domain.draws import Seat
@@ -8,18 +9,19 @@ from pitchcast.simulate.certainty import unproved
 from pitchcast.simulate.knockout.bracket import ABSENT, Knockout, Span
 from pitchcast.simulate.knockout.entrants import seat_options
 from pitchcast.simulate.plan import Aim, Plan
-from pitchcast.simulate.table.bounds import Bounds, Given
+from pitchcast.simulate.prover.claims import Prover
 
 
 @dataclass(frozen=True)
 class Proofs:
     plan: Plan
-    given: Given | None = None
+    given: Mapping[str, int] = field(default_factory=dict)  # outcomes to take as known, by match key
+    _seats: dict[tuple[int, int], set[Seat]] = field(default_factory=dict)
 
     @cached_property
-    def bounds(self) -> Bounds:
+    def table(self) -> Prover:
         assert self.plan.league
-        return self.plan.league.bounds(self.given)
+        return self.plan.league.prover(self.given)
 
     def proved(self, club: int, aim: Aim) -> float | None:
         """The chance, if it is the same however the rest is played."""
@@ -43,7 +45,8 @@ class Proofs:
         """The club that is certain to take a seat."""
         each, clubs = self.plan.knockouts[knockout], self.plan.roster.clubs
         if seat.kind in ("place", "best"):
-            return next((club for club, seats in enumerate(self._options[knockout]) if seats == {seat}), None)
+            members = range(len(self.plan.league.clubs) if self.plan.league else 0)
+            return next((club for club in members if self._options(club, knockout) == {seat}), None)
         if seat.kind == "winner" and seat.number in each.known:
             rules, tie = each.known[seat.number]
             winner = tie.winner(rules)
@@ -57,20 +60,20 @@ class Proofs:
         if not self.plan.league or club >= len(self.plan.league.clubs):
             return [(-1, seated or ABSENT)]
         if knockout is None:
-            return [(place, ABSENT) for place in range(self.bounds.best[club], self.bounds.worst[club] + 1)]
+            return [(place, ABSENT) for place in self.table.places(club)]
         stage = self.plan.knockouts[knockout].stage
         return [
-            (seat.place(stage), seated or spans.get(seat, ABSENT)) for seat in self._options[knockout][club]
+            (seat.place(stage), seated or spans.get(seat, ABSENT)) for seat in self._options(club, knockout)
         ]
 
     def _spans(self, club: int, knockout: Knockout) -> dict[Seat, Span]:
         """Two clubs that have withdrawn might meet, and one of them would then go on."""
         return knockout.spans_without_winning if self.plan.withdrawn == [club] else knockout.spans
 
-    @cached_property
-    def _options(self) -> list[list[set[Seat]]]:
-        assert self.plan.league
-        return [
-            seat_options(self.plan.league, self.bounds, each.stage.best, each.best)
-            for each in self.plan.knockouts
-        ]
+    def _options(self, club: int, knockout: int) -> set[Seat]:
+        league, each = self.plan.league, self.plan.knockouts[knockout]
+        assert league
+        if (club, knockout) not in self._seats:
+            places = self.table.places(club)
+            self._seats[club, knockout] = seat_options(league, club, places, each.stage.best, each.best)
+        return self._seats[club, knockout]

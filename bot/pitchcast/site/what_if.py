@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from pitchcast.domain.outlook import CUP_WIN
 from pitchcast.domain.rules import Zone
+from pitchcast.domain.verdicts import Verdict
 from pitchcast.report import addresses
 from pitchcast.report.text.percentages import whole_percentages
 from pitchcast.site.view import CompetitionView
@@ -55,16 +56,50 @@ class WhatIfPage:
         ]
 
     @cached_property
-    def goals(self) -> list[tuple[int, str]]:
-        """What a club may need results for: the number of places that it must end within, and a name."""
-        _, goals = self._view.words.gettext, []
-        for zone in self._view.forecast.zones if self.table_is_open else ():
-            if zone.bottom:
-                line, text = zone.first - 1, _("Clear of: {zone}")
-            else:
-                line, text = zone.last, _("{zone} or better") if zone.first > 1 else "{zone}"
-            goals.append((line, text.format(zone=self._view.words.zone_name(zone))))
-        return sorted(goals)
+    def goals(self) -> list[dict[str, Any]]:
+        """What a club may need results for. Each `line` is the number of places that it must end within."""
+        forecast, _ = self._view.forecast, self._view.words.gettext
+        if not (self.table_is_open and forecast.may_settle):
+            return []
+        zones, goals = {zone.key: zone for zone in forecast.zones}, []
+        verdicts = [
+            verdict for verdict in map(Verdict.model_validate, self._game["verdicts"]) if verdict.above
+        ]
+        fallbacks = {verdict.play_off for verdict in verdicts if verdict.kind == "safe"}
+        for verdict in (each for each in verdicts if each.kind != "clear" or each.place not in fallbacks):
+            zone = zones[verdict.zone]
+            name = (
+                _("Clear of: {zone}")
+                if zone.bottom
+                else _("{zone} or better")
+                if zone.first > 1
+                else "{zone}"
+            )
+            name = (
+                _("Staying up")
+                if verdict.kind == "safe"
+                else name.format(zone=self._view.words.zone_name(zone))
+            )
+            play_off = verdict.play_off and {"line": verdict.play_off} | self._play_off_words(verdict)
+            key = "safety" if verdict.kind == "safe" else zone.key
+            goals.append({"key": key, "name": name, "line": verdict.place, "play_off": play_off})
+        return goals
+
+    def _play_off_words(self, verdict: Verdict) -> dict[str, Any]:
+        _ = self._view.words.gettext
+        if verdict.kind == "safe":
+            return {
+                "sure": _("They are safe from automatic relegation, but not from the play-off."),
+                "only": _("They can only stay up through the play-off."),
+                "outright": _("To stay up without a play-off"),
+                "heading": _("To escape automatic relegation"),
+            }
+        return {
+            "sure": _("They are sure of the play-offs at least."),
+            "only": _("They can only go up through the play-offs."),
+            "outright": _("To go up without the play-offs"),
+            "heading": _("To reach the play-offs at least"),
+        }
 
     def data(self) -> dict[str, Any]:
         """A match without an `id` is no fixture, and cannot be picked."""
@@ -83,7 +118,9 @@ class WhatIfPage:
                 }
             rounds += [{"label": group.label, "matches": [numbers[line.key] for line in lines]}] * bool(lines)
         return {
-            "game": self._game | {"matches": matches},
+            "game": self._game
+            | {"matches": matches, "inDoubt": not (view.forecast.may_settle or view.forecast.cup)},
+            "goals": self.goals,
             "rounds": rounds,
             "columns": {column.key: column.name for column in self.columns},
             "words": self._words(),
@@ -106,12 +143,20 @@ class WhatIfPage:
             "ways": _("Any one of these is enough, whatever else happens."),
             "way": _("This is enough, whatever else happens."),
             "apply": _("Pick these"),
-            # By the results that will do, as a set: 1 for a win, 2 for a draw and 4 for a loss.
+            "margin": _("With this, it comes down to the margins."),
+            "margins": _("With any one of these, it comes down to the margins."),
+            "onlyMargins": _("No wins, draws or losses settle it by themselves. The margins decide."),
+            "decider": _(
+                "Where two clubs end level on points across this line, they play off for the place."
+            ),
+            "more": _("There are other ways too."),
+            "badScore": _("A score is two whole numbers from 0 to 20."),
             "needs": {
-                1: _("{club} beat {opponents}."),
-                2: _("{club} draw with {opponents}."),
-                3: _("{club} avoid defeat against {opponents}."),
-                4: _("{club} lose to {opponents}."),
-                6: _("{club} fail to beat {opponents}."),
+                "W": _("{club} beat {opponents}."),
+                "D": _("{club} draw with {opponents}."),
+                "WD": _("{club} avoid defeat against {opponents}."),
+                "L": _("{club} lose to {opponents}."),
+                "DL": _("{club} fail to beat {opponents}."),
+                "WL": _("{club} do not draw with {opponents}."),
             },
         }

@@ -4,15 +4,14 @@ from dataclasses import replace
 
 from pitchcast.domain.draws import best_wanted, draws_of
 from pitchcast.domain.inputs import Inputs
-from pitchcast.domain.match import Match, clubs_of
+from pitchcast.domain.match import Match, Phase, clubs_of
 from pitchcast.domain.outlook import Assumption
-from pitchcast.domain.round_names import read_round
 from pitchcast.domain.stages import Stages
+from pitchcast.domain.ties import linked
 from pitchcast.simulate.certainty import Misfit
 from pitchcast.simulate.knockout.bracket import Knockout, Roster
 from pitchcast.simulate.knockout.entrants import seat_options
 from pitchcast.simulate.knockout.seating import Seating
-from pitchcast.simulate.knockout.ties import linked
 from pitchcast.simulate.table.league import League
 from pitchcast.simulate.typed_names import clubs_named
 
@@ -23,15 +22,16 @@ def after_table(
     """The league as its knockouts tell of it, they themselves, and its clubs' other `later` matches."""
     assert stages.table
     ties = [replace(tie, before={}, after={}) for tie in linked(later, inputs.forfeits)]
-    knockouts, seatings = [], []
+    knockouts, seatings, prover = [], [], league.prover({})
     for stage in stages.knockouts:
         # A league that is smaller than its rules say has none of their play-offs.
         if stage.from_table and league.rules.clubs in (None, len(league.clubs)):
             draws = draws_of(stage, stages.table.group_names, inputs.rules.draw)
             best = best_wanted(draws)
-            options = dict(
-                zip(league.clubs, seat_options(league, league.bounds(), stage.best, best), strict=True)
-            )
+            options = {
+                name: seat_options(league, club, prover.places(club), stage.best, best)
+                for club, name in enumerate(league.clubs if ties else ())
+            }
             seatings.append(Seating(stage, roster, options, ties, clubs_named(stages.table.hosts, inputs)))
             knockouts.append(seatings[-1].knockout(draws))
             if knockouts[-1].last_place >= min(map(len, league.groups.values())):
@@ -52,7 +52,7 @@ def after_table(
 
 def _check_strays(strays: list[Match], stages: Stages, clubs: int) -> None:
     """A few matches after the table's are play-offs of no declared stage. Any others show another format."""
-    unmarked = [match for match in strays if not (match.playoff or read_round(match.round).knockout)]
+    unmarked = [match for match in strays if match.phase is Phase.UNPLACED]
     by_matches = any(stage.decides and not stage.from_table for stage in stages.knockouts)
     too_many = 2 * len(clubs_of(unmarked)) > clubs and not by_matches
     for match in unmarked:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pitchcast.domain.bracket import BracketRound
 from pitchcast.domain.draws import Draw, Seat, one_pot
 from pitchcast.domain.format import DrawKind, RoundRules, Stage
-from pitchcast.simulate.knockout.ties import Pairing
+from pitchcast.domain.ties import KnockoutTie
 
 Span = tuple[int, int]  # the least and the most depth
 ABSENT: Span = (-1, -1)
@@ -44,12 +44,12 @@ class Knockout:
 
     stage: Stage
     rounds: list[Round]
-    ties: dict[int, Pairing]  # the known ones, by number; each is a draw of its two clubs
+    ties: dict[int, KnockoutTie]  # the known ones, by number; each is a draw of its two clubs
     best: int = 0  # how many go through as the best of one place in the groups
     last_place: int = 0  # the lowest in a table that leads to it, from 0
 
     @cached_property
-    def known(self) -> dict[int, tuple[RoundRules, Pairing]]:
+    def known(self) -> dict[int, tuple[RoundRules, KnockoutTie]]:
         """The `ties`, round by round, each with its round's rules."""
         return {
             number: (each.rules, tie)
@@ -90,7 +90,7 @@ def from_fields(
 ) -> Knockout:
     """`order` has the clubs from the top of a fixed bracket to its bottom."""
     lines = {roster.seat(club): line for line, club in enumerate(order)}
-    rounds, ties, number = [], dict[int, Pairing](), 0
+    rounds, ties, number = [], dict[int, KnockoutTie](), 0
     going_on: list[Seat] = []
     for each in fields:
         unnamed = [roster.seat() for _ in range(each.unnamed)]

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from pitchcast.domain.draws import Seat
 from pitchcast.domain.format import Best
 from pitchcast.simulate.goals import Counts
-from pitchcast.simulate.table.bounds import Bounds
 from pitchcast.simulate.table.league import League
 from pitchcast.simulate.table.ranking import Places, Table
 
@@ -62,24 +61,17 @@ def slots_of(rules: Best) -> dict[int, list[int]]:
     return {sum(1 << group for group in row): row for row in rows}
 
 
-def seat_options(league: League, bounds: Bounds, rules: Best, count: int) -> list[set[Seat]]:
-    """For each club, the seats that it may leave the table with. `count` go through as the best thirds."""
-    options: list[set[Seat]] = [set() for _ in league.clubs]
-    for group, clubs in enumerate(league.groups.values()):
-        for club in clubs:
-            options[club] = {
-                Seat("place", place, group) for place in range(bounds.best[club], bounds.worst[club] + 1)
-            }
-    if not count:
-        return options
-    best = None
-    if league.is_over:
-        rng = np.random.default_rng(0)
-        entrants = Entrants(league, league.table, league.table.places(rng, _LOTS_TRIED), rng)
-        best = entrants.best(rules, count)
-    for club, seats in enumerate(options):
-        for seat in [seat for seat in seats if seat.number == rules.place - 1]:
-            seats |= {Seat("best", slot) for slot in range(count) if best is None or club in best[slot]}
-            if best is not None and (best == club).any(axis=0)[entrants.places[club] == seat.number].all():
-                seats.remove(seat)
-    return options
+def seat_options(league: League, club: int, places: range, rules: Best, count: int) -> set[Seat]:
+    """Returns the seats that a club may take from these places. `count` go through as the best thirds."""
+    group = next(at for at, clubs in enumerate(league.groups.values()) if club in clubs)
+    seats, third = {Seat("place", place, group) for place in places}, Seat("place", rules.place - 1, group)
+    if not (count and third in seats):
+        return seats
+    if not league.is_over:
+        return seats | {Seat("best", slot) for slot in range(count)}
+    rng = np.random.default_rng(0)
+    entrants = Entrants(league, league.table, league.table.places(rng, _LOTS_TRIED), rng)
+    taken = entrants.best(rules, count) == club
+    if taken.any(axis=0)[entrants.places[club] == third.number].all():
+        seats.remove(third)
+    return seats | {Seat("best", slot) for slot in range(count) if taken[slot].any()}

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from pitchcast.domain.draws import Draw, Seat
 from pitchcast.domain.format import RoundRules
+from pitchcast.domain.ties import KnockoutTie
 from pitchcast.models.posterior import Posterior
 from pitchcast.simulate.goals import Counts, Picks
 from pitchcast.simulate.knockout.bracket import Knockout
 from pitchcast.simulate.knockout.contest import Contest, Flags
-from pitchcast.simulate.knockout.ties import Pairing
 from pitchcast.simulate.scenarios import lined_up
 
 _WEEKS_A_ROUND = 2
@@ -31,7 +31,7 @@ class Run:
     withdrawn: list[int]
     picks: Picks
     seed: int
-    advances: dict[Pairing, float] = field(default_factory=dict)  # the share that its `home` club wins
+    advances: dict[KnockoutTie, float] = field(default_factory=dict)  # the share that its `home` club wins
 
     def depths(self, scenarios: Posterior) -> NDArray[np.int8]:
         """(clubs, seasons), as `Knockout` counts depth; -1 for a club that takes no part."""
@@ -97,7 +97,7 @@ class Run:
     def _first_wins(
         self,
         pair: Counts,
-        tie: Pairing | None,
+        tie: KnockoutTie | None,
         rules: RoundRules,
         scenarios: Posterior,
         rng: np.random.Generator,

@@ -7,8 +7,8 @@ from statistics import mean
 
 from pitchcast.domain.draws import Draw, Seat, best_wanted
 from pitchcast.domain.format import RoundRules, Stage
+from pitchcast.domain.ties import KnockoutTie
 from pitchcast.simulate.knockout.bracket import Knockout, Roster, Round
-from pitchcast.simulate.knockout.ties import Pairing
 
 
 @dataclass
@@ -16,12 +16,12 @@ class Seating:
     stage: Stage
     roster: Roster
     options: Mapping[str, set[Seat]]  # for each club of the table, the seats that it may leave it with
-    unseated: list[Pairing]  # in playing order; those that find a seat are taken out
+    unseated: list[KnockoutTie]  # in playing order; those that find a seat are taken out
     hosts: Collection[str] = ()  # at home even in a round on neutral ground
     told: dict[str, float] = field(default_factory=dict)  # the mean of the places that a club's tie allows it
     _entered: set[str] = field(default_factory=set)
     _open: list[Seat] = field(default_factory=list)
-    _origins: list[tuple[RoundRules, Draw | Pairing]] = field(default_factory=list)  # by tie number
+    _origins: list[tuple[RoundRules, Draw | KnockoutTie]] = field(default_factory=list)  # by tie number
 
     def knockout(self, declared: list[list[Draw]]) -> Knockout:
         like = {"promoted": 1, "relegated": -1}.get(self.stage.decides or "", 0)
@@ -42,7 +42,7 @@ class Seating:
                     self._open += [seat for seat in draw.seats if seat not in guests]
                     self._origins += [(rules, draw)] * draw.ties
             rounds.append(Round(rules, resolved, unnamed))
-        ties = {number: tie for number, (_, tie) in enumerate(self._origins) if isinstance(tie, Pairing)}
+        ties = {number: tie for number, (_, tie) in enumerate(self._origins) if isinstance(tie, KnockoutTie)}
         taken = [seat for draws in declared for draw in draws for seat in draw.seats]
         places = [seat.place(self.stage) for seat in taken if seat.kind in ("place", "best")]
         return Knockout(self.stage, rounds, ties, best_wanted(declared), max(places, default=0))
@@ -51,7 +51,7 @@ class Seating:
         """Whether the knockout still has a tie to come for it."""
         return any(self._may_hold(club, seat) for seat in self._open)
 
-    def _ways_to_seat(self, tie: Pairing, draw: Draw) -> Iterator[dict[str, Seat]]:
+    def _ways_to_seat(self, tie: KnockoutTie, draw: Draw) -> Iterator[dict[str, Seat]]:
         for clubs, seats in product(permutations(tie.clubs), product(draw.pots[0], draw.pots[-1])):
             way = dict(zip(clubs, seats, strict=True))
             doubtful = [club for club in clubs if not self._may_hold(club, way[club])]
@@ -62,13 +62,15 @@ class Seating:
             ):
                 yield way
 
-    def _seat(self, tie: Pairing, seats: dict[str, Seat], rules: RoundRules, draws: Sequence[Draw]) -> None:
+    def _seat(
+        self, tie: KnockoutTie, seats: dict[str, Seat], rules: RoundRules, draws: Sequence[Draw]
+    ) -> None:
         ways = [way for draw in draws for way in self._ways_to_seat(tie, draw)]
         for club, seat in seats.items():
             if places := {way[club].place(self.stage) for way in ways if way[club].kind in ("place", "best")}:
                 self.told[club] = mean(places)
             if seat.kind in ("winner", "loser") and isinstance(
-                earlier := self._origins[seat.number][1], Pairing
+                earlier := self._origins[seat.number][1], KnockoutTie
             ):
                 (winner,) = {club} if seat.kind == "winner" else set(earlier.clubs) - {club}
                 earlier.after = {winner: tie}
@@ -99,7 +101,7 @@ class Seating:
     def _stands_in(self, club: str, seat: Seat) -> bool:
         """Whether a beaten club plays on while its conqueror does not, as after an expulsion."""
         origin = self._origins[seat.number][1] if seat.kind == "winner" else None
-        if not isinstance(origin, Pairing) or club not in origin.clubs:
+        if not isinstance(origin, KnockoutTie) or club not in origin.clubs:
             return False
         (conqueror,) = set(origin.clubs) - {club}
         return all(conqueror not in tie.clubs for tie in self.unseated) and not origin.after

@@ -6,11 +6,11 @@ import numpy as np
 
 from pitchcast.domain.draws import Seat
 from pitchcast.domain.outlook import CupMatch, CupRound, CupRow, Disagreement, Side, Tie
+from pitchcast.domain.ties import KnockoutTie
 from pitchcast.models.posterior import Posterior
 from pitchcast.simulate.certainty import unproved
 from pitchcast.simulate.endings import Endings
 from pitchcast.simulate.knockout.bracket import Round
-from pitchcast.simulate.knockout.ties import Pairing
 
 _DISAGREEMENTS_EACH_WAY = 3
 
@@ -87,7 +87,7 @@ def _side(pot: Sequence[Seat], tie: int, endings: Endings, number: int, before: 
     return Side(places=tuple(places), group=groups.pop() if len(groups) == 1 else "")
 
 
-def _tie(tie: Pairing, each: Round) -> Tie:
+def _tie(tie: KnockoutTie, each: Round) -> Tie:
     matches = tuple(
         CupMatch(
             key=match.key,

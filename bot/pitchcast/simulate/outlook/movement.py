@@ -15,11 +15,11 @@ from pitchcast.domain.inputs import Baseline, Inputs
 from pitchcast.domain.match import Match
 from pitchcast.domain.outlook import Movement
 from pitchcast.domain.rounds import cluster_rounds
+from pitchcast.domain.ties import after_level
 from pitchcast.models.posterior import Floats, Posterior
 from pitchcast.simulate.certainty import NoOutlook
 from pitchcast.simulate.endings import Endings, finish, simulate
 from pitchcast.simulate.goals import Pick
-from pitchcast.simulate.knockout.ties import after_level
 from pitchcast.simulate.known import as_known
 from pitchcast.simulate.plan import Plan, plan_of
 from pitchcast.simulate.scenarios import SCENARIOS, scenarios_of

@@ -37,7 +37,7 @@ def _coming_outcomes(league: League, endings: Endings) -> tuple[list[int], Goals
 def match_stakes(league: League, endings: Endings) -> dict[str, Stakes]:
     """By match key, for the next two rounds."""
     plan, (rows, results) = endings.plan, _coming_outcomes(league, endings)
-    proofs = cache(lambda match, outcome: Proofs(plan, {match: outcome}))
+    proofs = cache(lambda match, outcome: Proofs(plan, {league.remaining[match].key: outcome}))
     races = [
         (club, key)
         for key, aim in plan.followed.items()
@@ -95,19 +95,30 @@ def _swing(
 
 
 def points_needed(league: League, endings: Endings) -> tuple[PointsNeeded, ...]:
-    """For each zone that is still open, from how often a club on each total ends on the right side of it."""
-    clubs, lowest = len(endings.places), int(endings.points.min())
-    totals = int(endings.points.max()) - lowest + 1
-    finishes = np.zeros((totals, clubs))
-    for points, places in zip(endings.points, endings.places, strict=True):
-        cells = (points - lowest).astype(np.intp) * clubs + places
-        finishes += np.bincount(cells, minlength=finishes.size).reshape(finishes.shape)
-    needed = []
+    """Returns the points that each open zone is likely to take. For a zone that a split to come decides,
+    they are the points at the split."""
+    split, clubs, needed = league.split_to_come, range(len(league.clubs)), []
+
+    @cache
+    def finishes(at_split: bool) -> tuple[int, Floats]:
+        """Returns the lowest total, and how often each total from there up ends in each place."""
+        played = [scores for scores in endings.scores if scores.hosts.size]
+        totals = league.opening_table(played).points if at_split else endings.points
+        lowest = int(totals.min())
+        counts = np.zeros((int(totals.max()) - lowest + 1, len(clubs)))
+        for points, places in zip(totals, endings.places, strict=True):
+            cells = (points - lowest).astype(np.intp) * len(clubs) + places
+            counts += np.bincount(cells, minlength=counts.size).reshape(counts.shape)
+        return lowest, counts
+
     for zone in league.zones:
-        if any(endings.proofs.proved(club, endings.plan.zones[zone.key]) is None for club in range(clubs)):
-            enough = finishes[:, : zone.first - 1 if zone.bottom else zone.last].sum(axis=1)
-            likely, safe = (lowest + _fewest(enough, finishes.sum(axis=1), share) for share in (0.5, 0.9))
-            needed.append(PointsNeeded(zone=zone.key, likely=likely, safe=safe))
+        if any(endings.proofs.proved(club, endings.plan.zones[zone.key]) is None for club in clubs):
+            line = zone.first - 1 if zone.bottom else zone.last
+            at_split = bool(split and not split.part_across(line))
+            lowest, counts = finishes(at_split)
+            enough = counts[:, :line].sum(axis=1)
+            likely, safe = (lowest + _fewest(enough, counts.sum(axis=1), share) for share in (0.5, 0.9))
+            needed.append(PointsNeeded(zone=zone.key, likely=likely, safe=safe, at_split=at_split))
     return tuple(needed)
 
 

@@ -91,7 +91,7 @@ def outlook_of(inputs: Inputs, posterior: Posterior, rng: np.random.Generator) -
             zones=league.zones,
             outcome_zones=outcome_zones(plan),
             points_needed=() if league.is_over else points_needed(league, endings),
-            deciders=deciders(plan),
+            deciders=deciders(endings.proofs),
             moved_since=inputs.baseline.since if inputs.baseline and any(moved) else None,
         )
     if "champion" in plan.deciding:

@@ -10,18 +10,19 @@ from typing import Any
 import numpy as np
 
 from pitchcast.domain.draws import Draw, Seat
-from pitchcast.domain.format import RoundRules, TieBreak
-from pitchcast.domain.outlook import CUP_WIN, Assumption
+from pitchcast.domain.format import RoundRules
+from pitchcast.domain.outlook import CUP_WIN
+from pitchcast.domain.ties import KnockoutTie
 from pitchcast.models.posterior import Floats, Posterior
 from pitchcast.simulate.knockout.bracket import Knockout
 from pitchcast.simulate.knockout.contest import Game, heats_of
 from pitchcast.simulate.knockout.entrants import slots_of
-from pitchcast.simulate.knockout.ties import Pairing
 from pitchcast.simulate.picks.evidence import NODES, WEIGHTS, effects_of, open_matches
 from pitchcast.simulate.plan import Plan
 from pitchcast.simulate.proofs import Proofs
 from pitchcast.simulate.scenarios import scenarios_of
 from pitchcast.simulate.table.league import League
+from pitchcast.simulate.table.ranking import tie_break_steps
 
 Json = dict[str, Any]
 
@@ -43,6 +44,7 @@ def playable(plan: Plan, posterior: Posterior, rng: np.random.Generator) -> str 
         aims |= {f"reach {each.rules.name}": plan.reaching(depth) for depth, each in enumerate(rounds)}
         aims[CUP_WIN] = plan.reaching(len(rounds))
     game = {
+        "verdicts": [verdict.model_dump() for verdict in plan.verdicts],
         "clubs": clubs,
         "tiers": plan.tiers,
         "seeding": plan.seeding,
@@ -113,38 +115,27 @@ def _league(league: League) -> Json:
         "draw": rules.points.draw,
         "shootout": rules.points.shootout,
         "perGame": rules.points.per_game,
-        "tieBreaks": [*map(_tie_break, rules.tie_breaks)],
+        "tieBreaks": tie_break_steps(rules.tie_breaks, rules.regroup),
         "merit": league.table.merit_steps,
-        "regroup": rules.regroup,
         "playOffs": rules.play_offs,
         "told": told if league.told else None,
-        "goalsComeFirst": league.goals_come_first,
-        "opponentsKnown": Assumption.OPPONENTS not in league.assumed,
-        "laps": [
-            {
-                "results": np.column_stack([each.hosts, each.visitors, each.home, each.away, each.if_level]),
-                "deducted": lap.deducted[:, 0],
-            }
-            for lap in league.laps
-            for each in [lap.results]
-        ],
+        "vague": league.vague,
+        "laps": [{"results": lap.results.rows(), "deducted": lap.deducted[:, 0]} for lap in league.laps],
         "floor": None if league.floor is None else league.floor[:, 0],
         "split": split
         and {
             "floor": split.floor,
-            "parts": [(part.first, part.games) for part in split.parts],
+            "parts": [
+                part._asdict() | {"mostMadeUp": split.most_made_up(part, rules.points.win)}
+                for part in split.parts
+            ],
             "fixtures": split.fixtures,
             "weeks": split.weeks,
             "halved": split.halves(np.arange(clubs)),
             "roundsUp": split.stage.rounding == "up",
-            "tieBreaks": [*map(_tie_break, split.stage.tie_breaks or rules.tie_breaks)],
+            "tieBreaks": tie_break_steps(split.stage.tie_breaks or rules.tie_breaks, rules.regroup),
         },
     }
-
-
-def _tie_break(name: TieBreak) -> tuple[str, str]:
-    kind = next((kind for kind in ("head_to_head", "opponents") if name.startswith(kind)), "")
-    return kind, name.removeprefix(f"{kind}_")
 
 
 def _knockout(knockout: Knockout, clubs: int, matches: Mapping[str, int]) -> Json:
@@ -191,7 +182,7 @@ def _draw(draw: Draw, first: int, numbered: Callable[[Seat], int]) -> Json:
     }
 
 
-def _tie(tie: Pairing | None, rules: RoundRules, matches: Mapping[str, int]) -> Json:
+def _tie(tie: KnockoutTie | None, rules: RoundRules, matches: Mapping[str, int]) -> Json:
     """`winner` and `better` are 1 for its first club, -1 for the other and 0 for neither."""
     if not tie:
         return {"heats": None, "winner": 0, "better": 0}
@@ -199,7 +190,7 @@ def _tie(tie: Pairing | None, rules: RoundRules, matches: Mapping[str, int]) -> 
     return {"heats": [] if winner else _heats(tie, rules, matches), "winner": winner, "better": better}
 
 
-def _heats(tie: Pairing | None, rules: RoundRules, matches: Mapping[str, int]) -> list[Json]:
+def _heats(tie: KnockoutTie | None, rules: RoundRules, matches: Mapping[str, int]) -> list[Json]:
     def game(each: Game) -> Json:
         return {"side": each.side, "neutral": each.neutral, "match": matches.get(each.key, len(matches))}
 

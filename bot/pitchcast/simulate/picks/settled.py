@@ -4,13 +4,14 @@ from dataclasses import replace
 
 from pitchcast.domain.format import RoundRules
 from pitchcast.domain.match import Status
+from pitchcast.domain.ties import KnockoutTie
 from pitchcast.simulate.goals import Pick, Picks
 from pitchcast.simulate.knockout.bracket import Knockout
 from pitchcast.simulate.knockout.contest import Heat, heats_of
-from pitchcast.simulate.knockout.ties import Pairing
 from pitchcast.simulate.plan import Plan
-from pitchcast.simulate.table.bounds import MARGINS
 from pitchcast.simulate.table.league import Lap, League
+
+_MARGINS = ((1, 1000), (0, 0), (-1000, -1))  # the host's least and most, by outcome
 
 
 def settled(plan: Plan, picks: Picks) -> Plan:
@@ -22,8 +23,6 @@ def settled(plan: Plan, picks: Picks) -> Plan:
             key: pick for key, pick in picks.items() if pick.score and not (shootouts and pick.outcome == 1)
         }
         league = with_results(league, exact)
-        counted = league.laps[-1].remaining  # the others may count for half
-        league = replace(league, picked={m.key: picks[m.key].outcome for m in counted if m.key in picks})
     return replace(plan, league=league, knockouts=[_with_winners(each, picks) for each in plan.knockouts])
 
 
@@ -48,7 +47,7 @@ def _with_winners(knockout: Knockout, picks: Picks) -> Knockout:
     return replace(knockout, ties=ties)
 
 
-def _winner(tie: Pairing, rules: RoundRules, picks: Picks) -> str | None:
+def _winner(tie: KnockoutTie, rules: RoundRules, picks: Picks) -> str | None:
     heats = heats_of(tie, rules)
     level = tie.side_of(tie.better) * rules.better_goes_through
     sides = [_sure_side(heat, picks, level) for heat in heats]
@@ -69,4 +68,4 @@ def _sure_side(heat: Heat, picks: Picks, level: int) -> int:
 def _margins(pick: Pick | None) -> tuple[int, int]:
     if pick and pick.score:
         return (pick.score.home - pick.score.away,) * 2
-    return MARGINS[pick.outcome] if pick else (MARGINS[2][0], MARGINS[0][1])
+    return _MARGINS[pick.outcome] if pick else (_MARGINS[2][0], _MARGINS[0][1])

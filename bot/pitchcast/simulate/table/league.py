@@ -13,7 +13,7 @@ from pitchcast.domain.rules import Deduction, Rules, Zone
 from pitchcast.models.posterior import Indices
 from pitchcast.models.tally import sides
 from pitchcast.simulate.goals import Counts
-from pitchcast.simulate.table.bounds import Bounds, Given, across_split, bounds_of
+from pitchcast.simulate.prover.claims import Prover
 from pitchcast.simulate.table.ranking import Places, Table
 from pitchcast.simulate.table.scores import Scores
 from pitchcast.simulate.table.split import Split
@@ -47,7 +47,6 @@ class League:
     floor: Places | None = None  # (clubs, 1): the first place of each one's part, once the split is known
     told: Mapping[int, float] = field(default_factory=dict)  # as in `Table`
     assumed: frozenset[Assumption] = frozenset()
-    picked: Mapping[str, int] | None = None  # in a what-if: outcomes to take as given, by match key
 
     @cached_property
     def decided(self) -> list[Match]:
@@ -61,11 +60,6 @@ class League:
     @property
     def split_to_come(self) -> Split | None:
         return self.split if self.floor is None else None
-
-    @property
-    def straddles_split(self) -> bool:
-        """A match from before a split that has been made is still to come, and may count for half."""
-        return len(self.laps) > 1 and bool(self.laps[0].remaining)
 
     @property
     def is_over(self) -> bool:
@@ -83,16 +77,6 @@ class League:
         if self.floor is None:
             return opening
         return replace(self.split_table(opening, opening.places(), []), unplayed=unplayed)
-
-    @property
-    def goals_come_first(self) -> bool:
-        """Whether goal difference is the first thing to part clubs that the listed matches leave level."""
-        rules, last_lap = (
-            self.table.rules,
-            self.laps[-1].remaining == self.remaining and not self.split_to_come,
-        )
-        by_goals = rules.tie_breaks[:1] == ("goal_difference",)
-        return last_lap and by_goals and not (rules.play_offs or rules.points.per_game)
 
     def opening_table(self, simulated: Sequence[Scores]) -> Table:
         sections = [(clubs, 0) for clubs in self.groups.values()]
@@ -120,14 +104,19 @@ class League:
             told=self.told,
         )
 
-    def bounds(self, given: Given | None = None) -> Bounds:
-        known = not self.straddles_split and Assumption.OPPONENTS not in self.assumed
-        by_goals, given = False, given if known else None
-        if self.picked is not None:
-            given = {at: self.picked[m.key] for at, m in enumerate(self.remaining) if m.key in self.picked}
-            by_goals = self.goals_come_first
-        bounds = bounds_of(self.table, given, fixtures_known=known, by_goals=by_goals)
-        return across_split(bounds, self.split_to_come, self.rules.points) if self.split_to_come else bounds
+    @cached_property
+    def vague(self) -> list[int]:
+        """The remaining matches that may count for half, or whose opponents the simulation made up."""
+        before_split = len(self.laps[0].remaining) if len(self.laps) > 1 else 0
+        made_up = Assumption.OPPONENTS in self.assumed
+        return [
+            at for at, match in enumerate(self.remaining) if at < before_split or (made_up and not match.day)
+        ]
+
+    def prover(self, given: Mapping[str, int]) -> Prover:
+        """Returns the table's prover, with some outcomes `given` by match key."""
+        outcomes = {at: given[match.key] for at, match in enumerate(self.remaining) if match.key in given}
+        return Prover(self.table, self.split_to_come, self.vague, outcomes)
 
 
 def points_deducted(deductions: Iterable[Deduction], clubs: Sequence[str], inputs: Inputs) -> Counts:

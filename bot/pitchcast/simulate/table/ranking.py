@@ -21,7 +21,6 @@ from pitchcast.simulate.table.scores import (
 Places = NDArray[np.uint8]  # (clubs, seasons), 0 for first
 Section = tuple[Indices, int]  # clubs that are ranked together, and the first of their places
 
-_HEAD_TO_HEAD, _OPPONENTS = "head_to_head_", "opponents_"
 _MATCHES_AT_ONCE = 32
 _SEASONS_AT_ONCE = 8192
 _MERIT_BITS, _MERIT_STEPS = 10, 4
@@ -91,38 +90,37 @@ class Table:
 
     @property
     def merit_steps(self) -> Sequence[str]:
-        steps = [name for name in self.rules.tie_breaks if not name.startswith((_HEAD_TO_HEAD, _OPPONENTS))]
-        return steps[:_MERIT_STEPS]
+        steps = tie_break_steps(self.rules.tie_breaks, self.rules.regroup)
+        return [measure for scope, measure, _ in steps if scope == "own"][:_MERIT_STEPS]
 
     def merit(self) -> NDArray[np.int64]:
         """Points and the first tie-breaks as one number, to compare clubs of different groups."""
         merit = self.standing.astype(np.int64)
         for name in self.merit_steps:
             merit <<= _MERIT_BITS
-            merit += self._own(name)
+            merit += self.own(name)
         return merit
 
     def _ranked(self, clubs: Indices) -> Places:
         places = _places(self.standing[clubs]) if self.floor is None else _refine(self.floor, self.points)
         tied = np.arange(places.shape[1])
-        level, run = places, list[str]()
-        for tie_break in self.rules.tie_breaks:
+        level = places
+        for scope, measure, regroups in tie_break_steps(self.rules.tie_breaks, self.rules.regroup):
             tied = tied[_has_ties(places.take(tied, axis=1))]
             if not tied.size:
                 break
-            if tie_break.startswith(_HEAD_TO_HEAD):
-                if not run or tie_break in run or self.rules.regroup:
-                    level, run = places.copy(), []
-                run.append(tie_break)
-                merit = self._mini_table(tie_break.removeprefix(_HEAD_TO_HEAD), clubs, level, tied)
-            elif tie_break.startswith(_OPPONENTS):
-                run, merit = [], self._of_opponents(tie_break.removeprefix(_OPPONENTS), tied)[clubs]
+            if scope == "head_to_head":
+                level = places.copy() if regroups else level
+                merit = self._mini_table(measure, clubs, level, tied)
+            elif scope == "opponents":
+                merit = self._of_opponents(measure, tied)[clubs]
             else:
-                run, merit = [], _in_seasons(self._own(tie_break)[clubs], tied)
+                merit = _in_seasons(self.own(measure)[clubs], tied)
             places[:, tied] = _refine(places.take(tied, axis=1), merit)
         return places
 
-    def _own(self, name: str) -> Counts:
+    def own(self, name: str) -> Counts:
+        """Returns a measure that depends on no other club, with more for better."""
         if name == "fewest_played":
             return -self.total("played")
         return self.points if name == "points" else self.total(name)
@@ -131,7 +129,7 @@ class Table:
         met = np.zeros((len(self.points),) * 2, np.float32)
         for part in self.parts:
             np.add.at(met, (part.hosts, part.visitors), 1)
-        theirs: Counts = ((met + met.T) @ _in_seasons(self._own(name), seasons)).astype(np.int16)
+        theirs: Counts = ((met + met.T) @ _in_seasons(self.own(name), seasons)).astype(np.int16)
         return theirs
 
     def _mini_table(self, measure: str, clubs: Indices, level: Places, seasons: Indices) -> Counts:
@@ -188,6 +186,18 @@ class Table:
             if club in self.told:
                 doubled[row] = round(2 * (self.told[club] - first))
         return _refine(places, -doubled)
+
+
+def tie_break_steps(tie_breaks: Sequence[str], regroup: bool) -> list[tuple[str, str, bool]]:
+    """Returns each tie-break's scope and measure, and whether it starts a new head-to-head mini-table."""
+    steps, run = [], list[str]()
+    for name in tie_breaks:
+        scope = next((scope for scope in ("head_to_head", "opponents") if name.startswith(scope)), "own")
+        if scope != "head_to_head" or name in run or regroup:
+            run = []
+        steps.append((scope, name.removeprefix(f"{scope}_"), scope == "head_to_head" and not run))
+        run += [name] * (scope == "head_to_head")
+    return steps
 
 
 def _in_seasons(merit: Counts, seasons: Indices) -> Counts:

@@ -14,7 +14,7 @@ from pitchcast.domain.outlook import Assumption
 from pitchcast.domain.stages import MOST_MISSING, Stages, linked_clubs
 from pitchcast.models.tally import sides
 from pitchcast.simulate.certainty import Misfit, NoOutlook
-from pitchcast.simulate.table.bounds import bounds_of
+from pitchcast.simulate.prover.claims import Prover
 from pitchcast.simulate.table.groups import groups_of
 from pitchcast.simulate.table.league import Lap, League, points_deducted
 from pitchcast.simulate.table.ranking import Places
@@ -136,10 +136,8 @@ def _parts(league: League, listed: Sequence[Match]) -> Places | None:
     assert league.split
     if league.remaining and not listed:
         return None
-    bounds, floor = bounds_of(league.table), league.split.floor
-    options = [
-        set(floor[best : worst + 1].tolist()) for best, worst in zip(bounds.best, bounds.worst, strict=True)
-    ]
+    prover, floor = Prover(league.table), league.split.floor
+    options = [set(floor[prover.places(club)].tolist()) for club in range(len(league.clubs))]
     playing = {part.first for part in league.split.parts if part.meetings}
     for host, visitor in 2 * list(zip(*sides(listed, league.clubs)[:2], strict=True)):
         options[host] = options[visitor] = options[host] & options[visitor] & playing

@@ -58,6 +58,10 @@ class Scores:
             self, if_level=rng.integers(HOST_ON_PENALTIES, BOTH_FORFEIT, self.home.shape, np.uint8)
         )
 
+    def rows(self) -> Counts:
+        """Returns real results as rows of host, visitor, their goals, and what followed a level score."""
+        return np.column_stack([self.hosts, self.visitors, self.home, self.away, self.if_level])
+
     def only(self, matches: Indices | slice) -> "Scores":
         rows = {name: getattr(self, name) for name in ("hosts", "visitors", "home", "away", "if_level")}
         return replace(self, **{name: row[matches] for name, row in rows.items() if len(row)})

@@ -56,6 +56,14 @@ class Split:
         """To the middle of its matches, which are all played with the strengths of that week."""
         return max(part.games for part in self.parts) // 2 + 1
 
+    def part_across(self, line: int) -> Part | None:
+        """Returns the part that has places on both sides of the line below the first `line` places."""
+        return next((part for part in self.parts if part.first < line < part.first + part.size), None)
+
+    def most_made_up(self, part: Part, win: int) -> int:
+        """Returns the largest deficit at the split that a club can still make up within a part."""
+        return 2 * win * part.games + 1 if self.halves(np.array(part.first)) else win * part.games
+
     def halves(self, floor: Counts) -> np.typing.NDArray[np.bool_]:
         first, last = self.stage.halved or (0, 0)
         return (floor >= first - 1) & (floor < last)

@@ -26,7 +26,7 @@ function inSlices(busy) {
 
 // Called by what-if.js in the competition's folder.
 function startWhatIf(data) {
-  const { game, columns, words } = data;
+  const { game, columns, goals, words } = data;
   const picks = game.matches.map(() => null);
   const showOutlook = outlookView(data);
   const list = pickList(data, picks, change);
@@ -40,44 +40,25 @@ function startWhatIf(data) {
     runNeeds?.(needs());
   }
 
-  function* needs() {
-    const [club, line] = [byId("need-club").value, byId("need-line").value];
-    if (!club) return byId("ways").replaceChildren();
-    const { sure, impossible, ways } = yield* waysTo(game, [...picks], Number(club), Number(line));
-    const lead = sure ? words.sure : impossible ? words.lost : [words.noWay, words.way][ways.length] ?? words.ways;
-    byId("ways").replaceChildren(element("p", lead), ...ways.map(wayInWords));
-  }
-
-  function wayInWords(way) {
-    const listing = new Intl.ListFormat(document.documentElement.lang);
-    const sentences = way.map(({ club, results }) => {
-      const alike = way.filter((need) => need.club === club && need.results === results).sort((one, other) => one.index - other.index);
-      const opponents = listing.format(alike.map(({ opponent }) => game.clubs[opponent]));
-      return filled(words.needs[results], { club: game.clubs[club], opponents });
-    });
-    const [row, button] = [element("div"), Object.assign(element("button", words.apply), { type: "button", className: "button" })];
-    button.addEventListener("click", () => {
-      for (const { index, outcomes } of way) picks[index] = outcomePick(outcomes & DRAW ? 1 : OUTCOMES_IN[outcomes][0]);
-      change();
-      list.reveal();
-      byId("need-line").focus();
-    });
-    row.append(element("p", [...new Set(sentences)].join(" ")), button);
-    return row;
-  }
-
+  const needs = needsView(data, picks, (way) => {
+    for (const { index, outcomes } of way) picks[index] = outcomePick(outcomes.includes(1) ? 1 : outcomes[0]);
+    change();
+    list.reveal();
+    aimChooser.focus();
+  });
+  const [clubChooser, aimChooser] = [byId("need-club"), byId("need-line")];
   const runNeeds = byId("ways") && inSlices(byId("ways"));
-  byId("needs")?.addEventListener("change", () => runNeeds(needs()));
-  byId("need-club")?.addEventListener("change", aimAtNearestLine);
+  clubChooser?.addEventListener("change", aimAtNearestLine);
+  byId("needs")?.addEventListener("change", () => (save(), runNeeds(needs())));
 
   // The one that the club is closest to, of those that are still open to it.
   function aimAtNearestLine() {
-    const club = byId("need-club").value;
-    if (!club) return;
-    const place = document.querySelector(`[data-club="${club}"] .place`).dataset.value;
-    const [best, worst] = new Bounds(openTable(game, picks)).places(Number(club));
-    const distance = ({ value }) => Math.abs(value - place + 0.5) + (best < value && value <= worst ? 0 : game.clubs.length);
-    [...byId("need-line").options].sort((one, other) => distance(one) - distance(other))[0].selected = true;
+    if (!clubChooser.value) return;
+    const place = document.querySelector(`[data-club="${clubChooser.value}"] .place`).dataset.value;
+    const [best, worst] = new Prover(game, picks).places(Number(clubChooser.value));
+    const isOpen = ({ line, play_off: playOff }) => best < (playOff?.line ?? line) && line <= worst;
+    const distance = (goal) => Math.abs(goal.line - place + 0.5) + (isOpen(goal) ? 0 : game.clubs.length);
+    aimChooser.value = ascending(goals, distance)[0].key;
   }
 
   function change() {
@@ -88,6 +69,7 @@ function startWhatIf(data) {
 
   function save() {
     const written = picks.flatMap((pick, index) => (pick ? [[game.matches[index].id, writePick(pick)]] : []));
+    if (clubChooser?.value) written.push(["club", game.clubs[clubChooser.value]], ["aim", aimChooser.value]);
     history.replaceState(null, "", `#${new URLSearchParams(written)}`);
   }
 
@@ -102,24 +84,32 @@ function startWhatIf(data) {
   function load() {
     const wanted = new Map([...new URLSearchParams(location.hash.slice(1))].filter(([, pick]) => pick));
     // A link to a part of the page, such as the skip link, has taken the place of the picks.
-    if (location.hash && !wanted.size) return picks.some(Boolean) && save();
+    if (location.hash && !wanted.size) return save();
+    const [club, aim] = [game.clubs.indexOf(wanted.get("club")), wanted.get("aim")];
+    for (const name of ["club", "aim"]) wanted.delete(name);
     game.matches.forEach(({ id }, index) => (picks[index] = readPick(wanted.get(id))));
     byId("played-since").hidden = picks.filter(Boolean).length === wanted.size;
+    if (clubChooser?.querySelector(`[value="${club}"]`)) {
+      clubChooser.value = club;
+      if (goals.some(({ key }) => key === aim)) aimChooser.value = aim;
+      else aimAtNearestLine();
+    }
     list.reveal();
     show();
   }
 
   byId("favourites").addEventListener("click", () => {
-    game.matches.forEach(({ id, favourite }, index) => (picks[index] ??= id ? outcomePick(favourite) : null));
+    for (const index of list.shown()) picks[index] ??= outcomePick(game.matches[index].favourite);
     change();
-    list.reveal();
   });
   byId("clear").addEventListener("click", () => {
     picks.fill(null);
     change();
+    list.reveal();
     byId("favourites").focus();
   });
   byId("share").addEventListener("click", async ({ target }) => {
+    save();
     try {
       await navigator.clipboard.writeText(location.href);
       target.textContent = words.copied;

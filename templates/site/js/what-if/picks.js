@@ -32,7 +32,7 @@ function pickList({ game, rounds, percents, words }, picks, change) {
   const [list, chooser, exact] = [byId("matches"), byId("shown"), byId("exact")];
   const everyMatch = rounds.flatMap((round) => round.matches);
   const deciding = decidingMatches(game);
-  let refreshers = [];
+  let [shown, refreshers] = [[], []];
 
   function matchControls(index) {
     const { id, host, visitor, shares } = game.matches[index];
@@ -50,24 +50,36 @@ function pickList({ game, rounds, percents, words }, picks, change) {
       button.querySelector("small").textContent = percents[shares[outcome]];
       button.addEventListener("click", () => choose(picks[index]?.outcome === outcome ? null : outcomePick(outcome)));
     });
+    const fault = row.querySelector("[role=alert]");
+    const checkScore = (leaving) => {
+      const typed = goals.filter(({ value, validity }) => value || validity.badInput);
+      const wrong = goals.filter((input) => !input.validity.valid || (leaving && typed.length && !typed.includes(input)));
+      for (const input of goals) input.ariaInvalid = wrong.includes(input);
+      fault.textContent = wrong.length ? words.badScore : "";
+    };
     goals.forEach((input, side) => {
       input.ariaLabel = filled(words.goals, { club: names[2 * side] });
       level.options[side + 1].textContent = names[2 * side];
       input.addEventListener("input", () => {
-        const pick = readPick(goals.map(({ value }) => value).join("-"));
+        checkScore(false);
+        const pick = readPick(goals.map(({ valueAsNumber }) => valueAsNumber).join("-"));
         if (pick || picks[index]?.score != null) choose(pick);
       });
+      input.addEventListener("blur", ({ relatedTarget }) => checkScore(!goals.includes(relatedTarget)));
     });
     level.addEventListener("change", () => choose(picks[index]));
+    let drawn;
     refreshers.push(() => {
       const pick = picks[index];
       const score = pick?.score ?? null;
       buttons.forEach((button, outcome) => (button.ariaPressed = pick?.outcome === outcome));
-      // Half a score stays while it is being typed.
-      if (score !== null || !goals.includes(document.activeElement)) {
+      // What is not yet a score stays until the match is picked in some other way.
+      if (pick !== drawn && !goals.includes(document.activeElement)) {
         [goals[0].value, goals[1].value] = score === null ? ["", ""] : [homeGoals(score), awayGoals(score)];
+        checkScore(false);
       }
-      goals[0].parentElement.hidden = !exact.checked;
+      drawn = pick;
+      goals[0].parentElement.hidden = fault.hidden = !exact.checked;
       level.value = pick?.level ?? "";
       level.parentElement.hidden = !pick || !deciding.has(index) || (deciding.get(index) && pick.outcome !== 1);
     });
@@ -77,7 +89,7 @@ function pickList({ game, rounds, percents, words }, picks, change) {
   function draw() {
     const [kind, number] = chooser.value.split(" ");
     const plays = (index) => [game.matches[index].host, game.matches[index].visitor].includes(Number(number));
-    const shown = kind === "round" ? rounds[number].matches : everyMatch.filter(kind === "club" ? plays : (index) => picks[index]);
+    shown = kind === "round" ? rounds[number].matches : everyMatch.filter(kind === "club" ? plays : (index) => kind === "all" || picks[index]);
     refreshers = [];
     list.replaceChildren(
       ...shown.flatMap((index, at) => {
@@ -113,5 +125,5 @@ function pickList({ game, rounds, percents, words }, picks, change) {
     }
     draw();
   }
-  return { refresh, reveal };
+  return { refresh, reveal, shown: () => shown };
 }

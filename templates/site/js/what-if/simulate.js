@@ -34,7 +34,7 @@ function* simulate(game, picks, keys) {
     aims.forEach((aim, at) => countAim(aim, counts[at], table, knockouts[aim.knockout]));
     if (season % 16 === 0) yield;
   }
-  const proved = proofsOf(game, picks, knockouts);
+  const proved = game.inDoubt ? () => null : proofsOf(game, picks, knockouts);
   yield;
   const unproved = (chance) => Math.min(Math.max(chance, 1e-9), 1 - 1e-9);
   const chances = aims.map((aim, at) => Array.from(counts[at], (count, club) => proved(club, aim) ?? unproved(count / seasons)));

@@ -131,12 +131,10 @@ class Table {
     this.floor.set(floor);
     places.set(floor);
     let tied = this.refine(this.standing);
-    let run = [];
-    for (const [kind, measure] of tieBreaks) {
+    for (const [scope, measure, regroups] of tieBreaks) {
       if (!tied) break;
-      if (kind !== "head_to_head" || run.includes(measure) || league.regroup) run = [];
-      if (kind === "head_to_head" && run.push(measure) === 1) level.set(places);
-      tied = this.refine(kind === "head_to_head" ? this.miniTable(measure) : kind ? this.ofOpponents(measure) : this.own(measure));
+      if (regroups) level.set(places);
+      tied = this.refine(scope === "head_to_head" ? this.miniTable(measure) : scope === "opponents" ? this.ofOpponents(measure) : this.own(measure));
     }
     this.unbroken.set(places);
     if (!final) return;

@@ -1,0 +1,105 @@
+"""Answers what a table has settled for a club, and which results would settle more."""
+
+from collections.abc import Collection, Mapping
+from functools import cache
+from typing import NamedTuple
+
+from pitchcast.simulate.prover.run_in import OUTCOMES, RunIn
+from pitchcast.simulate.prover.search import Search, Way
+from pitchcast.simulate.table.ranking import Table
+from pitchcast.simulate.table.split import Split
+
+
+class Claim(NamedTuple):
+    """That a club ends in the first `line` places of its group, or else that it ends below them."""
+
+    club: int
+    line: int
+    above: bool = True
+
+
+class Prover:
+    """Its proofs are never wrong. In a last round it also finds them all, and earlier they may come late."""
+
+    def __init__(
+        self,
+        table: Table,
+        split: Split | None = None,
+        vague: Collection[int] = (),
+        given: Mapping[int, int] | None = None,
+    ) -> None:
+        """The table has the `split` still to come. Of a `vague` match, only that it is worth a win at most
+        is relied on. `given` has outcomes to take as known, by match."""
+        self._table, self._split = table, split
+        self._run_in = RunIn(table, use_tie_breaks=not vague)
+        self._fixtures = frozenset(range(len(self._run_in.matches))).difference(vague)
+        self._start = self._run_in.anything
+        for match, outcome in (given or {}).items():
+            if match in self._fixtures:
+                self._start = self._run_in.limited(self._start, match, (OUTCOMES[outcome],))
+        sections = [(clubs.tolist(), first) for clubs, first in table.sections]
+        self._section = {club: (clubs, first) for clubs, first in sections for club in clubs}
+        self.places = cache(self._places)
+
+    def is_sure(self, claim: Claim) -> bool:
+        club, line, above = claim
+        clubs, _ = self._section[club]
+        if self._split and (part := self._split.part_across(line)):
+            if self.is_sure(claim._replace(line=part.first if above else part.first + part.size)):
+                return True
+        elif not any(self._run_in.matches_of[each] for each in clubs):
+            places = self._table.shared[clubs]
+            best = int(self._table.shared[club])
+            return best + int((places == best).sum()) <= line if above else best >= line
+        return self._search(claim).always(True, self._start)
+
+    def ways(self, claim: Claim, matches: frozenset[int], most: int) -> tuple[list[Way], list[Way]]:
+        """Returns sets of outcomes in these matches that make an open claim certain, and in a last round
+        also those with which the margins may decide it. Each list is as `Search.ways` gives it."""
+        chosen, search = matches & self._fixtures, self._search(claim)
+        sure = search.ways(chosen, most)
+        if not (search.is_last_round and search.allowance is None and chosen == self._fixtures):
+            return sure, []
+        alive = self._search(claim._replace(above=not claim.above)).ways(chosen, most, holds=False)
+        return sure, list(filter(None, map(search.unsure_part, alive)))
+
+    def _search(self, claim: Claim) -> Search:
+        club, line, above = claim
+        clubs, first = self._section[club]
+        split, rules = self._split, self._table.rules
+        part = split and split.part_across(line)
+        return Search(
+            self._run_in,
+            self._start,
+            self._fixtures,
+            club,
+            above,
+            rivals=[rival for rival in clubs if rival != club],
+            too_many=line - first if above else first + len(clubs) - line,
+            play_off=line in rules.play_offs,
+            allowance=split.most_made_up(part, rules.points.win) if split and part else None,
+        )
+
+    def points_enough(self, claim: Claim) -> int | None:
+        """Returns the fewest further points that too few rivals can match, if the club can take so many."""
+        search, worth, start = self._search(claim), self._table.rules.points, self._start
+        if not claim.above or search.allowance is not None or worth.per_game:
+            return None
+        bar = sorted((start.most[rival] for rival in search.rivals), reverse=True)[search.too_many - 1]
+        left = len(self._run_in.matches_of[claim.club])
+        totals = (
+            worth.win * wins + worth.draw * draws
+            for wins in range(left + 1)
+            for draws in range(left + 1 - wins)
+        )
+        return min((total for total in totals if start.fewest[claim.club] + total > bar), default=None)
+
+    def _places(self, club: int) -> range:
+        """Returns the places that the club is not proved to miss, from 0 for first."""
+        clubs, best = self._section[club]
+        end = best + len(clubs)
+        while end - best > 1 and self.is_sure(Claim(club, end - 1)):
+            end -= 1
+        while end - best > 1 and self.is_sure(Claim(club, best + 1, above=False)):
+            best += 1
+        return range(best, end)
