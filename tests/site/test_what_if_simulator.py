@@ -2,7 +2,6 @@
 
 import json
 import random
-from dataclasses import replace
 from datetime import UTC, datetime, time, timedelta
 from typing import get_args
 
@@ -10,22 +9,28 @@ import numpy as np
 import pytest
 
 from pitchcast.config.presets.catalog import load_preset
-from pitchcast.config.settings import Settings
 from pitchcast.domain.format import TieBreak
 from pitchcast.domain.match import Score, Status, visible_at
 from pitchcast.domain.rules import RuleBook
-from pitchcast.models.posterior import Drift
 from pitchcast.simulate.known import as_known
 from pitchcast.simulate.picks import what_if as reference
 from pitchcast.simulate.picks.playable import playable
 from pitchcast.simulate.plan import plan_of
-from pitchcast.site.layout import Layout
 from tests.simulate.test_any_format import random_league, random_tournament
 from tests.support.cups import played_cup
 from tests.support.enumeration import BruteForce, as_outcomes, claims_of, covered, small_league
 from tests.support.formats import Edition, edition_of
 from tests.support.leagues import inputs_of, league_after, made_up_posterior
-from tests.support.what_if import chances_of, random_picks, standard_errors, table_of, written
+from tests.support.what_if import (
+    browser_ways,
+    chances_of,
+    game_of,
+    random_picks,
+    standard_errors,
+    table_of,
+    with_script,
+    written,
+)
 
 SEASONS = 8000
 _RUN = """([game, written]) => {
@@ -46,11 +51,7 @@ _RUN = """([game, written]) => {
 
 @pytest.fixture(scope="module")
 def script(browser):
-    """A blank page with the what-if's script in it."""
-    (script,) = (page for page in Layout(Settings()).assets() if page.path.endswith("what-if.js"))
-    page = browser.new_page()
-    page.add_script_tag(content=script.draw())
-    return page
+    return with_script(browser)
 
 
 @pytest.fixture
@@ -107,15 +108,6 @@ def with_other_points(rng, seed):
     matches[:3] = [match.as_fixture()._replace(status=Status.CANCELLED) for match in matches[:3]]
     points = {"shootout": seed % 3 != 1, "per_game": seed % 3 > 0}
     return inputs_of(matches, points=points, tie_breaks=["head_to_head_points", "goal_difference"])
-
-
-def game_of(inputs):
-    clubs = inputs.season_clubs
-    tables = np.random.default_rng(1).normal(0, 0.1, (2, 1, 2, len(clubs)))
-    drift = Drift(np.arange(9)[:, None, None] * tables[0] / 4, Drift.steady(0.05, 0.05).variance, tables[1])
-    posterior = replace(made_up_posterior(clubs, doubt=0.15, rho=-0.1), drift=drift)
-    game = playable(plan_of(as_known(inputs), clubs), posterior, np.random.default_rng(1))
-    return posterior, json.loads(game)
 
 
 def compare(run, inputs, rng):
@@ -181,24 +173,13 @@ def test_it_agrees_when_the_clubs_may_be_close_or_far_apart(run, monkeypatch):
     assert max(standard_errors(found, expected, answer["seasons"], SEASONS)) < 5
 
 
-_EVERY_CLAIM = """([game, claims, most]) => claims.map(([club, line, above]) => {
-    const steps = new Prover(game, []).ways(club, line, above, range(game.matches.length), most);
-    const plain = (way) => [...way].map(([match, outcomes]) => [match, outcomes.map(({ side }) => 1 - side)]);
-    for (let step = steps.next(); ; step = steps.next()) if (step.done) return step.value[0].map(plain);
-})"""
-
-
-def browser_ways(page, inputs, claims, most):
-    return [[*map(dict, ways)] for ways in page.evaluate(_EVERY_CLAIM, [game_of(inputs)[1], claims, most])]
-
-
 @pytest.mark.parametrize("seed", [*range(100, 116), 25, 38, 54, 56])
 def test_in_a_last_round_the_ways_are_exactly_what_is_enough(script, seed):
     inputs = small_league(seed)
     league = plan_of(inputs, inputs.season_clubs).league
     truth, claims = BruteForce(league), claims_of(league)
 
-    for claim, ways in zip(claims, browser_ways(script, inputs, claims, 30), strict=True):
+    for claim, ways in zip(claims, browser_ways(script, game_of(inputs)[1], claims, 30), strict=True):
         assert (covered(ways, 3) == truth.sure(claim)).all()
 
 
@@ -210,4 +191,4 @@ def test_earlier_it_finds_the_ways_that_python_does(script, points):
 
     expected = [as_outcomes(prover.ways(claim, frozenset(range(6)), 2)[0]) for claim in claims]
 
-    assert browser_ways(script, inputs, claims, 2) == expected
+    assert browser_ways(script, game_of(inputs)[1], claims, 2) == expected

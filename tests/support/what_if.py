@@ -1,10 +1,20 @@
 """Picks for the what-if, and how far the browser's answer is from Python's."""
 
+import json
+from dataclasses import replace
+
 import numpy as np
 
+from pitchcast.config.settings import Settings
 from pitchcast.domain.match import Score
+from pitchcast.models.posterior import Drift
 from pitchcast.report import addresses
 from pitchcast.simulate.goals import Pick
+from pitchcast.simulate.known import as_known
+from pitchcast.simulate.picks.playable import playable
+from pitchcast.simulate.plan import plan_of
+from pitchcast.site.layout import Layout
+from tests.support.leagues import made_up_posterior
 
 
 def random_picks(rng, keys, count, exact=0.3):
@@ -68,3 +78,31 @@ def shown(page):
 
 def seasons_played(page):
     return int(page.locator("#verdict").get_attribute("data-seasons"))
+
+
+def game_of(inputs):
+    clubs = inputs.season_clubs
+    tables = np.random.default_rng(1).normal(0, 0.1, (2, 1, 2, len(clubs)))
+    drift = Drift(np.arange(9)[:, None, None] * tables[0] / 4, Drift.steady(0.05, 0.05).variance, tables[1])
+    posterior = replace(made_up_posterior(clubs, doubt=0.15, rho=-0.1), drift=drift)
+    game = playable(plan_of(as_known(inputs), clubs), posterior, np.random.default_rng(1))
+    return posterior, json.loads(game)
+
+
+def with_script(browser):
+    """A blank page with the what-if's script in it."""
+    (script,) = (page for page in Layout(Settings()).assets() if page.path.endswith("what-if.js"))
+    page = browser.new_page()
+    page.add_script_tag(content=script.draw())
+    return page
+
+
+_EVERY_CLAIM = """([game, claims, most]) => claims.map(([club, line, above]) => {
+    const steps = new Prover(game, []).ways(club, line, above, range(game.matches.length), most);
+    const plain = (way) => [...way].map(([match, outcomes]) => [match, outcomes.map(({ side }) => 1 - side)]);
+    for (let step = steps.next(); ; step = steps.next()) if (step.done) return step.value[0].map(plain);
+})"""
+
+
+def browser_ways(page, game, claims, most):
+    return [[*map(dict, ways)] for ways in page.evaluate(_EVERY_CLAIM, [game, claims, most])]
