@@ -24,7 +24,7 @@ RUN python -c "from pitchcast.models.programs import compile_all; compile_all()"
     && cp --archive --parents venv cache/models cache/cmdstan-*/lib/libtbb*.so* \
         cache/cmdstan-*/lib/libstdc++.so* cache/cmdstan-*/lib/libgcc_s.so* /runtime
 
-FROM python
+FROM python AS runtime
 RUN useradd --uid 10001 --create-home pitchcast \
     && install --directory --owner pitchcast --group pitchcast /pitchcast
 COPY --from=build /runtime /opt/pitchcast
@@ -39,3 +39,12 @@ HEALTHCHECK --interval=1m --timeout=10s --start-period=1m CMD ["python", "-c", \
     "import os, urllib.request as web; web.urlopen(f'http://127.0.0.1:{os.environ[\"PITCHCAST_PORT\"]}/healthz')"]
 ENTRYPOINT ["tini", "--", "pitchcast"]
 CMD ["serve"]
+
+# For a Stan model of your own: docker build --target compiler
+FROM runtime AS compiler
+COPY --from=build --chown=10001 /opt/pitchcast/cache /opt/pitchcast/cache
+USER root
+RUN chown pitchcast /opt/pitchcast/cache/*
+USER 10001
+
+FROM runtime

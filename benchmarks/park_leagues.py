@@ -71,7 +71,6 @@ def main() -> None:
         rows.iloc[:, :6].to_csv(file := Path(folder) / "parks.csv", index=False)
         days = OPENING + timedelta(weeks=len(CLUBS) - 1), rows.date.max()
         scored = backtest([file], days, "--model", "form,classic")
-    print(scored.attrs["about"])
     scored = scored.merge(rows, on=["league", "home", "away"])
     squares = (scored.p_home - scored.true_home) ** 2 + (scored.p_away - scored.true_away) ** 2
     found = (squares / 2).groupby(scored.model).mean()

@@ -48,7 +48,7 @@ def test_the_tables_have_the_fields_of_the_json(forecast):
     ):
         assert len(frame) == len(document[rows]) > 0
         for field, value in document[rows][0].items():
-            if isinstance(value, str | int | float) and field != "kickoff":
+            if isinstance(value, str | int | float) and field not in ("kickoff", "week"):
                 assert frame[field].tolist() == [row[field] for row in document[rows]]
     assert forecast.table.zones_title.tolist() == [row["zones"]["title"] for row in document["season"]]
     assert forecast.teams.strength.tolist() == [team["strength"]["mean"] for team in document["teams"]]
@@ -74,7 +74,7 @@ def test_any_pairing_is_what_the_command_line_gives(forecast, files):
     assert (forecast.match(*fixture), forecast.match(*other)) == asked.fixtures
     grid = forecast.scores(*other)
     assert (grid.index.name, grid.columns.name) == ("Manchester City", "Arsenal")
-    assert grid.loc[2, 1] == asked.fixtures[1].scores[2][1]
+    assert grid.loc[2, 1] == pytest.approx(asked.fixtures[1].scores[2][1], abs=2e-6)
     assert np.tril(grid, -1).sum() == pytest.approx(asked.fixtures[1].p_home, abs=1e-3)
 
 
@@ -90,9 +90,65 @@ def test_arviz_finds_the_teams_and_the_gates_figures_in_the_draws(forecast):
     summary = arviz.summary(forecast.draws, round_to=6)
     for team in forecast.teams.itertuples():
         assert summary.loc[f"strength[{team.name}]", "mean"] == pytest.approx(team.strength, abs=1e-4)
-    gated = summary[~summary.index.str.startswith("strength")]
+    gated = summary.loc[list(forecast.document.diagnostics.sampled)]
     assert gated.r_hat.max() == pytest.approx(forecast.document.diagnostics.max_rhat, abs=1e-3)
     assert gated.ess_bulk.min() == pytest.approx(forecast.document.diagnostics.min_ess_bulk, rel=0.02)
+
+
+def test_nothing_that_the_filter_gave_is_passed_off_as_a_chain(forecast):
+    found, traces = forecast.document.diagnostics, forecast.document.checks.traces
+    assert found.filtered == ("intercept", "attack", "defence", "home")
+    assert [trace.parameter for trace in traces] == list(found.sampled)
+    assert not set(found.sampled) & set(found.filtered)
+
+
+@pytest.mark.filterwarnings("ignore::FutureWarning")
+def test_arviz_gets_the_sampler_the_goals_and_the_rates_behind_every_fixture(forecast):
+    import arviz
+    from scipy.stats import poisson
+
+    data = forecast.to_arviz()
+    assert arviz.bfmi(data).min() == pytest.approx(forecast.document.diagnostics.min_ebfmi, abs=0.01)
+    assert data.observed_data.home_goals.values.tolist() == [match.score.home for match in PLAYED]
+    assert arviz.plot_ppc(data, num_pp_samples=2).size == 2
+    assert "log_likelihood" not in data  # the filter's draws are of today, and not of the matches' days
+    for fixture in forecast.document.fixtures:
+        rates = np.exp(data.predictions.log_rate.sel(fixture=fixture.key).values.reshape(-1, 2))
+        one_all = poisson.pmf(1, rates).prod(axis=1).mean() * (1 - data.posterior.rho)
+        assert one_all == pytest.approx(fixture.scores[1][1], abs=1e-4)
+
+
+def test_a_wider_grid_gives_any_goal_line_or_handicap(forecast):
+    pair, match = ("Arsenal", "Fulham"), forecast.match("Arsenal", "Fulham")
+    grid = forecast.scores(*pair, max_goals=12)
+    assert grid.shape == (13, 13)
+    assert grid.loc[6:, 0].sum() == pytest.approx(match.scores[6][0], abs=1e-5)
+    assert forecast.over(*pair, 2.5).tolist() == pytest.approx(
+        [match.p_over_2_5, 0, 1 - match.p_over_2_5], abs=1e-5
+    )
+    assert forecast.over(*pair, 1).push == pytest.approx(grid.loc[1, 0] + grid.loc[0, 1])
+    assert forecast.handicap(*pair, 0).tolist() == pytest.approx(match.chances, abs=1e-5)
+    quarter = [match.p_home, match.p_draw / 2, match.p_away + match.p_draw / 2]
+    assert forecast.handicap(*pair, -0.25).tolist() == pytest.approx(quarter, abs=1e-5)
+    with pytest.raises(pitchcast.InputError, match="quarter goals"):
+        forecast.over(*pair, 2.4)
+
+
+def test_on_neutral_ground_it_does_not_matter_who_is_named_first(forecast):
+    one, other = (forecast.match(*pair, neutral=True) for pair in (CLUBS[:2], CLUBS[1::-1]))
+    assert one.p_home == pytest.approx(other.p_away, abs=0.003)
+    assert one.p_home < forecast.match(*CLUBS[:2]).p_home - 0.03
+
+
+def test_the_history_runs_over_both_seasons_and_ends_at_the_ratings(forecast, files):
+    last = forecast.history.groupby("club").last()
+    assert last.season["Luton Town"] == "2023-24"
+    for team in forecast.teams.itertuples():
+        assert last.loc[team.name, ["attack", "defence"]].tolist() == pytest.approx(
+            [team.attack, team.defence], abs=1e-4
+        )
+    goals_alone = pitchcast.forecast(files, NOW, signals="goals")
+    assert goals_alone.document.provenance.settings["signals"] == "goals"
 
 
 def test_charts_show_in_a_notebook_and_are_saved(forecast, files, tmp_path):

@@ -26,6 +26,7 @@ from pitchcast.domain.results import Results
 from pitchcast.forecasting.backtest import cluster, refits, walk
 from pitchcast.forecasting.backtest.journal import open_journal, trial_key
 from pitchcast.forecasting.backtest.refits import Trial
+from pitchcast.forecasting.backtest.scoring import rps
 from tests.support.predict import predicted
 
 pytestmark = pytest.mark.usefixtures("own_cache")
@@ -93,6 +94,34 @@ def test_every_match_of_the_period_is_forecast_by_the_refit_before_it(first_run)
         (str(match.day), match.home, match.score.away) for match in MATCHES if match.day >= NOW
     )
     assert sorted({row["refit"] for row in rows}) == ["2022-06-24", "2022-07-01", "2022-07-08"]
+
+
+def test_anyones_forecasts_are_scored_on_the_same_matches(first_run, caplog):
+    ours = pd.read_csv(first_run / "out.csv")
+    theirs = ours[["date", "home", "away"]].assign(p_home=50.0, p_draw=25.5, p_away=24.5)[:10]
+    theirs = theirs.assign(home=theirs.home.str.upper(), away=[*theirs.away[:9], "Nobody"])
+    theirs.to_csv(file := first_run / "theirs.csv", sep=";", decimal=",", index=False)
+    assert "Their RPS" in run(first_run / "league.csv", *PERIOD, "--against", file)
+    assert "1 rows match no result" in caplog.text
+
+    def summary(against):
+        return pitchcast.backtest(first_run / "league.csv", NOW, "2022-07-31", against=against).summary.iloc[
+            0
+        ]
+
+    found, outcomes = summary(theirs), 1 - np.sign(ours.home_goals - ours.away_goals)[:9]
+    gaps = rps(ours.filter(regex="^p_(home|draw|away)")[:9], outcomes) - rps(
+        [[0.5, 0.255, 0.245]] * 9, outcomes
+    )
+    assert (found.against_matches, found.matches) == (9, len(ours))
+    assert (found.against_gap, found.against_gap_se) == pytest.approx((gaps.mean(), gaps.std(ddof=1) / 3))
+    assert summary(first_run / "out.csv").against_gap == pytest.approx(0, abs=1e-9)
+    for wrong, message in [
+        (theirs.assign(p_home=70), "must be chances that sum to 1"),
+        (theirs.rename(columns={"p_home": "a", "p_draw": "b", "p_away": "c"}), "It needs the columns"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            summary(wrong)
 
 
 def test_the_scores_follow_from_the_forecasts(first_run):

@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -71,6 +72,11 @@ def cmdstan_tree() -> Path:
     complete = prefix / "bin" / "cmdstan" / ".complete"
     with cache_lock(prefix.name):
         if not complete.exists():
+            if not find_spec("rattler"):
+                raise InputError(
+                    "Compiling a Stan program needs CmdStan, which this installation cannot fetch. "
+                    "In a container, use the image that has a compiler: docker build --target compiler"
+                )
             log.warning(
                 "Installing CmdStan %s (about 200 MB) into %s. This happens once.", PINNED_VERSION, prefix
             )
@@ -83,13 +89,7 @@ def cmdstan_tree() -> Path:
 def _install(prefix: Path) -> None:
     import asyncio
 
-    try:
-        import rattler
-    except ImportError:
-        raise InputError(
-            "Compiling a Stan program needs CmdStan, which this installation cannot fetch. "
-            "In a container, use the image that has a compiler: docker build --target compiler"
-        ) from None
+    import rattler
 
     channel = os.environ.get("PITCHCAST_CONDA_CHANNEL") or "conda-forge"
 
