@@ -19,7 +19,7 @@ from pitchcast.models.fit import prepare
 from pitchcast.models.posterior import Floats, Posterior
 from pitchcast.models.programs import executable, program_path
 from pitchcast.models.sampler import sample
-from pitchcast.models.tally import Tally, sides
+from pitchcast.models.tally import MatchArrays, sides
 
 LEVEL = 0.01  # for all the quantities together
 _DRAWS, _RANKED_AMONG = 100, 99
@@ -74,7 +74,7 @@ def _quantities(draws: Posterior, played: list[Match]) -> Iterator[tuple[str, Fl
         yield f"sd of {name}", effect.std(axis=1)
     yield "attack times defence", np.mean(draws.attack * draws.defence, axis=1)
     # A sampler that ignored the matches would get every other rank right.
-    tally = Tally.of(played, draws.clubs)
+    tally = MatchArrays.of(played, draws.clubs)
     home, away = draws.rates(tally.hosts, tally.visitors)
     yield (
         "log likelihood",

@@ -22,7 +22,7 @@ from pitchcast.forecasting.inputs import inputs_at
 from pitchcast.models.convergence import convergence
 from pitchcast.models.programs import executable
 from pitchcast.models.sampler import CHAINS
-from pitchcast.models.tally import Tally, forecast_clubs
+from pitchcast.models.tally import MatchArrays, forecast_clubs
 
 PLAIN_PROGRAM = Path(__file__).with_name("plain_league.stan")
 
@@ -44,7 +44,7 @@ def yardstick_inputs() -> Inputs:
 
 
 def plain_data(inputs: Inputs) -> dict[str, Any]:
-    tally = Tally.of([match for match in inputs.season_matches if match.played], forecast_clubs(inputs))
+    tally = MatchArrays.of([match for match in inputs.season_matches if match.played], forecast_clubs(inputs))
     return {
         "n_matches": len(tally.hosts),
         "n_clubs": tally.clubs,

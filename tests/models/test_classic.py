@@ -12,7 +12,7 @@ from pitchcast.domain.match import Score, Status
 from pitchcast.models.chances import match_chances
 from pitchcast.models.fit import fit, prepare
 from pitchcast.models.programs import executable, program_path
-from pitchcast.models.tally import Tally, forecast_clubs
+from pitchcast.models.tally import MatchArrays, forecast_clubs
 from tests.support.leagues import inputs_of, league_after, written
 
 BELOW_DIAGONAL = np.tril_indices(3, -1)
@@ -93,7 +93,7 @@ def test_neutral_matches_count_without_home_advantage(tuned_model):
         match._replace(neutral=index % 3 == 0) for index, match in enumerate(league_after(10, clubs=6))
     ]
     problem = prepare(inputs_of(matches))
-    tally = Tally.of(matches, forecast_clubs(inputs_of(matches)))
+    tally = MatchArrays.of(matches, forecast_clubs(inputs_of(matches)))
     counts = ("meetings", "neutral_meetings", "goal_totals")
     # `goals` also shapes the coordinates, so its part of the likelihood is in both densities.
     without_matches = problem.data | {name: np.zeros_like(problem.data[name]) for name in counts}

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from pitchcast.api.results import PathOrFrame, _as_csv
+from pitchcast.api.results import PathOrFrame, as_csv
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.match import Match
 from pitchcast.domain.results import Results
@@ -30,7 +30,7 @@ def read_forecasts(
     date may be a day out, as between time zones.
     """
     origin = "The forecasts to compare with" if isinstance(given, pd.DataFrame) else str(given)
-    feeds = read_feeds(_as_csv(given), origin) if isinstance(given, pd.DataFrame) else read_file(str(given))
+    feeds = read_feeds(as_csv(given), origin) if isinstance(given, pd.DataFrame) else read_file(str(given))
     theirs = [m for feed in feeds for m in feed.matches if m.day and first <= m.day <= last]
     found: dict[tuple[str, str], Chances] = {}
     unmatched = dict(enumerate(theirs))

@@ -6,6 +6,7 @@ import numpy as np
 import xarray
 
 from pitchcast.domain.forecast import Fixture
+from pitchcast.domain.inputs import Inputs
 from pitchcast.forecasting.checks import replicated_goals
 from pitchcast.forecasting.fixtures import matches_of
 from pitchcast.models.chances import log_rate_shifts
@@ -35,9 +36,9 @@ def posterior(fit: Fit) -> xarray.Dataset:
     )
 
 
-def groups(fit: Fit, fixtures: Sequence[Fixture], seed: int) -> dict[str, xarray.Dataset]:
+def groups(fit: Fit, fixtures: Sequence[Fixture], inputs: Inputs) -> dict[str, xarray.Dataset]:
     """Return the groups of an InferenceData. The observations are the results that the fit can replay."""
-    found, rng = fit.posterior, np.random.default_rng(seed)
+    found, rng = fit.posterior, np.random.default_rng(inputs.seed)
     log_lik = fit.run.draws.get("log_lik") if fit.run else None
     matches = [m for m in fit.matches if m.key in found.on_the_day] if found.on_the_day else fit.matches
     rated = [match for match in matches if set(match.pairing) <= set(found.clubs)]
@@ -60,7 +61,7 @@ def groups(fit: Fit, fixtures: Sequence[Fixture], seed: int) -> dict[str, xarray
         made["sample_stats"] = _dataset(fit, statistics | {"diverging": statistics["diverging"] > 0})
     if log_lik is not None:
         made["log_likelihood"] = _dataset(fit, {"goals": log_lik}, match=[m.key for m in fit.matches])
-    elif fit.prior and not fit.diagnostics.filtered:  # a shipped model whose strengths hold all season
+    elif not (inputs.stan_file or inputs.spec.filtered):  # a shipped model whose strengths hold all season
         rates = np.stack(found.rates(*sides(rated, found.clubs)), axis=2)
         log_factorials = np.cumsum(np.log(np.arange(goals.max(initial=0) + 1).clip(1)))[goals]
         poisson = (goals * np.log(rates) - rates - log_factorials).sum(axis=2)

@@ -154,7 +154,7 @@ class Forecast:
             import arviz
         except ImportError:
             raise InputError("This needs ArviZ: pip install arviz") from None
-        groups = draws.groups(self._fit, self.document.fixtures, self._inputs.seed)
+        groups = draws.groups(self._fit, self.document.fixtures, self._inputs)
         # ArviZ 1 has replaced InferenceData with xarray's DataTree, which takes the same groups.
         return arviz.InferenceData(**groups) if arviz.__version__ < "1" else xarray.DataTree.from_dict(groups)
 
@@ -263,7 +263,7 @@ def forecast(
 def _computed(inputs: Inputs, as_of: datetime, record: Record) -> Forecast:
     with borrowed_process():
         document, fitted = forecast_and_fit(inputs, as_of)
-    return Forecast(document, inputs, fitted, record)
+    return Forecast(document, inputs, replace(fitted, prior=None), record)  # a closure cannot be pickled
 
 
 def _with_meetings(record: Record, meetings: int) -> Record:

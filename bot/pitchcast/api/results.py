@@ -128,7 +128,7 @@ def load(
         skip_bad_rows=bool(skip_bad_rows),
     )
     files = read_files(paths, layout) + [
-        read_feeds(_as_csv(frame), f"DataFrame {number}" if len(frames) > 1 else "DataFrame", layout)
+        read_feeds(as_csv(frame), f"DataFrame {number}" if len(frames) > 1 else "DataFrame", layout)
         for number, frame in enumerate(frames, start=1)
     ]
     files = picked(files, layout.code)
@@ -151,7 +151,7 @@ def _flattened(sources: Iterable[object]) -> Iterator[PathOrFrame]:
             raise InputError(f"Results come from paths and pandas DataFrames, not {type(source).__name__}.")
 
 
-def _as_csv(frame: pd.DataFrame) -> bytes:
+def as_csv(frame: pd.DataFrame) -> bytes:
     """So that a DataFrame is read by the same rules as the file that it came from."""
     if isinstance(frame.index, pd.DatetimeIndex) and not frame.index.name:
         frame = frame.rename_axis("date")

@@ -8,8 +8,8 @@ import numpy as np
 
 from pitchcast.domain.inputs import Inputs
 from pitchcast.models.posterior import Floats, Posterior
-from pitchcast.models.problem import Draws, Effort, Problem
-from pitchcast.models.tally import Tally, forecast_clubs
+from pitchcast.models.problem import Draws, Effort, PreparedModel
+from pitchcast.models.tally import MatchArrays, forecast_clubs
 
 _EFFECTS = ("home", "attack", "defence")  # in the Stan program's order
 _INTERCEPT_PRIOR, _SPREAD_PRIOR = (0.4, 0.1), (0.15, 0.05)
@@ -20,11 +20,11 @@ _QUICK = Effort(warmup=30, draws=1200, adapt_delta=0, step_size=0.52, adapt_metr
 _CAREFUL = replace(_QUICK, warmup=150, adapt_delta=0.9)
 
 
-def prepare(inputs: Inputs) -> Problem:
+def prepare(inputs: Inputs) -> PreparedModel:
     clubs = forecast_clubs(inputs)
     played = [match for match in inputs.season_matches if match.played]
-    data = _stan_data(Tally.of(played, clubs))
-    return Problem(
+    data = _stan_data(MatchArrays.of(played, clubs))
+    return PreparedModel(
         data,
         played,
         read=lambda draws: _read(draws, data, clubs),
@@ -33,7 +33,12 @@ def prepare(inputs: Inputs) -> Problem:
     )
 
 
-def _stan_data(tally: Tally) -> dict[str, Any]:
+def _stan_data(tally: MatchArrays) -> dict[str, Any]:
+    """Return the season's goal totals, and a normal approximation to the posterior.
+
+    The likelihood needs only each club's totals and a table of who has hosted whom. `stan/classic.stan`
+    samples in coordinates in which the approximation is a standard normal, which changes only its speed.
+    """
     count, at_home = tally.clubs, ~tally.neutral
     meetings = np.zeros((2, count, count))
     np.add.at(meetings, (tally.neutral.astype(int), tally.hosts, tally.visitors), 1)
@@ -80,7 +85,7 @@ def _stan_data(tally: Tally) -> dict[str, Any]:
 
 
 def _read(draws: Draws, data: dict[str, Any], clubs: tuple[str, ...]) -> Posterior:
-    """Undoes the program's change of coordinates. Having Stan write out the effects would cost far more."""
+    """Undo the program's change of coordinates. Having Stan write out the effects would cost far more."""
     spread = draws["spread"]
     root = spread[:, :, None] * draws["corr_root"]
     home_sd = spread[:, 0] / math.sqrt(len(clubs))

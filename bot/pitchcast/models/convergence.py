@@ -18,7 +18,7 @@ _AT_ONCE = 16  # quantities. A large pool's together would take a hundred megaby
 
 
 class Convergence(NamedTuple):
-    """One value for each quantity."""
+    """The diagnostics of some quantities. Each array has one value for each quantity."""
 
     rhat: Floats
     ess_bulk: Floats
@@ -26,7 +26,7 @@ class Convergence(NamedTuple):
 
 
 def convergence(draws: Floats) -> Convergence:
-    """`draws` is (quantities, chains, draws)."""
+    """Diagnose draws that have the shape (quantities, chains, draws)."""
     batches = (_measures(draws[at : at + _AT_ONCE]) for at in range(0, len(draws), _AT_ONCE))
     return Convergence(*map(np.concatenate, zip(*batches, strict=True)))
 
@@ -49,7 +49,7 @@ def _measures(draws: Floats) -> list[Floats]:
 
 
 def ebfmi(energy: Floats) -> Floats:
-    """One value for each chain of `energy`, which is (chains, draws)."""
+    """Return the E-BFMI of each chain, from energies that have the shape (chains, draws)."""
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.asarray(np.mean(np.diff(energy) ** 2, axis=1) / np.var(energy, axis=1))
 
@@ -61,7 +61,7 @@ def _quantile(ordered: Floats, share: float) -> Floats:
 
 
 def _normal_scores(split: Floats) -> tuple[Floats, Floats]:
-    """Each draw's rank as a normal quantile, with ties sharing theirs; and the draws in order."""
+    """Return each draw's rank as a normal quantile, which ties share, and the draws in sorted order."""
     pooled = split.reshape(len(split), -1)
     count = pooled.shape[1]
     order = (np.argsort(pooled) + count * np.arange(len(pooled))[:, None]).ravel()
@@ -82,7 +82,7 @@ def _scores_by_half_rank(count: int) -> Floats:
 
 
 def _variances(split: Floats) -> tuple[Floats, Floats]:
-    """The variance within chains, and the estimate of the whole."""
+    """Return the variance within chains, and the estimate of the posterior's variance."""
     length = split.shape[2]
     within = split.var(axis=2, ddof=1).mean(axis=1)
     return within, within * (length - 1) / length + split.mean(axis=2).var(axis=1, ddof=1)

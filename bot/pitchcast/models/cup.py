@@ -4,11 +4,11 @@ import numpy as np
 
 from pitchcast.domain.inputs import Inputs
 from pitchcast.models.posterior import Floats, Posterior
-from pitchcast.models.problem import Draws, Effort, Problem
-from pitchcast.models.tally import Tally, forecast_clubs
+from pitchcast.models.problem import Draws, Effort, PreparedModel
+from pitchcast.models.tally import MatchArrays, forecast_clubs
 
 
-def prepare(inputs: Inputs) -> Problem:
+def prepare(inputs: Inputs) -> PreparedModel:
     clubs = forecast_clubs(inputs)
     played = [match for match in inputs.season_matches if match.played]
 
@@ -37,5 +37,5 @@ def prepare(inputs: Inputs) -> Problem:
             }
         )
 
-    data = Tally.of(played, clubs).rows()
-    return Problem(data, played, read, prior, Effort(warmup=300, draws=1500, adapt_delta=0.9))
+    data = MatchArrays.of(played, clubs).rows()
+    return PreparedModel(data, played, read, prior, Effort(warmup=300, draws=1500, adapt_delta=0.9))

@@ -1,4 +1,8 @@
-"""What Stan is given by the form model and by the pool: see stan/departures.stan."""
+"""The data of `stan/departures.stan`, which the form model and the pool both use.
+
+A *departure* is how far something that many matches share, such as a league's home advantage or a country's
+level, lies from what the tuning expects. A Kalman filter supplies their normal likelihood.
+"""
 
 from typing import Any
 
@@ -14,7 +18,11 @@ _DECIMALS = 6  # rounding error differs with the order of the clubs, and must no
 def stan_data(
     information: Floats, score: Floats, sd: Floats, widest: float, unusual: Floats | float = 0.0
 ) -> dict[str, Any]:
-    """From the likelihood's curvature and slope at no departure. `sd` is each departure's usual size."""
+    """Take the likelihood's curvature (`information`) and slope (`score`) at zero to its principal axes.
+
+    `sd` is each departure's prior standard deviation, which Stan may widen up to `widest` times. As it does,
+    the prior mean moves toward `unusual`.
+    """
     curvature, axes = np.linalg.eigh(np.round(information * np.outer(sd, sd), _DECIMALS) + 0.0)
     return {
         "n": len(sd),

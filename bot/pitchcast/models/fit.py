@@ -15,7 +15,7 @@ from pitchcast.models import joint, sense
 from pitchcast.models.attempts import Attempts
 from pitchcast.models.gate import traces_of
 from pitchcast.models.posterior import Posterior
-from pitchcast.models.problem import Prior, Problem
+from pitchcast.models.problem import PreparedModel, Prior
 from pitchcast.models.sampler import StanRun
 
 _MOST_CLUBS = {"league": 100, "cup": MOST_CUP_CLUBS}
@@ -36,9 +36,9 @@ class Fit:
     matches: Sequence[Match]  # the competition's own, of those that were fitted
 
 
-def prepare(inputs: Inputs) -> Problem:
+def prepare(inputs: Inputs) -> PreparedModel:
     family = import_module(f"pitchcast.models.{inputs.spec.family}")
-    problem: Problem = family.prepare(inputs.without_guests())
+    problem: PreparedModel = family.prepare(inputs.without_guests())
     return problem
 
 

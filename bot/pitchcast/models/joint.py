@@ -1,4 +1,8 @@
-"""The joint model: a cup's clubs as the pool rates them."""
+"""The joint model: a cup's clubs as their pool rates them.
+
+A *pool* is all the competitions that share clubs. Its ratings are normal distributions of each club's
+strength (attack + defence) and style (attack - defence), from which the cup's posterior is drawn.
+"""
 
 import numpy as np
 
@@ -15,7 +19,7 @@ _PRIOR_SD = 0.5  # of a club's strength, over its division's level and its stand
 
 
 def ratings_for(inputs: Inputs, attempts: Attempts) -> Ratings:
-    """Those that it was given, or else of its pool's matches."""
+    """Return the ratings that the inputs hold, or else rate the pool whose matches they hold."""
     if inputs.ratings:
         return inputs.ratings
     others = [member for member in inputs.divisions if member.key != inputs.competition]
@@ -29,7 +33,7 @@ def ratings_for(inputs: Inputs, attempts: Attempts) -> Ratings:
 
 
 def posterior(inputs: Inputs, ratings: Ratings) -> Posterior:
-    """Against the cup's average club. Clubs of one group share the doubt about its level."""
+    """Draw the clubs' effects against the cup's average club. A division's clubs share its level's error."""
     terms, by_id = ratings.cups[inputs.competition], {club.id: club for club in ratings.clubs}
     # Stored ratings may be older than a club's entry.
     stranger = ratings.clubs[-1]._replace(known=False)
@@ -71,7 +75,7 @@ def posterior(inputs: Inputs, ratings: Ratings) -> Posterior:
 
 
 def _easing(inputs: Inputs, clubs: tuple[str, ...]) -> Floats:
-    """From now to the week of the match in which a club eases off, which is its next."""
+    """Return the strength that clubs lose by easing off in their next match, as (weeks, 2, clubs)."""
     found = np.zeros((WEEKS_AHEAD, 2, len(clubs)))
     today = next_match_day(inputs)
     for match, club, loss in easing(inputs.season_matches):

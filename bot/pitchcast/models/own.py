@@ -14,7 +14,7 @@ from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, clubs_of
 from pitchcast.domain.seasons import last_seasons
 from pitchcast.models.posterior import Floats, Posterior
-from pitchcast.models.problem import Draws, Effort, Problem
+from pitchcast.models.problem import Draws, Effort, PreparedModel
 from pitchcast.models.programs import declarations
 from pitchcast.models.tally import forecast_clubs, next_match_day, sides
 
@@ -32,7 +32,7 @@ _REQUIRED = ("attack", "defence", "intercept")
 _LONGEST_SUMMARISED = 6  # elements of a vector of coefficients
 
 
-def prepare(inputs: Inputs) -> Problem:
+def prepare(inputs: Inputs) -> PreparedModel:
     assert inputs.stan_file
     file, declared = inputs.model, declarations(inputs.stan_file)
     for name in _REQUIRED:
@@ -63,7 +63,7 @@ def prepare(inputs: Inputs) -> Problem:
         return _posterior(draws, declared.parameters, current, fixtures)
 
     settings = {"seasons": inputs.stan_file.seasons}
-    return Problem(data, played, read, None, Effort(warmup=1000, draws=1000), settings)
+    return PreparedModel(data, played, read, None, Effort(warmup=1000, draws=1000), settings)
 
 
 def _offered(

@@ -27,11 +27,11 @@ class Drift(NamedTuple):
 
     @classmethod
     def steady(cls, strength: float = 0.0, style: float = 0.0) -> "Drift":
-        """A random walk, with these standard deviations in a week."""
+        """Return the drift of a random walk with these weekly standard deviations."""
         return cls(variance=np.outer(np.arange(WEEKS_AHEAD), [strength**2, style**2]))
 
     def of(self, clubs: Sequence[int | None]) -> "Drift":
-        """With these columns. None is a club that it lacks, of which no change is expected."""
+        """Select clubs by their columns. None stands for another club, of which no change is expected."""
         known, columns = [club is not None for club in clubs], [club or 0 for club in clubs]
         course, easing = (
             table.take(columns, axis=2, mode="clip") * known for table in (self.course, self.easing)
@@ -39,7 +39,7 @@ class Drift(NamedTuple):
         return Drift(course, self.variance, easing)
 
     def at(self, week: int) -> "Drift":
-        """Each table's row."""
+        """Return the row of each table for that week."""
         return Drift(*(table[min(week, len(table) - 1)] for table in self))
 
 
@@ -56,7 +56,7 @@ class PastRatings(NamedTuple):
 
 @dataclass(frozen=True)
 class Posterior:
-    """The clubs at full effort, on the day of the next match."""
+    """Draws of the clubs' effects, at full effort and on the day of the next match."""
 
     clubs: tuple[str, ...]
     intercept: Floats  # (draws,)
@@ -67,11 +67,13 @@ class Posterior:
     drift: Drift = field(default_factory=Drift)
     history: Sequence[PastRatings] = ()  # oldest first; empty if the model has no past to show
     club_home: bool = False  # whether clubs differ in `home`; if they share one, name it in `parameters`
-    parameters: dict[str, Floats] = field(default_factory=dict)  # others of no club, each (draws,)
+    parameters: dict[str, Floats] = field(default_factory=dict)  # those of no club, each (draws,)
     # By match key, what was expected before each of the season's results: edge, its variance and pace.
     on_the_day: dict[str, Floats] = field(default_factory=dict)
     unknown: dict[str, str] = field(default_factory=dict)  # clubs with no known match, and the group of each
-    guests: dict[str, float] = field(default_factory=dict)  # the strength of each whose division is known
+    guests: dict[str, float] = field(
+        default_factory=dict
+    )  # the strengths of play-off guests from a known division
     # By match key, draws of what a user's model adds to a listed match's two log rates: (draws, 2).
     shifts: dict[str, Floats] = field(default_factory=dict)
     from_stan: dict[str, Floats] = field(default_factory=dict)  # what Stan sampled, if not just the above
@@ -90,11 +92,11 @@ class Posterior:
 
     @property
     def shared(self) -> dict[str, Floats]:
-        """Every parameter that belongs to no club."""
+        """The draws of every parameter that belongs to no club."""
         return {"intercept": self.intercept} | self.parameters
 
     def later(self, weeks: int, rng: np.random.Generator) -> Self:
-        """The same draws, so many weeks on."""
+        """Move the draws on by so many weeks, each along a random path of drift."""
         now, then = self.drift.at(self.week), self.drift.at(self.week + weeks)
         change, sd = (then.course - now.course)[:, :, None], np.sqrt(then.variance - now.variance)
         if sd.any():
@@ -107,7 +109,7 @@ class Posterior:
         return replace(self._moved(*change), week=self.week + weeks)
 
     def eased(self) -> Self:
-        """As the clubs play this week's match, given what they have left to play for."""
+        """Return the draws for this week's match, in which clubs with little to play for are weaker."""
         easing = self.drift.at(self.week).easing
         return self._moved(*easing[:, :, None]) if easing.any() else self
 
@@ -116,7 +118,7 @@ class Posterior:
         return replace(self, attack=self.attack + attack, defence=self.defence + defence)
 
     def thinned(self, count: int) -> Self:
-        """That many draws, evenly spaced."""
+        """Keep so many evenly spaced draws, repeating them if there are too few."""
         kept = np.arange(count) * len(self.intercept) // count
         return replace(
             self,
@@ -151,6 +153,6 @@ class Posterior:
 
 
 def mirrored(rng: np.random.Generator, draws: int, count: int) -> Floats:
-    """Standard normal draws that mirror each other in pairs, so that no club gains from their luck."""
+    """Return standard normal draws in antithetic pairs, so that no club gains from their luck."""
     half = rng.standard_normal(((draws + 1) // 2, count))
     return rng.permutation(np.vstack([half, -half])[:draws])

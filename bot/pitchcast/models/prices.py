@@ -26,7 +26,7 @@ def _poisson(log_rates: Floats) -> Floats:
 
 
 def outcome_chances(edge: Floats, pace: Floats, rho: Floats | float) -> Floats:
-    """Rows of home win, draw and away win chances, for rates that are known exactly."""
+    """Return rows of the chances of a home win, a draw and an away win, with Dixon-Coles's `rho`."""
     host, visitor = _poisson(pace + edge / 2), _poisson(pace - edge / 2)
     win = (host[1:] * visitor.cumsum(axis=0)[:-1]).sum(axis=0)
     draw = (host * visitor).sum(axis=0)
@@ -35,10 +35,10 @@ def outcome_chances(edge: Floats, pace: Floats, rho: Floats | float) -> Floats:
 
 
 def implied_rates(prices: Sequence[Odds], rho: float) -> Floats:
-    """Rows of edge, pace and rho.
+    """Return rows of the edge, the pace and the Dixon-Coles `rho` that give each match's prices.
 
-    With an over/under price, that gives the goals and the draw's price gives rho. Without, rho is taken as
-    given and the draw's price gives the goals.
+    An over/under price gives the pace, and the draw's price then gives `rho`. Without one, `rho` is taken as
+    given and the draw's price gives the pace. The equations are solved by Newton's method.
     """
     win, draw, loss = np.array([fair_chances(odds) for odds in prices]).reshape(-1, 3).T
     under = np.array(
@@ -48,7 +48,7 @@ def implied_rates(prices: Sequence[Odds], rho: float) -> Floats:
         ]
     )
 
-    def misses(edge: Floats, pace: Floats) -> Floats:
+    def residuals(edge: Floats, pace: Floats) -> Floats:
         chances = outcome_chances(edge, pace, rho)
         total = 2 * np.exp(pace) * np.cosh(edge / 2)
         few_goals = np.exp(-total) * (1 + total + total**2 / 2)
@@ -61,12 +61,12 @@ def implied_rates(prices: Sequence[Odds], rho: float) -> Floats:
 
     edge, pace = 0.55 * np.log(win / loss), np.full(len(prices), 0.25)
     for _ in range(_NEWTON_STEPS):
-        miss = misses(edge, pace)
-        by_edge = (misses(edge + _NUDGE, pace) - miss) / _NUDGE
-        by_pace = (misses(edge, pace + _NUDGE) - miss) / _NUDGE
+        residual = residuals(edge, pace)
+        by_edge = (residuals(edge + _NUDGE, pace) - residual) / _NUDGE
+        by_pace = (residuals(edge, pace + _NUDGE) - residual) / _NUDGE
         determinant = by_edge[0] * by_pace[1] - by_edge[1] * by_pace[0]
-        edge_step = (miss[0] * by_pace[1] - miss[1] * by_pace[0]) / determinant
-        pace_step = (miss[1] * by_edge[0] - miss[0] * by_edge[1]) / determinant
+        edge_step = (residual[0] * by_pace[1] - residual[1] * by_pace[0]) / determinant
+        pace_step = (residual[1] * by_edge[0] - residual[0] * by_edge[1]) / determinant
         edge = np.clip(edge - np.clip(edge_step, -0.5, 0.5), *_EDGE_RANGE)
         pace = np.clip(pace - np.clip(pace_step, -0.3, 0.3), *_PACE_RANGE)
     one_all = np.exp(2 * pace - 2 * np.exp(pace) * np.cosh(edge / 2))

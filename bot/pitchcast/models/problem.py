@@ -1,6 +1,6 @@
 """The seam between a model and the sampler.
 
-A family of models is a module `pitchcast.models.FAMILY` with `prepare(inputs: Inputs) -> Problem`.
+A family of models is a module `pitchcast.models.FAMILY` with `prepare(inputs: Inputs) -> PreparedModel`.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -20,7 +20,7 @@ Prior = Callable[[np.random.Generator, int], Posterior]  # gives that many draws
 
 @dataclass(frozen=True)
 class Effort:
-    """How one attempt samples. Counts are per chain."""
+    """The sampler's settings for one attempt. Counts are per chain."""
 
     warmup: int = 200
     draws: int = 1000
@@ -33,7 +33,9 @@ class Effort:
 
 
 @dataclass(frozen=True)
-class Problem:
+class PreparedModel:
+    """A model made ready for one competition: Stan's data, and how to read its draws."""
+
     data: Mapping[str, Any]
     matches: Sequence[Match]  # the played matches that the fit learns from
     read: Callable[[Draws], Posterior]  # must keep the draws in their order

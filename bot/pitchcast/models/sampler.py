@@ -39,7 +39,7 @@ def sample(
     seconds: float,
     cores: int | None = None,
 ) -> StanRun:
-    """Raises TimeoutError after `seconds`. The draws do not depend on the number of cores."""
+    """Run the chains. Raises TimeoutError after `seconds`. The draws do not depend on `cores`."""
     # cmdstanpy makes a folder of its own at import, and removes it only on a normal exit. Its warnings are
     # prose about what the gate measures, and its errors come back as exceptions.
     with (
@@ -79,7 +79,7 @@ def _adaptation(effort: Effort) -> dict[str, Any]:
 
 @contextmanager
 def _time_limit(folder: Path, seconds: float) -> Iterator[None]:
-    """One clock for all chains. cmdstanpy's own starts anew for each, and cannot end a frozen one."""
+    """Limit all chains by one clock. cmdstanpy's own starts anew for each, and cannot end a frozen one."""
     deadline = time.monotonic() + seconds
     finished = threading.Event()
 

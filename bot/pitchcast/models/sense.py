@@ -1,8 +1,9 @@
 """Checks of sense, which catch what sound sampling cannot: wrong data, and ratings that do not fit it.
 
-Evidence is a log likelihood ratio, so a true account gathers `e` of it against itself about once in exp(e)
-tries. The limits lie well beyond anything in nineteen leagues' seasons up to 2018-19.
-Counts are (matches, 2): the host's, then the visitor's.
+*Evidence* is a log likelihood ratio, so sound data gather x of it against themselves about once in exp(x)
+tries. The limits lie well beyond anything in nineteen leagues' seasons up to 2018-19. Counts have a column
+for the hosts and one for the visitors. A match's *edge* is the log of the host's goal rate over the
+visitor's, and its *pace* is the mean of the two log rates.
 """
 
 from collections.abc import Iterable, Sequence
@@ -14,7 +15,7 @@ from pitchcast.domain.match import Match
 from pitchcast.domain.sense import SenseCheck, SenseName
 from pitchcast.models.posterior import Floats, Posterior
 from pitchcast.models.signals import Signals
-from pitchcast.models.tally import Tally
+from pitchcast.models.tally import MatchArrays
 
 _LIMITS: dict[SenseName, float] = {
     "price_errors": 4.5,
@@ -38,12 +39,13 @@ def check(name: SenseName, value: float, where: str = "") -> SenseCheck:
 
 
 def worst(checks: Iterable[SenseCheck]) -> list[SenseCheck]:
-    """Of each kind."""
+    """Return the check with the highest value of each kind."""
     found = {check.name: check for check in sorted(checks, key=lambda check: (check.value, check.where))}
     return [found[name] for name in _LIMITS if name in found]
 
 
 def insist(name: str, checks: Sequence[SenseCheck]) -> None:
+    """Raise GateRefused if any of the checks refuses the fit."""
     if faults := [check.fault for check in checks if check.refuses]:
         raise GateRefused(
             f"the gate refused the ratings, as they make no sense: {'; '.join(faults)}. Check the "
@@ -53,14 +55,14 @@ def insist(name: str, checks: Sequence[SenseCheck]) -> None:
 
 
 def _winners_favour(instead: Floats, claimed: Floats, margins: Floats) -> Floats:
-    """For each match, how much better the edges `instead` explain who came out ahead."""
+    """Return each match's evidence that the edges `instead` explain its winner better than `claimed`."""
     won = _WINNER_BY_EDGE * np.sign(margins)
     favour = np.logaddexp(0, -won * claimed) - np.logaddexp(0, -won * instead)
     return np.asarray(np.minimum(favour, _MOST_FROM_ONE_MATCH))
 
 
 def _worst_run(evidence: Floats) -> float:
-    """The most that any run of matches gathers."""
+    """Return the most evidence that any run of consecutive matches gathers."""
     total = np.cumsum(np.append(0, np.minimum(evidence, _MOST_FROM_ONE_MATCH)))
     return float(np.max(total - np.minimum.accumulate(total)))
 
@@ -73,7 +75,10 @@ def prices_against_play(signals: Signals, where: str) -> SenseCheck:
 
 
 def scores_against_play(edges: Floats, goals: Floats, shots: Floats, where: str) -> SenseCheck:
-    """The evidence that the scores are of any match, or of the one before or after. No shots are zeros."""
+    """Measure the evidence that the scores belong to the row above, the row below, or any match at all.
+
+    `shots` are those on target, and are zero where they are not known.
+    """
     counted = shots.any(axis=1, keepdims=True)
     chances = np.where(counted, (shots + 1) * (counted.sum() + 1) / (shots + counted + 1e-9).sum(axis=0), 1)
     rates = chances * np.exp(np.where(counted, _BESIDE_SHOTS, _GOALS_BY_EDGE) * np.outer(edges, [1, -1]))
@@ -90,7 +95,10 @@ def scores_against_play(edges: Floats, goals: Floats, shots: Floats, where: str)
 
 
 def errors(forecasts: Floats, goals: Floats, where: str) -> SenseCheck:
-    """The latest margins' misses, in standard deviations. `forecasts` holds edge, its variance and pace."""
+    """Measure the latest goal margins' errors in standard deviations, where 1 is expected.
+
+    `forecasts` has rows of each match's predicted edge, the edge's variance and the pace.
+    """
     (edge, variance, pace), (home, away) = forecasts[:, -_MATCHES_FOR_ERRORS:], goals[-_MATCHES_FOR_ERRORS:].T
     margin, total = 2 * np.exp(pace) * [np.sinh(edge / 2), np.cosh(edge / 2)]
     squares = (home - away - margin) ** 2 / (total + variance * (total / 2) ** 2)
@@ -101,9 +109,10 @@ def errors(forecasts: Floats, goals: Floats, where: str) -> SenseCheck:
 
 
 def jumps(days: Floats, means: Floats, variances: Floats, clubs: Sequence[str]) -> SenseCheck:
-    """The lesser of the greatest rise and the greatest fall between any two days, in standard deviations.
+    """Measure the evidence that two clubs were exchanged: one's rise beside another's fall.
 
-    One club alone can really collapse. `means` and `variances` are (days, clubs).
+    It is the lesser of the two, in standard deviations, between any two days, since one club alone can really
+    collapse. `means` and `variances` are of strengths, as (days, clubs).
     """
     before, after = np.triu_indices(len(days), 1)
     weeks = np.abs(days[after] - days[before])[:, None] / 7
@@ -114,9 +123,9 @@ def jumps(days: Floats, means: Floats, variances: Floats, clubs: Sequence[str]) 
 
 
 def against_table(posterior: Posterior, matches: Sequence[Match]) -> SenseCheck:
-    """The evidence that the ratings say nothing of the season's results: of all, or of one club's."""
+    """Measure the evidence that the ratings say nothing of the season's results, or of one club's."""
     rated = set(posterior.clubs)
-    tally = Tally.of(
+    tally = MatchArrays.of(
         [match for match in matches if match.played and {*match.pairing} <= rated], posterior.clubs
     )
     strength, home = (posterior.attack + posterior.defence).mean(axis=0), posterior.home.mean(axis=0)

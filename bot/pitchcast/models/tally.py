@@ -22,9 +22,9 @@ def next_match_day(inputs: Inputs) -> int:
 
 
 def forecast_clubs(inputs: Inputs) -> tuple[str, ...]:
-    """The clubs that a Posterior must hold: the season's, a cup's later entrants, and any asked about.
+    """List the clubs that a Posterior must hold: the season's, a cup's later entrants, any asked about.
 
-    They are in the order of their records, so that a new name does not change a club's draws.
+    They are in the order of their results, so that a new name does not change a club's draws.
     """
     groups = (inputs.season_clubs, *(each.clubs for each in inputs.rules.rounds), *inputs.pairings)
     records: dict[str, list[tuple[object, ...]]] = {club: [] for group in groups for club in group}
@@ -35,7 +35,7 @@ def forecast_clubs(inputs: Inputs) -> tuple[str, ...]:
 
 
 def sides(matches: Sequence[Match], clubs: Sequence[str]) -> tuple[Indices, Indices, NDArray[np.bool_]]:
-    """Each match's host and visitor as places in `clubs`, and whether the ground is neutral."""
+    """Return each match's host and visitor as places in `clubs`, and whether its ground is neutral."""
     place = {club: index for index, club in enumerate(clubs)}
     return (
         np.array([place[match.home] for match in matches], np.intp),
@@ -45,7 +45,7 @@ def sides(matches: Sequence[Match], clubs: Sequence[str]) -> tuple[Indices, Indi
 
 
 @dataclass(frozen=True)
-class Tally:
+class MatchArrays:
     clubs: int
     hosts: Indices
     visitors: Indices
@@ -59,7 +59,7 @@ class Tally:
         return cls(len(clubs), *sides(played, clubs), goals[:, 0], goals[:, 1])
 
     def rows(self) -> dict[str, Any]:
-        """Stan data with a row for each side of each match, the hosts' first."""
+        """Return Stan data with a row for each side of each match, the hosts' first."""
         return {
             "n_clubs": self.clubs,
             "n_rows": 2 * len(self.hosts),
@@ -69,7 +69,7 @@ class Tally:
         }
 
     def by_club(self, as_host: ArrayLike, as_visitor: ArrayLike) -> Floats:
-        """Each club's total of a value that its matches give to the host and to the visitor."""
+        """Add up, for each club, a value that each match gives to its host and to its visitor."""
         totals = np.zeros(self.clubs)
         np.add.at(totals, self.hosts, as_host)
         np.add.at(totals, self.visitors, as_visitor)

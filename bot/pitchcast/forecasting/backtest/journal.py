@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pitchcast
 from pitchcast.domain.errors import PitchcastError
-from pitchcast.forecasting.backtest.refits import Answer, Trial
+from pitchcast.forecasting.backtest.refits import RefitResult, Trial
 from pitchcast.models.cmdstan import cache_dir, cmdstan_version
 from pitchcast.resources import STAN_DIR
 
@@ -23,7 +23,7 @@ _SET_UP = """
 
 
 def trial_key(trial: Trial) -> str:
-    """Changes with the data, the options and the code, so that a stale answer is never found."""
+    """Return a key that changes with the data, the options and the code, so no stale result is found."""
     return hashlib.sha256(f"{trial!r}{code_hash()}{cmdstan_version()}".encode()).hexdigest()
 
 
@@ -37,11 +37,11 @@ def code_hash() -> str:
 
 
 class Journal(sqlite3.Connection):
-    def answers(self, trial: str) -> dict[str, Answer]:
+    def answers(self, trial: str) -> dict[str, RefitResult]:
         rows = self.execute("SELECT refit, answer FROM answers WHERE trial = ?", (trial,))
-        return {refit: Answer(*json.loads(answer)) for refit, answer in rows}
+        return {refit: RefitResult(*json.loads(answer)) for refit, answer in rows}
 
-    def add(self, trial: str, answers: Mapping[str, Answer]) -> None:
+    def add(self, trial: str, answers: Mapping[str, RefitResult]) -> None:
         with self:
             self.executemany(
                 "INSERT OR REPLACE INTO answers (trial, refit, answer) VALUES (?, ?, ?)",

@@ -22,7 +22,7 @@ from pitchcast.models.chances import match_chances
 from pitchcast.models.fit import fit
 
 
-class Refit(NamedTuple):
+class ScheduledRefit(NamedTuple):
     day: date
     season: str
     matches: tuple[Match, ...]
@@ -32,8 +32,8 @@ class Refit(NamedTuple):
         return f"{self.day}|{self.season}|{'|'.join(match.key for match in self.matches)}"
 
 
-class Answer(NamedTuple):
-    """What a refit gave. Plain values, since it crosses processes and is stored as JSON."""
+class RefitResult(NamedTuple):
+    """What a refit gave, as plain values, since it crosses processes and is stored as JSON."""
 
     forecasts: list[dict[str, Any]]  # one for each match; none when the gate refused
     attempts: int
@@ -42,7 +42,7 @@ class Answer(NamedTuple):
 
 @dataclass(frozen=True)
 class Trial:
-    """One competition under one set of options."""
+    """A backtest of one competition under one set of options."""
 
     results: Results
     model: ModelChoice | None = None
@@ -50,16 +50,18 @@ class Trial:
     seed: int = DEFAULT_SEED
     leagues: tuple[Results, ...] = ()  # the other competitions that it may learn from
 
-    def refits(self, first: date, last: date) -> list[Refit]:
+    def refits(self, first: date, last: date) -> list[ScheduledRefit]:
         groups: dict[tuple[date, str], list[Match]] = {}
         for match in self.results.matches:
             if match.played and not match.playoff and match.day and first <= match.day <= last:
                 # Far to the east, a Tuesday's match can be over before Tuesday begins in UTC.
                 day = min(match.day, match.kickoff.date()) if match.kickoff else match.day
                 groups.setdefault((half_week_start(day), match.season), []).append(match)
-        return [Refit(day, season, tuple(matches)) for (day, season), matches in sorted(groups.items())]
+        return [
+            ScheduledRefit(day, season, tuple(matches)) for (day, season), matches in sorted(groups.items())
+        ]
 
-    def inputs(self, refit: Refit) -> Inputs:
+    def inputs(self, refit: ScheduledRefit) -> Inputs:
         now = datetime.combine(refit.day, time.min, UTC)
         inputs = inputs_at(
             self.results,
@@ -73,18 +75,18 @@ class Trial:
             update={"seed": self.seed, "pairings": tuple(m.pairing for m in refit.matches)}
         )
 
-    def answers(self, refits: Sequence[Refit]) -> list[Answer]:
+    def answers(self, refits: Sequence[ScheduledRefit]) -> list[RefitResult]:
         """Run refits in a worker process."""
         # A refit makes many objects and little garbage. By default, half the time would go on searching them.
         gc.set_threshold(200_000)
         return [self._answer(refit) for refit in refits]
 
-    def _answer(self, refit: Refit) -> Answer:
+    def _answer(self, refit: ScheduledRefit) -> RefitResult:
         inputs = self.inputs(refit)
         try:
             fitted = fit(inputs, cores=1)
         except GateRefused as refusal:
-            return Answer([], 0, f"{refit.day}: {refusal}")
+            return RefitResult([], 0, f"{refit.day}: {refusal}")
         outcomes = [match.score.outcome for match in inputs.matches if match.played and match.score]
         base_rates = np.tile(scoring.base_rates(outcomes), (len(refit.matches), 1))
         listed = {match.key: match for match in inputs.season_matches}  # with their grounds by the rules
@@ -95,4 +97,4 @@ class Trial:
         figures = np.c_[ours.outcomes, base_rates, ours.expected_goals, ours.over_2_5, ours.both_score]
         names = (*columns_of("p"), *columns_of("base"), *GOAL_COLUMNS)
         forecasts = [dict(zip(names, row, strict=True), model=inputs.model) for row in figures.tolist()]
-        return Answer(forecasts, fitted.diagnostics.attempts)
+        return RefitResult(forecasts, fitted.diagnostics.attempts)

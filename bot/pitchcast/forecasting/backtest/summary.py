@@ -30,7 +30,7 @@ def on_the_same_matches(models: Sequence[pd.DataFrame]) -> list[pd.DataFrame]:
 
 
 def summary_table(models: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    """Each model after the first is also set against that one."""
+    """Score each model by league and season. Each model after the first is compared with the first."""
     return pd.DataFrame(
         names | summarise(rows.loc[part.index], part if rows is not models[0] else None)
         for names, part in _parts(models[0])
@@ -39,7 +39,7 @@ def summary_table(models: Sequence[pd.DataFrame]) -> pd.DataFrame:
 
 
 def summarise(rows: pd.DataFrame, rival: pd.DataFrame | None = None) -> dict[Any, Any]:
-    """A gap is our score less the other's on the same matches, and `_se` is its paired standard error."""
+    """Score some matches. A gap is our score less another's, and `_se` is its paired standard error."""
     ours, base, odds = (_scores(rows, forecaster) for forecaster in ("p", "base", "market"))
     theirs = ours * np.nan if rival is None else _scores(rival, "p")
     against = _scores(rows, "against") if "against_home" in rows else None
@@ -94,7 +94,7 @@ def _scores(rows: pd.DataFrame, forecaster: str) -> pd.DataFrame:
 
 
 def _parts(rows: pd.DataFrame) -> Iterator[tuple[dict[str, object], pd.DataFrame]]:
-    """Each season, then each league and all leagues wherever that adds up several rows."""
+    """Yield the rows of each season, then of each league and of all, wherever those hold several parts."""
     for league, of_league in rows.groupby("league", sort=False):
         for season, of_season in of_league.groupby("season", sort=False):
             yield {"league": league, "season": season}, of_season

@@ -16,7 +16,7 @@ from pitchcast.domain.errors import InputError
 from pitchcast.domain.market import closing_chances, market_chances
 from pitchcast.forecasting.backtest.cluster import dask_workers
 from pitchcast.forecasting.backtest.journal import open_journal, trial_key
-from pitchcast.forecasting.backtest.refits import Answer, Refit, Trial
+from pitchcast.forecasting.backtest.refits import RefitResult, ScheduledRefit, Trial
 from pitchcast.forecasting.backtest.summary import GOAL_COLUMNS, columns_of
 from pitchcast.models.cores import usable_cores
 from pitchcast.models.programs import executable
@@ -44,11 +44,11 @@ class Walk(NamedTuple):
 class _Work(NamedTuple):
     trial: Trial
     key: str
-    refits: list[Refit]
-    answers: dict[str, Answer]  # by refit id; fills as the work goes
+    refits: list[ScheduledRefit]
+    answers: dict[str, RefitResult]  # by refit id; fills as the work goes
 
     @property
-    def left(self) -> list[Refit]:
+    def left(self) -> list[ScheduledRefit]:
         return [refit for refit in self.refits if refit.id not in self.answers]
 
 
@@ -96,7 +96,7 @@ def walk_forward(
 
 def _run(
     works: Sequence[_Work], jobs: int, scheduler: str | None
-) -> Iterator[tuple[_Work, dict[str, Answer]]]:
+) -> Iterator[tuple[_Work, dict[str, RefitResult]]]:
     left = [(work, refits) for work in works if (refits := work.left)]
     if not scheduler:
         # Here, where the user is told that it is happening.

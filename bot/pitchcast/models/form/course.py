@@ -1,4 +1,7 @@
-"""What a season's format gives its clubs to play for."""
+"""What a season's format gives its clubs to play for.
+
+A *line* is a boundary in the table that clubs fight over, such as that between staying up and going down.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,27 +15,32 @@ from pitchcast.domain.stages import divide, linked_clubs
 _UPPER_SHARE = 0.36  # of the table, where promotion and Europe are decided
 
 
-class Part(NamedTuple):
-    """Of a split."""
+class SplitPart(NamedTuple):
+    """One of the tables into which a league splits."""
 
-    above: int  # places
-    matches: int  # for each of its clubs
+    above: int  # the places above it
+    matches: int  # that each of its clubs plays after the split
     carried: float  # the share of their points that they keep
 
 
 class Course(NamedTuple):
+    """How long a season is, and where the lines of its table lie."""
+
     length: int  # in matches
-    opening: int  # those before any split
+    opening: int  # the matches before any split
     lines: tuple[tuple[int, str], ...]  # the places above each, and its kind
     points: Points
     deductions: tuple[Deduction, ...]
     groups: tuple[frozenset[str], ...] = ()  # none for a single table
-    parts: tuple[Part, ...] = ()
+    parts: tuple[SplitPart, ...] = ()
     after_split: tuple[Match, ...] = ()
 
 
 def course_of(listed: Sequence[Match], rules: Rules, usual_length: int = 0) -> Course:
-    """`rules` may be a later season's. A feed may list only the next few fixtures."""
+    """Work out a season's course from its listed matches, which may be only the first few.
+
+    `rules` may be those of a later season, and are ignored if they are for another number of clubs.
+    """
     clubs = clubs_of(listed)
     count, size = len(clubs), len(clubs)
     deductions = tuple(each for each in rules.deductions if listed and each.counts_in(listed[0].season))
@@ -69,7 +77,7 @@ def course_of(listed: Sequence[Match], rules: Rules, usual_length: int = 0) -> C
 
 
 def _lines(rules: Rules, size: int, in_all: int) -> dict[int, str]:
-    """The edges of its zones, and where leagues usually draw a line in their upper places."""
+    """Return the kind of each line, by the places above it: the zones' edges, and the usual upper lines."""
     zones = rules.zones_for(size, in_all) if rules.zones and size else ()
     lines = {zone.last: "top" for zone in zones if not zone.bottom}
     lines |= {1: "title", 2: "top", 3: "top", 4: "top"}
@@ -81,19 +89,21 @@ def _lines(rules: Rules, size: int, in_all: int) -> dict[int, str]:
 
 
 def _places_for_the_title(rules: Rules) -> int:
-    """How many of a table or a group may go on to a knockout that decides it."""
+    """Count the clubs of a table or a group that may go on to a knockout for the title."""
     stage = next((stage for stage in rules.stages if stage.decides == "champion"), Stage())
     rounds = draws_of(stage, rules.stages[0].group_names, rules.draw) if stage.from_table else []
     seats = [seat for draws in rounds for draw in draws for seat in draw.seats]
     return max((seat.place(stage) + 1 for seat in seats if seat.kind in ("place", "best")), default=0)
 
 
-def _parts(split: Stage, clubs: int) -> tuple[tuple[Part, ...], int]:
-    """From the top, and how many matches they play in all."""
+def _parts(split: Stage, clubs: int) -> tuple[tuple[SplitPart, ...], int]:
+    """Return the parts of a split from the top down, and how many matches they play in all."""
     first, last = split.halved or (0, 0)
     runs = split.runs(clubs)
     parts = tuple(
-        Part(above, (split.meetings or 0) * (size - 1) * bool(name), 0.5 if first <= above + 1 <= last else 1)
+        SplitPart(
+            above, (split.meetings or 0) * (size - 1) * bool(name), 0.5 if first <= above + 1 <= last else 1
+        )
         for name, above, size in runs
     )
     return parts, sum(part.matches * size for part, (_, _, size) in zip(parts, runs, strict=True)) // 2

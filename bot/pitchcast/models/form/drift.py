@@ -6,7 +6,7 @@ import numpy as np
 
 from pitchcast.domain.match import Match
 from pitchcast.models.form.settings import tuned
-from pitchcast.models.form.stakes import Race, easing_off
+from pitchcast.models.form.stakes import ProjectedTable, easing_off
 from pitchcast.models.form.state import LeagueState
 from pitchcast.models.posterior import WEEKS_AHEAD, Drift, Floats
 
@@ -14,7 +14,7 @@ from pitchcast.models.posterior import WEEKS_AHEAD, Drift, Floats
 def drift_of(
     state: LeagueState,
     traits: Mapping[str, float],
-    race: Race | None,
+    race: ProjectedTable | None,
     season: Sequence[Match],
     day: int,
     clubs: Sequence[str],

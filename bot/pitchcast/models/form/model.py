@@ -23,14 +23,14 @@ from pitchcast.models.form.seasons import league_rho, seasons_of
 from pitchcast.models.form.settings import tuned
 from pitchcast.models.form.state import LeagueState
 from pitchcast.models.posterior import Floats, PastRatings, Posterior, mirrored
-from pitchcast.models.problem import Draws, Problem
+from pitchcast.models.problem import Draws, PreparedModel
 from pitchcast.models.tally import forecast_clubs, next_match_day
 
 _WIDEST = 8.0  # the prior of the traits can be this many times wider than among professional leagues
 _JITTER = 1e-10  # effects against the average club sum to zero, which leaves their covariance singular
 
 
-def prepare(inputs: Inputs) -> Problem:
+def prepare(inputs: Inputs) -> PreparedModel:
     settings, clubs, day = tuned(), forecast_clubs(inputs), next_match_day(inputs)
     current = inputs.season, sorted(clubs)
     filtered = filter_seasons(
@@ -99,7 +99,7 @@ def prepare(inputs: Inputs) -> Problem:
         "tuning": fingerprint(settings.model_dump_json(), 8),
     }
     played = [match for step in steps for match in step.matches]
-    return Problem(
+    return PreparedModel(
         _stan_data(base, varied, state), played, read, prior, departures.EFFORT, provenance, checks
     )
 

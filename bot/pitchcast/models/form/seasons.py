@@ -17,7 +17,7 @@ from pitchcast.domain.rules import Rules
 from pitchcast.domain.undated import with_estimated_days
 from pitchcast.models.form.course import Course, course_of
 from pitchcast.models.form.settings import tuned
-from pitchcast.models.form.stakes import Race, race
+from pitchcast.models.form.stakes import ProjectedTable, race
 from pitchcast.models.posterior import Floats, Indices
 from pitchcast.models.signals import Signals
 from pitchcast.models.tally import sides
@@ -36,7 +36,7 @@ class FilterStep:
     matches: Sequence[Match]
     day: float  # the mean of their days, as ordinals
     lateness: float  # rises from 0 to 1 as the season closes
-    race: Race | None  # the table before these matches, if the season's end is near
+    race: ProjectedTable | None  # the table before these matches, if the season's end is near
     hosts: Indices
     visitors: Indices
     at_home: Floats  # 1, or 0 on neutral ground
@@ -53,7 +53,7 @@ class SeasonSteps:
     clubs: tuple[str, ...]
     arrivals: Mapping[str, Arrival]  # by club: what is known of newcomers from the next division
     steps: tuple[FilterStep, ...]
-    race: Race | None  # the table after the last step, if the season's end is near
+    race: ProjectedTable | None  # the table after the last step, if the season's end is near
     carry_over: float = 1.0  # the share of last season's ratings that still holds as this one opens
 
     @cached_property

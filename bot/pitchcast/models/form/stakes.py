@@ -1,4 +1,7 @@
-"""Late in a season, a club with something left to play for does better than one without."""
+"""Late in a season, a club with something left to play for does better than one without.
+
+What it plays for is a *line* of the table, such as the one under first place or the one above relegation.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -18,16 +21,16 @@ _FEWEST_CLUBS = 8
 _GAP_VARIANCE = 3.2  # of the points between two clubs, for each match that they play
 
 
-class Race(NamedTuple):
-    """The table, as each club's distance from the places where a line is drawn."""
+class ProjectedTable(NamedTuple):
+    """A projected final table, as each club's distance in points from each line."""
 
     left: Floats  # each club's matches to play
     gaps: Floats  # (clubs, lines): expected final points from the nearest rival across the line
     kinds: tuple[str, ...]  # of the lines
 
 
-def race(decided: Sequence[Match], clubs: Sequence[str], course: Course) -> Race | None:
-    """None while the end of the season is still far off, and once it is over."""
+def race(decided: Sequence[Match], clubs: Sequence[str], course: Course) -> ProjectedTable | None:
+    """Project the table from the results so far. Return None unless the season is in its last rounds."""
     count, scale = len(clubs), _WIN / course.points.win
     if (
         count < _FEWEST_CLUBS
@@ -66,11 +69,11 @@ def race(decided: Sequence[Match], clubs: Sequence[str], course: Course) -> Race
         for members, above in tables:
             if 0 < place - above < np.count_nonzero(members):
                 gaps[-1][members] = _gaps(final[members], place - above)
-    return Race(left, np.column_stack(gaps), tuple(kinds))
+    return ProjectedTable(left, np.column_stack(gaps), tuple(kinds))
 
 
 def _record(matches: Sequence[Match], clubs: Sequence[str], worth: Floats) -> tuple[Floats, Floats]:
-    """Each club's matches and points."""
+    """Return each club's matches and points. `worth` holds the points for a win, a draw and a defeat."""
     playing = np.concatenate(sides(matches, clubs)[:2])
     outcomes = np.array([match.score.outcome for match in matches if match.score], int)
     won = worth[np.concatenate([outcomes, 2 - outcomes])]
@@ -79,7 +82,7 @@ def _record(matches: Sequence[Match], clubs: Sequence[str], worth: Floats) -> tu
 
 
 def _opponents_mean(points: Floats, clubs: Sequence[str], matches: Sequence[Match]) -> Floats:
-    """Of clubs that were level at the split, the one with the better opponents since went up."""
+    """Return the mean points of each club's opponents, which shows what part of a split it is in."""
     hosts, visitors, _ = sides(matches, clubs)
     club, opponent = np.concatenate([hosts, visitors]), np.concatenate([visitors, hosts])
     total, met = (np.bincount(club, each, len(clubs)) for each in (points[opponent], None))
@@ -87,11 +90,12 @@ def _opponents_mean(points: Floats, clubs: Sequence[str], matches: Sequence[Matc
 
 
 def _gaps(points: Floats, place: int) -> Floats:
+    """Return each club's lead in points over the nearest club across the line under that place."""
     above, below = np.sort(points)[::-1][place - 1 : place + 1]
     return np.asarray(points - np.where(points >= above, below, above))
 
 
-def idleness(race: Race, settings: StakesSettings, played: Floats | float = 0.0) -> Floats:
+def idleness(race: ProjectedTable, settings: StakesSettings, played: Floats | float = 0.0) -> Floats:
     """Rate each club from 0, with everything to play for, to 1, in its last match with nothing.
 
     With `played`, return what is expected after so many more of each club's matches.
@@ -106,7 +110,7 @@ def idleness(race: Race, settings: StakesSettings, played: Floats | float = 0.0)
 
 
 def easing_off(
-    race: Race, strengths: Floats, settings: StakesSettings, played: Floats | float = 0.0
+    race: ProjectedTable, strengths: Floats, settings: StakesSettings, played: Floats | float = 0.0
 ) -> Floats:
     """Return what having little to play for adds to each club's strength, after `played` more matches."""
     return -(settings.loss + settings.loss_by_strength * strengths) * idleness(race, settings, played)

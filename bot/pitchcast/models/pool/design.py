@@ -1,7 +1,8 @@
-"""Each club's strength, and each match's edge and pace, as sums of the pool's terms.
+"""A pool's model: each club's strength, and each match's edge and pace, as sums of the state's terms.
 
-A league's club stands at its division's level plus its standing there. An outsider, which is a club in no
-known league, stands at its country's level plus that of those who enter its cup where it does.
+A match's *edge* is the log of the host's goal rate over the visitor's, and its *pace* is the mean of the two
+log rates. A league's club stands at its division's level plus its standing there. An *outsider*, which is a
+club in no known league, stands at its country's level plus that of those who enter its cup where it does.
 """
 
 import math
@@ -22,7 +23,7 @@ from pitchcast.models.pool.settings import PoolSettings, Term
 from pitchcast.models.pool.terms import Row, Terms, WeightedRows, total
 
 DEPARTURE = "departure"  # the kind of the terms that Stan samples
-_SUMMER = 100  # days for which a league's last word on a club holds whole
+_SUMMER = 100  # days for which a club's last standing in a league holds in full
 _SMALL_COEFFICIENT = 5  # added to each, since the smallest say little
 _TIERS_FOR_ENTERING_LATER = 0.5
 _USUAL_COEFFICIENT = 50
@@ -30,8 +31,8 @@ _QUARTER = 13  # weeks
 _FADED = 0.1
 
 
-class Entry(NamedTuple):
-    """Where a club joined a season's cups."""
+class CupEntry(NamedTuple):
+    """The round in which a club joined a season's cups."""
 
     cup: Division
     round: str
@@ -40,7 +41,7 @@ class Entry(NamedTuple):
     visiting: bool
 
 
-class Rows(NamedTuple):
+class ClubRows(NamedTuple):
     strength: Row
     style: Row
     ground: Row
@@ -55,11 +56,11 @@ class Design:
         self.football, self.levels = settings.nations if self.national else settings.clubs, settings.levels
         self.edges, self.paces, self.groups = Terms(), Terms(), dict[str, Row]()
         self._departure = partial(self.edges, DEPARTURE)
-        # Most matches ask for what an earlier one did.
+        # Most matches need rows that an earlier one did.
         self._outsider, self.ground = cache(self._find_outsider), cache(self._find_ground)
         self.leagues = Leagues([member for member in members if member.is_league], signals)
         self._sharing = Counter((each.country, each.tier) for each in members if each.is_league)
-        self._entries: dict[str, dict[str, Entry]] = defaultdict(dict)  # by club and season
+        self._entries: dict[str, dict[str, CupEntry]] = defaultdict(dict)  # by club and season
         self._eased: dict[tuple[str, str], float] = {}  # what that adds to a match's edge
         for cup in members:
             if not (cup.is_league or self.national):
@@ -83,7 +84,7 @@ class Design:
         return self.levels.gaps_at_home if not (cup.abroad or self.national) else 1.0
 
     def _find_ground(self, cup: str, abroad: bool, day: int) -> tuple[Row, Row]:
-        """A cup's home edge, which moves with the leagues', and its level of goals."""
+        """Return the rows of a cup's home edge, which moves with the leagues', and of its level of goals."""
         whose, football, usual = "national teams" if self.national else cup, self.football, tuned_form()
         home, level, in_leagues = football.home, football.level, self.leagues.home(day)
         if not (abroad or self.national):  # with no long journeys, and line-ups that leave the game more open
@@ -92,27 +93,28 @@ class Design:
         edge = total((1, self._departure(f"home edge of {whose}", home)), (change, {0: 1}))
         return edge, self.paces("level", whose, level)
 
-    def club(self, club: Club, season: str, day: int) -> Rows:
+    def club(self, club: Club, season: str, day: int) -> ClubRows:
+        """Return a club's rows on a day. Once it has left the known leagues, it fades into an outsider."""
         levels, standing = self.levels, self.leagues.standing(club.id, day)
         kept = math.exp(-max(day - standing.day - _SUMMER, 0) / levels.stale_days) if standing else 0
         if not standing or kept < _FADED:
             return self._outsider(club, season, 1, 1)
-        doubt = math.sqrt(levels.member.sd**2 + standing.variance)
+        sd = math.sqrt(levels.member.sd**2 + standing.variance)
         strength = total(
             (kept, self.level(standing.league)),
             (kept * standing.strength, self._departure("standing in cups", levels.carried)),
-            (doubt, self.edges("member", club.id, Term(sd=1, memory=levels.member.memory))),
+            (sd, self.edges("member", club.id, Term(sd=1, memory=levels.member.memory))),
         )
         by_league = levels.level_carried * (standing.level - tuned_form().level)
         style = {0: kept * (levels.style_carried * standing.style + by_league)}
         if kept == 1:
-            return Rows(strength, style, {}, standing.league.name)
+            return ClubRows(strength, style, {}, standing.league.name)
         outside = self._outsider(club, season, 1 - kept, math.sqrt(1 - kept**2), standing.league.name)
         both = total((1, strength), (1, outside.strength)), total((1, style), (1, outside.style))
-        return Rows(*both, {}, standing.league.name)
+        return ClubRows(*both, {}, standing.league.name)
 
     def level(self, league: Division) -> Row:
-        """Of its average club."""
+        """Return the row of the strength of a league's average club."""
         if league.name not in self.groups:
             alike = Term(sd=self.levels.guess_sd * (self._sharing[league.country, league.tier] > 1))
             own = self._departure(league.name, alike)
@@ -120,7 +122,7 @@ class Design:
         return self.groups[league.name]
 
     def weekly_drift(self) -> tuple[float, float]:
-        """Of a usual club's strength and style, over the next quarter of a year."""
+        """Return the weekly standard deviations of a usual club's strength and style, over a quarter."""
         football, in_leagues = self.football, tuned_form().components.values()
 
         def of(effect: str, *own: Term) -> float:
@@ -130,8 +132,13 @@ class Design:
 
         return of("strength", football.outsider, football.outsider_form), of("style", football.style)
 
-    def _find_outsider(self, club: Club, season: str, share: float, doubt: float, last: str = "") -> Rows:
-        """With so much of its group's level, and of its own terms. `last` is a league that it has left."""
+    def _find_outsider(
+        self, club: Club, season: str, share: float, own_share: float, last: str = ""
+    ) -> ClubRows:
+        """Return an outsider's rows, with `share` of its group's level and `own_share` of its own terms.
+
+        `last` names a league that the club has left, which is its group unless a cup says otherwise.
+        """
         football, entries = self.football, self._entries[club.id]
         group, level, spread = last, self.groups.get(last, {}), 1.0
         if entry := entries.get(season) or (None if last or not entries else entries[max(entries)]):
@@ -140,15 +147,15 @@ class Design:
             )
         own = self.edges("outsider", club.id, football.outsider)
         form = self.edges("form", club.id, football.outsider_form)
-        return Rows(
-            total((share, level), (doubt * spread, own), (doubt, form)),
-            total((doubt, self.paces("style", club.id, football.style))),
+        return ClubRows(
+            total((share, level), (own_share * spread, own), (own_share, form)),
+            total((own_share, self.paces("style", club.id, football.style))),
             self.edges("ground", club.id, football.ground),
             group,
         )
 
     def _abroad(self, club: Club, cup: Division) -> tuple[str, Row, float]:
-        """An outsider's group, its level, and how widely such clubs are spread."""
+        """Return the name, the level and the spread of an outsider's group in a cup between countries."""
         levels, group = self.levels, f"{cup.name}'s clubs from {club.country or 'abroad'}"
         entrant = self._departure(f"entrants of {cup.name}", levels.entrant)
         lower = {0: -levels.entrant_by_tier * (cup.tier - 1)}
@@ -156,8 +163,11 @@ class Design:
         points = COEFFICIENTS.get(club.country, _USUAL_COEFFICIENT)
         return group, self.groups[group], 1 + levels.spread_by_coefficient * points
 
-    def _at_home(self, entry: Entry) -> tuple[str, Row, float]:
-        """The same, by the tiers that enter in its round and are not known, or else by how late it enters."""
+    def _at_home(self, entry: CupEntry) -> tuple[str, Row, float]:
+        """Return the name, the level and the spread of an outsider's group in a country's own cup.
+
+        Its tier is one that the rules name for its first round, or else is guessed from how late it enters.
+        """
         levels, cup = self.levels, entry.cup
         rounds = [each for each in cup.rules.rounds if each.name == entry.round]
         known = self.leagues.tiers(cup.country, entry.day)
@@ -186,7 +196,7 @@ class Design:
         return total((1, self._departure(name, prior)), (1, form), *steps)
 
     def _note_entries(self, cup: Division) -> None:
-        """A club's first match in a season says where it entered, and one abroad says most."""
+        """Note where each club entered each season's cups. An entry abroad outranks one at home."""
         waves: dict[str, list[str]] = defaultdict(list)
         for match in cup.matches:
             for name in (match.home, match.away):
@@ -195,6 +205,6 @@ class Design:
                 if not old or (not cup.abroad, day) < (not old.cup.abroad, old.day):
                     rounds = waves[match.season]
                     rounds += [match.round] * (match.round not in rounds)
-                    entries[match.season] = Entry(
+                    entries[match.season] = CupEntry(
                         cup, match.round, rounds.index(match.round), day, name == match.away
                     )

@@ -15,8 +15,8 @@ _STEPS_TO_SETTLE = 16  # after which a newcomer's standing is its own, rather th
 _SUMMER, _YEAR = 100, 365
 
 
-class Standing(NamedTuple):
-    """A club against the average of its league."""
+class LeagueStanding(NamedTuple):
+    """A club's ratings on one day, against the average of its league."""
 
     league: Division
     day: int
@@ -27,17 +27,18 @@ class Standing(NamedTuple):
 
 
 class _Season(NamedTuple):
-    """On its eve, and after each step."""
+    """A league's ratings on the eve of a season, and after each of its steps."""
 
     league: Division
     clubs: Sequence[str]
     days: Sequence[int]
     states: Sequence[Estimates]
 
-    def standing(self, place: int, step: int) -> Standing:
+    def standing(self, place: int, step: int) -> LeagueStanding:
+        """Return a club's latest standing before that day, if it has been in a known league."""
         state = self.states[step]
         mean, variance = state.strength[:, place]
-        return Standing(self.league, self.days[step], mean, variance, state.style[place], state.level)
+        return LeagueStanding(self.league, self.days[step], mean, variance, state.style[place], state.level)
 
 
 class Leagues:
@@ -51,7 +52,7 @@ class Leagues:
             for place, name in enumerate(season.clubs):
                 self._spells.setdefault(season.league.club(name).id, []).append((season, place))
 
-    def standing(self, club: str, day: int) -> Standing | None:
+    def standing(self, club: str, day: int) -> LeagueStanding | None:
         """The latest before that day."""
         for season, place in reversed(self._spells.get(club, ())):
             if season.days[0] < day:
@@ -62,18 +63,18 @@ class Leagues:
         return any(season.days[1:] for season, _ in self._spells.get(club, ()))
 
     def tiers(self, country: str, day: int) -> set[int]:
-        """Those of a country that are known at that time."""
+        """Return the tiers of a country whose results are known around that day."""
         seasons = (each for each in self._seasons if day - _YEAR < each.days[0] < day)
         return {each.league.tier for each in seasons if each.league.country == country}
 
     def home(self, day: int) -> float | None:
-        """The mean home edge of the leagues that are playing."""
+        """Return the mean home edge of the leagues that are in season on that day."""
         playing = (each for each in self._seasons if each.days[0] < day < each.days[-1] + _SUMMER)
         edges = [each.states[bisect_left(each.days, day) - 1].home for each in playing]
         return sum(edges) / len(edges) if edges else None
 
-    def moves(self) -> Iterator[tuple[Standing, Standing]]:
-        """A club that has changed division was measured against both, which shows how far apart they are."""
+    def moves(self) -> Iterator[tuple[LeagueStanding, LeagueStanding]]:
+        """Yield a club's standings before and after each change of division, which show the gap."""
         for spells in self._spells.values():
             for (old, was), (new, now) in pairwise(spells):
                 moved = (
@@ -94,7 +95,7 @@ class Leagues:
                 yield _Season(league, filtered.season.clubs, [eve, *days], filtered.estimates)
 
     def _makes_sense(self, league: Division, filtered: FilteredSeason) -> bool:
-        """A season that does not is left out, so that it stops no other competition."""
+        """Say whether a season passes the checks of sense. One that fails is noted and left out."""
         # Only a league's own fit knows whether it is odd enough to jump; one with prices is not.
         jumps = [filtered.jumps] if filtered.price_checks else []
         failed = [

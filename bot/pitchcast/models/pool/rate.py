@@ -1,7 +1,8 @@
-"""From a pool's matches to Ratings that have passed the gate.
+"""Rating a pool, which is all the competitions that share clubs, on one scale.
 
-The filter reads every match with a normal prior on the levels. Taking that prior out again leaves their
-likelihood, which Stan samples under the real one. Given the levels, the clubs are as the filter has them.
+A Kalman filter reads every match, with a normal prior on the levels of countries and divisions. Taking that
+prior out again leaves their likelihood, which Stan samples under a prior with heavy tails. The clubs' ratings
+are then moved by their regression on the levels.
 """
 
 from collections import defaultdict
@@ -26,7 +27,7 @@ from pitchcast.models.gate import traces_of
 from pitchcast.models.pool.design import DEPARTURE, Design
 from pitchcast.models.pool.filter import CupResult, checkpoints, filter_pool, steps_of, ties_of
 from pitchcast.models.pool.settings import tuned
-from pitchcast.models.pool.summary import Summary
+from pitchcast.models.pool.summary import PoolSummary
 from pitchcast.models.posterior import Floats
 from pitchcast.models.signals import Signals
 
@@ -49,7 +50,7 @@ def rate_pool(members: Sequence[Division], seed: int = DEFAULT_SEED) -> Ratings:
 
 
 def rate(members: Sequence[Division], signals: tuple[Signal, ...], attempts: Attempts) -> Ratings:
-    """Raises GateRefused."""
+    """Return the ratings of the competitions' clubs. Raises GateRefused."""
     played = [match for member in members for match in member.matches if match.played]
     last_result = max((match.day for match in played if match.day), default=None)
     day = (last_result or date.min).toordinal() + 1
@@ -57,7 +58,7 @@ def rate(members: Sequence[Division], signals: tuple[Signal, ...], attempts: Att
         design, ties = Design(tuned(), members, signals), ties_of(members, day - 1)
         observed, prices_left_out = screened_signals(ties, signals)
         steps = steps_of(design, ties, observed, day)
-        summary = Summary(design, members, ties, day)
+        summary = PoolSummary(design, members, ties, day)
         filtered, paces, predictions, _ = filter_pool(design, steps)
         on_the_day, checks = _by_cup(ties, predictions)
         # A cup whose scores make no sense is refused by itself, and the others are rated without them.

@@ -1,4 +1,8 @@
-"""The pool's settings. Their values are in `tuned.json`, which `benchmarks/tune_pool.py` writes."""
+"""The pool's settings. Their values are in `tuned.json`, which `benchmarks/tune_pool.py` writes.
+
+A match's *edge* is the log of the host's goal rate over the visitor's, and its *pace* is the mean of the two
+log rates.
+"""
 
 from functools import cache
 from pathlib import Path
@@ -9,7 +13,7 @@ TUNED_FILE = Path(__file__).with_name("tuned.json")
 
 
 class Term(Frozen):
-    """A number that lies within about `sd` of `mean`. With a `memory`, in days, it wanders."""
+    """A normal prior. With a `memory`, it is a process that reverts by a factor of e in so many days."""
 
     mean: float = 0.0
     sd: float = 0.0
@@ -17,45 +21,45 @@ class Term(Frozen):
 
 
 class Football(Frozen):
-    """What differs between clubs and national teams."""
+    """The settings that differ between clubs and national teams."""
 
     slope: float  # the log ratio of the two sides' goals, for each unit of edge
     friendly_weight: float = 1.0  # what a friendly is worth as evidence
     rho: float
     home: Term  # a cup's home edge
-    level: Term  # and its pace
+    level: Term  # a cup's pace
     outsider: Term  # the strength of a club in no known league
     outsider_form: Term = Term()
-    style: Term  # and its style
-    ground: Term = Term()  # its own home edge
+    style: Term  # an outsider's style
+    ground: Term = Term()  # an outsider's own extra home edge
 
 
 class Levels(Frozen):
-    """Of countries and divisions, and how a league's own figures carry over to a cup."""
+    """The priors of countries' and divisions' levels, and how a league's ratings carry over to a cup."""
 
     by_coefficient: float  # a country's level for each unit of the log of its UEFA coefficient
-    country: Term  # about that
+    country: Term  # how far a country's level lies from what its coefficient suggests
     country_form: Term
-    other_country: Term  # with no coefficient
-    step: Term  # down one division
+    other_country: Term  # the level of a country with no coefficient
+    step: Term  # the gap between one division and the next
     move_sd: float  # of the step that one promoted or relegated club shows
     entrant: Term  # an international cup's outsider, above its country's average club
     entrant_by_tier: float  # less for each tier that the cup lies below the first
     tiers_below: float  # where a country's cup's outsiders stand, under its lowest known division
-    tier_sd: float  # of a round's outsiders' level when their tier is known, and
-    guess_sd: float  # when it is not
+    tier_sd: float  # of a round's outsiders' level, when their tier is known
+    guess_sd: float  # of a round's outsiders' level, when their tier is guessed
     # These widen the spread of outsiders: for each point of their country's coefficient, and at home.
     spread_by_coefficient: float
     spread_in_tier: float
     spread_of_amateurs: float
     seeded: Term  # how far visiting outsiders stand above hosting ones, where the lower division hosts
     gaps_at_home: float  # the share of a gap that shows in a country's own cup, where the strong rest players
-    level_at_home: Term  # that cup's pace
+    level_at_home: Term  # the pace of a country's own cup
     carried: Term  # the share of a standing in a league that holds in a cup
-    member: Term  # what a league's club is in the cups, beyond that
-    stale_days: float  # in which a league's last word on a club fades to 1/e
+    member: Term  # what a league's club is in the cups, beyond its standing
+    stale_days: float  # in which a club's last standing in a league fades by a factor of e
     style_carried: float
-    level_carried: float  # of its league's level of goals
+    level_carried: float  # the share of its league's level of goals that a club brings to a cup
 
 
 class PoolSettings(Frozen):

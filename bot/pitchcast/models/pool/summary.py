@@ -1,4 +1,4 @@
-"""What the Ratings say of a pool's clubs, levels and cups."""
+"""Reading the published ratings of a pool's clubs, levels and cups out of its Kalman states."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
@@ -21,7 +21,7 @@ _NATION_GONE_AFTER = 4 * 365
 _DIGITS = 3
 
 
-class Summary:
+class PoolSummary:
     """Make it before the filter runs, so that the state gets terms for the clubs that have yet to play."""
 
     def __init__(
@@ -39,7 +39,7 @@ class Summary:
 
     @cached_property
     def _against_average(self) -> tuple[Floats, Floats]:
-        """The rows of the clubs' strengths, and of their groups' levels."""
+        """The rows of the clubs' strengths and of their groups' levels, less the average club's."""
         strengths = self._design.edges.dense([rows.strength for rows in self._rows])
         groups = self._design.edges.dense([self._design.groups[name] for name in self._groups])
         zero = strengths[self._in_league if any(self._in_league) else slice(None)].mean(axis=0)
@@ -84,7 +84,7 @@ class Summary:
         forecasts: Mapping[str, Mapping[str, Floats]],
         checks: Mapping[str, Sequence[SenseCheck]],
     ) -> dict[str, CupTerms]:
-        """`forecasts` and `checks` are of each cup's current season, by its key."""
+        """Return each cup's terms. `forecasts` and `checks` are those of its current season, by its key."""
         return {
             cup.key: CupTerms(
                 gaps=self._design.gaps(cup),
@@ -100,7 +100,7 @@ class Summary:
         }
 
     def jumps(self, filtered: GaussianState, sampled: GaussianState) -> SenseCheck:
-        """From what the filter made of the clubs, to what would be published."""
+        """Check that Stan's levels have not moved the clubs absurdly far from where the filter had them."""
         moments = np.array([state.moments(self._against_average[0]) for state in (filtered, sampled)])
         return sense.jumps(np.zeros(2), moments[:, 0], moments[:, 1], [club.name for club in self._clubs])
 
@@ -119,7 +119,7 @@ def _season_clubs(member: Division) -> set[str]:
 
 
 def _current(members: Sequence[Division], day: int) -> Iterator[tuple[Club, str]]:
-    """Each with its season. A league's name for a club comes last, and so stands."""
+    """Yield each club that is to be rated, with its season. Leagues come last, so their names prevail."""
     for member in sorted(members, key=lambda member: member.is_league):
         days = [(match.day.toordinal() if match.day else day, match) for match in member.matches]
         if member.asked or max(when for when, _ in days) > day - _OVER_AFTER:
