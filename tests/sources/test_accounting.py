@@ -194,6 +194,7 @@ def read(text, layout=None):
 @pytest.mark.parametrize(
     ("text", "named"),
     [
+        ("home,away,score,notes\nA,B,0-0,A row; then a forfeit\n", "line 2: 'A row; then a forfeit' may be"),
         ("A,B,2-1\nhome,away,score\nB,A,1-0\n", "line 1: this line is above the header"),
         ("home,away,score\nA,B,2-1\nB,A,1-0,void\n", "line 3: this row is wider than the header, and 'void'"),
         ("= Cup 2025\nMar 4\nA v B 2-1\nSt Mary's won 2:1\n", "line 4: "),
@@ -213,6 +214,7 @@ def test_a_name_that_holds_a_score_is_a_misreading():
     "text",
     [
         ",Cid,Ash,Bor\nAsh,2-0,,1-0\nBor,,0-3,x\nCid,–,1-1,\n",
+        "Ash\tBor\tCid\nAsh\t\t1-0\t2-0\nBor\t0-3\t\t\nCid\t1-1\t\t\n",
         "Our league\n#;Club;1;2;3;Pts\n1;Ash;X;1:0;2:0;7\n2;Bor;0:3;X;;0\n3;Cid;1:1;;X;1\n",
         "date,team,opponent,venue,gf,ga\n2025-03-01,Ash,Bor,Home,1,0\n2025-03-01,Bor,Ash,Away,0,1\n"
         "2025-03-08,Ash,Cid,Home,2,0\n2025-03-15,Ash,Bor,Away,3,0\n2025-03-22,Ash,Cid,Away,1,1\n",
@@ -230,7 +232,7 @@ def test_a_name_that_holds_a_score_is_a_misreading():
             }
         ),
     ],
-    ids=["a grid by name", "a grid by number", "a row for each side", "nested JSON"],
+    ids=["a grid by name", "a grid with no corner", "a grid by number", "a row for each side", "nested JSON"],
 )
 def test_other_shapes_are_read_as_tables(text):
     assert scores(read(text).matches) == [
@@ -304,3 +306,10 @@ def test_a_season_with_twice_its_matches_is_asked_about(tmp_path):
 def test_two_leagues_of_the_same_names_on_the_same_days_are_refused(tmp_path):
     with pytest.raises(InputError, match="have two different results"):
         pitchcast.load(saved(tmp_path, [HEADER, *rows_of(FIRST + league(seed=2))]))
+
+
+@pytest.mark.parametrize("name", ["1415/E1", "1617/D1", "2122/F2", "2223/SC0"])
+@pytest.mark.parametrize("lines", [31, 61, 200])
+def test_a_hundred_real_columns_of_no_known_provider_raise_no_question(data, name, lines):
+    rows = (data / f"football-data-co-uk/mmz4281/{name}.csv").read_text("utf-8-sig").splitlines(keepends=True)
+    assert len(read("".join(rows[:lines]).replace("Div", "Code", 1)).matches) == len(rows[1:lines])

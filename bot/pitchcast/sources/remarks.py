@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from pitchcast.domain.match import Score, Status
 from pitchcast.domain.spelling import words
-from pitchcast.sources.values import meanings, simplify, vocabulary
+from pitchcast.sources.values import meanings, plain, simplify, vocabulary
 
 Side = Literal["", "home", "away", "neither"]  # neither wins a double forfeit
 
@@ -15,7 +15,7 @@ OFF_THE_PITCH = (Status.POSTPONED, Status.ABANDONED, Status.CANCELLED, Status.AW
 _WALKOVER = re.compile(r"\b(?:([ha]) ?-? ?w(?:/?o)?|w[/.-]?o|walk[ -]?over)\b", re.IGNORECASE)
 _SIGNS = {"+-": "H-W", "-+": "A-W"}
 _OPENING = re.compile(r"(?:(?:the|match|game|fixture|tie|was|is) )*([^\W\d]{3,})\b(?! from)", re.IGNORECASE)
-_FORFEIT = re.compile(rf"\b(?:{'|'.join(vocabulary('cells')['forfeit'])})\b", re.IGNORECASE)
+FORFEIT = re.compile(rf"\b(?:{'|'.join(vocabulary('cells')['forfeit'])})\b", re.IGNORECASE)
 _PAIR = r"(\d\d?) ?[-–:] ?(\d\d?)"
 _KICKS = r"(?:pens?|penalt(?:y|ies)|pso|shoot-?out)\b"
 _SHOOTOUT = re.compile(rf"{_PAIR} ?(?:on |in a |after )?{_KICKS}|\b{_KICKS}\W*{_PAIR}", re.IGNORECASE)
@@ -37,13 +37,13 @@ class Remark(NamedTuple):
 
 def read_remark(text: str, home: str = "", away: str = "") -> Remark:
     """Gives an empty Remark if the words say nothing that is understood."""
-    text = text[:200].strip(" ,;.()[]")
+    text = plain(text[:200]).strip(" ,;.()[]")
     if not text:
         return Remark()
     text = _SIGNS.get(re.sub("[ :/]", "", text), text)
     status = STATUSES.get(simplify(text))
     # A club's name may hold anything, such as WO.
-    said = text if text in (home, away) else _FORFEIT.sub("forfeit", _WALKOVER.sub(r"\1 walkover", text))
+    said = text if text in (home, away) else FORFEIT.sub("forfeit", _WALKOVER.sub(r"\1 walkover", text))
     winner, kicks = _winner_in(said, home, away), _SHOOTOUT.search(text)
     if "walkover" in said or said == "forfeit" or (winner and "forfeit" in said):
         status = Status.AWARDED

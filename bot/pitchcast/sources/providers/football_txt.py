@@ -27,12 +27,12 @@ _NOTE = re.compile(r" ?\[([^\]]*)\]$")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 # A ground runs to the end of its line, or to a gap if a score or both clubs come after it.
 _GROUND = re.compile(r"(?:^|\s)@(.*?\s\s(?=.*\s\d+-\d+\s)|.*)")
-_GROUND_FIRST = re.compile(r"(?:^|(?<=\d[.:]\d\d))\s*@(.*?(?:\s\s|\t))(?=.*\S\s+(?:-|vs?\.?)\s)")
+_GROUND_FIRST = re.compile(r"(?:^|(?<=\d[.:]\d\d))\s*@(.*?(?:\s\s|\t))(?=.*\S\s+(?:[-–—]|vs?\.?)\s)")
 _MATCH_NUMBER = re.compile(r"^\(\d+\) ")
 _PROPERTY = re.compile(
     r"[^\d:»▪]+:(?: |$)(?![^,;]*(?:\d-\d| vs?\.? )[^,;]*$)"
 )  # as in 'Spain: Simón - Laporte'
-_VERSUS = r"vs?\.?|(?<! \d )-|-(?! \d )"  # a dash between two digits belongs to a score
+_VERSUS = r"vs?\.?|(?<! \d )[-–—]|[-–—](?! \d )"  # a dash between two digits belongs to a score
 _SCORE = rf"(?P<score>{scores.NOTATION}|w/o|n/p|(?:awd|abd|ppd|canc)\.?)"
 _SCORE_LAST = re.compile(rf"(?P<home>.+?) (?:{_VERSUS}) (?P<away>.+?)(?: {_SCORE})?")
 _SCORE_BETWEEN = re.compile(rf"(?P<home>.+?) {_SCORE} (?P<away>[^(].*)")

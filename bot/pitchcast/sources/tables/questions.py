@@ -21,6 +21,7 @@ SHEET, CAPTION = "sheet", "caption"  # the headings under which these can be nam
 DOUBTED = ("stage", "status", "played", "notes")  # columns in use, whose values may not all be understood
 
 _FEWEST_FOR_A_PATTERN = 3
+_MATCHES_A_CLUB = 2.5  # which is five rounds
 _BETWEEN_SEASONS, _MOST_OF_A_YEAR = timedelta(days=45), timedelta(days=300)
 
 Parts = dict[str, list[Match]]  # the matches that have each value of a column
@@ -116,16 +117,23 @@ def _are_competitions(entries: Sequence[Entry], heading: str) -> bool:
     A row does not belong if it has another club, or repeats one of the league's pairings.
     """
     today, spell, before = entries[-1].match.day or date.min, 0, date.min
-    rows: dict[str, list[tuple[object, ...]]] = {}
-    for entry in entries:
-        day = entry.match.day or date.min
+    rows: dict[str, list[tuple[object, str, str]]] = {}  # each is a season, a host and a visitor
+    for _, match, cells, _ in entries:
+        day = match.day or date.min
         spell, before = spell + (day - before > _BETWEEN_SEASONS), day
-        if today - day < _MOST_OF_A_YEAR and not entry.match.playoff:
-            row = (entry.match.season or spell, *entry.match.pairing)
-            rows.setdefault(entry.cells.get(heading, ""), []).append(row)
+        if today - day < _MOST_OF_A_YEAR and not match.playoff:
+            rows.setdefault(cells.get(heading, ""), []).append((match.season or spell, *match.pairing))
     league, *rest = sorted(rows.values(), key=len, reverse=True) or [[]]
-    pairings, clubs = set(league), {club for row in league for club in row[1:]}
     others = [row for part in rest for row in part if row[0] in (league[0][0], league[-1][0])]
-    repeats_count = len(pairings) == len(league) >= len(others)
-    strangers = sum(not clubs.issuperset(row[1:]) or (repeats_count and row in pairings) for row in others)
-    return len({frozenset(row[1:]) for row in league}) > len(clubs) and 2 * strangers > len(others)
+    pairings, clubs = set(league), {club for row in league for club in row[1:]}
+    pairs, crossing = (
+        len({frozenset(row[1:]) for row in league}),
+        sum(not clubs.isdisjoint(row[1:]) for row in others),
+    )
+    strangers = sum(
+        not clubs.issuperset(row[1:]) or (row in pairings and len(pairings) == len(league)) for row in others
+    )
+    # In the first weeks, chance alone can leave a club out of a value's rows, so then no row may cross.
+    established = len(league) >= _MATCHES_A_CLUB * len(clubs) or pairs == comb(len(clubs), 2)
+    closed = crossing <= len(league) / 2 if established else not crossing
+    return pairs > len(clubs) and closed and 2 * strangers > len(others)

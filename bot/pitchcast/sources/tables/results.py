@@ -4,7 +4,7 @@ import re
 
 from pitchcast.domain.match import Score, Status
 from pitchcast.sources import scores, values
-from pitchcast.sources.remarks import OFF_THE_PITCH, Remark, Side, read_remark
+from pitchcast.sources.remarks import FORFEIT, OFF_THE_PITCH, Remark, Side, read_remark
 from pitchcast.sources.scores import Result
 from pitchcast.sources.tables.table import MEANT, Table
 
@@ -103,6 +103,8 @@ def _note(text: str, home: str, away: str) -> Remark:
     remark = read_remark(text, home, away)
     only_a_name = values.simplify(text) in map(values.simplify, (home, away, "home", "away", "h", "a"))
     status = remark.status if remark.status in OFF_THE_PITCH else None
+    if not status and (word := FORFEIT.search(text)) and word[0].casefold() != "conceded":
+        raise ValueError(f"{values.quoted(text)} may be a forfeit, but does not say plainly whose")
     return Remark() if only_a_name else remark._replace(status=status)
 
 

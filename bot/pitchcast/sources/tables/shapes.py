@@ -12,7 +12,7 @@ from pitchcast.sources.tables.table import LINES_ABOVE_HEADER, Rows, Table
 
 SIDE_COLUMNS = {name: [*map(values.simplify, h)] for name, h in values.vocabulary("side_headings").items()}
 
-_SCORE = re.compile(r"\d\d? ?[-–—:] ?\d\d?")
+_SCORE = re.compile(r"\d\d? ?[-–—:] ?\d\d?(?![\d:-])")
 _SEVERAL = re.compile(rf"{_SCORE.pattern}(?:[\s/,;]+{_SCORE.pattern})+")
 _SIDES = values.meanings("sides")
 _FEWEST_CLUBS = 3
@@ -22,7 +22,10 @@ def from_grid(rows: Rows, reading: FileReading, prefix: str) -> Table | None:
     """Reads a grid with a host in each row and a visitor in each column. No club has a score with itself."""
     lines = list(rows)
     for top, left in product(range(min(len(lines), LINES_ABOVE_HEADER)), range(3)):
-        header = rows[lines[top]][left + 1 : MAX_COLUMNS]
+        first, second = rows[lines[top]], rows[lines[min(top + 1, len(lines) - 1)]]
+        header = first[
+            left + (len(first) != len(second) - 1) : MAX_COLUMNS
+        ]  # a pasted grid may lack its corner
         below = (rows[line] + [""] * (left + 1) for line in lines[top + 1 :][: sum(map(bool, header))])
         hosts = [row[left].strip() for row in below if not _SCORE.search(row[left])]
         if len(hosts) < _FEWEST_CLUBS or not all(re.search(r"[^\W\d]", host) for host in hosts):
@@ -37,7 +40,13 @@ def from_grid(rows: Rows, reading: FileReading, prefix: str) -> Table | None:
             for visitor, cell in zip(visitors, rows[line][left + 1 :], strict=False)
         }
         scored = [host == visitor for (_, host, visitor), cell in cells.items() if _SCORE.match(cell)]
-        if scored and not any(scored) and len(names) == len(hosts):
+        written = sum(bool(re.search(r"\w\w", cell)) and not _SCORE.match(cell) for cell in cells.values())
+        if (
+            len(scored) > written / 4
+            and not any(scored)
+            and len(names) == len(hosts)
+            and all(header[: len(hosts)])
+        ):
             if others := lines[:top] + lines[top + 1 + len(hosts) :]:
                 reading.warn(
                     f"{prefix} {listed(map(str, others))}", "this is outside the grid, and is left out"

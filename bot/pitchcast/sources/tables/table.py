@@ -80,9 +80,9 @@ class Table:
             in_use = place in self.columns.values() and place != self.columns.get("notes")
             if not in_use and MEANT not in self.columns:
                 self.columns[MEANT] = self.add("", self.cells(MEANT))
-            meant = {value.strip().casefold(): meaning for value, meaning in meanings.items()}
+            meant = {" ".join(value.casefold().split()): meaning for value, meaning in meanings.items()}
             for row in self.rows.values():
-                if (value := row[place].strip().casefold()) in meant:
+                if (value := " ".join(row[place].casefold().split())) in meant:
                     row[place if in_use else self.columns[MEANT]] = meant[value]
 
     def read(self, parse: Callable[..., T], *columns: str, optional: bool = False) -> list[T]:
@@ -102,8 +102,8 @@ class Table:
             cell = self.rows[line][self.columns[name]].strip()
             if 2 * len(faults) > len(parsed) > 1:
                 fault += f". If this is the wrong column, name another with {by_column(name)}"
-            elif name in ("score", "home_goals", "status") and re.search(r"[^\W\d]", cell):
-                way = option(values={self.headings[self.columns[name]]: {cell[:100]: "MEANING"}})
+            elif name in ("score", "home_goals", "status", "notes") and re.search(r"[^\W\d]", cell):
+                way = option(values={self.headings[self.columns[name]]: {" ".join(cell.split()): "MEANING"}})
                 fault += f". Say what it means, such as H-W, A-W, postponed or cancelled, with {way}"
             if optional:
                 self.warn(line, f"{fault}. The cell is ignored", name)
