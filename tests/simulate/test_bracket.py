@@ -93,7 +93,7 @@ def test_a_fixed_bracket_keeps_its_halves_apart():
         return rows["A"].reach["Final"] + rows["C"].reach["Final"]
 
     assert finalists(draw="fixed") == pytest.approx(1, abs=0.01)
-    assert finalists(draw="fixed", bracket=tuple("abefcdgh")) == pytest.approx(2, abs=0.01)
+    assert finalists(draw="fixed", bracket=tuple("ABEFCDGH")) == pytest.approx(2, abs=0.01)
     assert finalists() == pytest.approx(5 / 3, abs=0.01)
 
 

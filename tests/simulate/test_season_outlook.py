@@ -185,18 +185,6 @@ def test_remaining_opponents_are_their_mean_strength():
     assert row.remaining_opponents == pytest.approx((strength[1] + 2 * strength[2]) / 3)
 
 
-def test_a_deduction_finds_its_club_by_any_spelling():
-    deductions = [
-        Deduction(club=club, points=2, date=OPENING_DAY) for club in ("bodo glimt", "Glimt FK", "Molda")
-    ]
-    inputs = inputs_of(written("Bodø/Glimt Molde 1-0"), deductions=deductions)
-    inputs = inputs.model_copy(update={"source_names": {"Bodø/Glimt": ("Glimt FK",)}})
-    assert [(row.team, row.points, row.deduction) for row in outlook_of(inputs).season] == [
-        ("Molde", 0, 0),
-        ("Bodø/Glimt", -1, 4),
-    ]
-
-
 def moved(inputs, before, after):
     baseline = before_last_round(inputs)
     zones = chances_then(inputs_then(inputs, baseline), before, np.random.default_rng(2))

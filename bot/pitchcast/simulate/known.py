@@ -15,7 +15,6 @@ from pitchcast.domain.stages import Stages, divide
 from pitchcast.domain.ties import KnockoutTie, linked
 from pitchcast.simulate.certainty import NoOutlook
 from pitchcast.simulate.knockout.field import fields_of
-from pitchcast.simulate.typed_names import clubs_named
 
 _UNDATED = datetime.min.replace(tzinfo=UTC)
 _SERIES = RoundRules.model_construct(name="", best_of=3)
@@ -32,7 +31,7 @@ def as_known(inputs: Inputs) -> Inputs:
     if stages.table:
         shown = _after_table(stages, last_result, rules.draw)
         if stages.table.neutral and not any(match.neutral for match in season):
-            hosts = clubs_named(stages.table.hosts, inputs)
+            hosts = stages.table.hosts
             shown = [match._replace(neutral=match.home not in hosts) for match in stages.opening + shown]
     elif any(match.pending for match in stages.opening):
         shown = [match for match in stages.later if match.decided]

@@ -18,7 +18,6 @@ from pitchcast.simulate.knockout.bracket import Knockout, Roster, Span, from_fie
 from pitchcast.simulate.knockout.field import fields_of, tiers_of
 from pitchcast.simulate.table.league import League
 from pitchcast.simulate.table.reading import league_of, listed_league
-from pitchcast.simulate.typed_names import clubs_named
 
 _NO_TIER = 99
 
@@ -128,7 +127,7 @@ def plan_of(inputs: Inputs, order: Sequence[str] = ()) -> Plan:
         league, knockouts, later = after_table(inputs, stages, league, roster, later)
         if later and not knockouts and Assumption.GROUP_LETTERS in league.assumed:
             stages = stages._replace(knockouts=(Stage(decides="champion"),))
-    bracket = clubs_named(inputs.rules.bracket, inputs)
+    bracket = inputs.rules.bracket
     for stage in stages.knockouts:
         if not stage.from_table and (later or not league):
             fields = fields_of(later, [] if league else stages.opening, stage.rounds, inputs)

@@ -13,7 +13,6 @@ from pitchcast.simulate.knockout.bracket import Knockout, Roster
 from pitchcast.simulate.knockout.entrants import seat_options
 from pitchcast.simulate.knockout.seating import Seating
 from pitchcast.simulate.table.league import League
-from pitchcast.simulate.typed_names import clubs_named
 
 
 def after_table(
@@ -32,7 +31,7 @@ def after_table(
                 name: seat_options(league, club, prover.places(club), stage.best, best)
                 for club, name in enumerate(league.clubs if ties else ())
             }
-            seatings.append(Seating(stage, roster, options, ties, clubs_named(stages.table.hosts, inputs)))
+            seatings.append(Seating(stage, roster, options, ties, stages.table.hosts))
             knockouts.append(seatings[-1].knockout(draws))
             if knockouts[-1].last_place >= min(map(len, league.groups.values())):
                 raise Misfit(f"their table has no place {knockouts[-1].last_place + 1}")

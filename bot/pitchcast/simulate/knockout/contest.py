@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pitchcast.domain.format import RoundRules
+from pitchcast.domain.ties import KnockoutTie
 from pitchcast.models.posterior import Indices, Posterior
 from pitchcast.simulate.goals import Counts, Picks, play_pick
-from pitchcast.simulate.knockout.ties import Pairing
 from pitchcast.simulate.scenarios import rates
 
 Flags = NDArray[np.bool_]
@@ -36,7 +36,7 @@ class Heat(NamedTuple):
         return self.games[-1].side * (1 - pick.level) if pick and pick.level is not None else 0
 
 
-def heats_of(tie: Pairing | None, rules: RoundRules) -> list[Heat]:
+def heats_of(tie: KnockoutTie | None, rules: RoundRules) -> list[Heat]:
     """From whatever of the tie has been played. It is won by winning most of them."""
     listed = tie.matches if tie else []
     games = [Game(tie.side(m), m.neutral, m.key) for m in listed if m.undecided] if tie else []
@@ -58,7 +58,7 @@ class Contest:
     favoured: Flags | None  # where the first club goes through if they end level
     picks: Picks
 
-    def first_wins(self, tie: Pairing | None) -> Flags:
+    def first_wins(self, tie: KnockoutTie | None) -> Flags:
         heats = heats_of(tie, self.rules)
         return np.greater(sum(self._settle(heat).view(np.uint8) for heat in heats), len(heats) // 2)
 

@@ -9,7 +9,6 @@ from pitchcast.domain.match import Match, clubs_of
 from pitchcast.domain.rounds import SIZE_BY_TITLE
 from pitchcast.domain.ties import linked
 from pitchcast.simulate.certainty import NoOutlook
-from pitchcast.simulate.typed_names import clubs_named
 
 _AFTER_THE_GROUPS = (
     "There is no cup forecast until the group phase is over and the knockout rounds are drawn."
@@ -24,7 +23,6 @@ def fields_of(
         raise NoOutlook(_AFTER_THE_GROUPS if groups else "There is no cup forecast until a round is drawn.")
     if len(clubs_of(knockout)) > MOST_CUP_CLUBS:
         raise NoOutlook(f"There is no cup forecast for more than {MOST_CUP_CLUBS:,} clubs.")
-    rules = [each.model_copy(update={"clubs": tuple(clubs_named(each.clubs, inputs))}) for each in rules]
     bracket = bracket_of(linked(knockout, inputs.forfeits), rules, tiers_of(inputs))
     if not bracket:
         raise NoOutlook(

@@ -132,9 +132,7 @@ def _effects_of_results(
         since_then = np.array([match.key in recent for match in lap.remaining], bool)
         real = Scores.of([recent[match.key] for match in lap.remaining if match.key in recent], league.clubs)
         laps.append((played.only(np.flatnonzero(~since_then)), played.only(np.flatnonzero(since_then)), real))
-    deducted = points_deducted(
-        (each for each in inputs.rules.deductions if each.date > since), league.clubs, inputs
-    )
+    deducted = points_deducted((each for each in inputs.rules.deductions if each.date > since), league.clubs)
     seed, clubs = int(rng.integers(2**63)), np.arange(len(league.clubs))
     found: dict[object, Floats] = {}
 

@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from itertools import chain
 
 from pitchcast.domain.format import Stage
-from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, clubs_of
 from pitchcast.domain.stages import linked_clubs
 from pitchcast.simulate.certainty import Misfit, NoOutlook
-from pitchcast.simulate.typed_names import clubs_named
 
 
-def groups_of(table: Stage, matches: Sequence[Match], inputs: Inputs) -> tuple[dict[str, set[str]], bool]:
+def groups_of(table: Stage, matches: Sequence[Match]) -> tuple[dict[str, set[str]], bool]:
     """By name, in the stage's order, and whether the names are more than a guess.
 
     The stage's own lists come first, then what the feed says, then who plays whom.
@@ -23,7 +21,7 @@ def groups_of(table: Stage, matches: Sequence[Match], inputs: Inputs) -> tuple[d
     listed = table.groups if isinstance(table.groups, dict) else {}
     if not listed and len(given := {*map(_group_in, matches)} - {""}) == len(names):
         names = sorted(given)
-    declared = {name: clubs & set(clubs_named(members, inputs)) for name, members in listed.items()}
+    declared = {name: clubs & set(members) for name, members in listed.items()}
     stated = {name: clubs_of(match for match in matches if _group_in(match) == name) for name in names}
     for groups in (declared, stated):
         if all(groups.values()) and sorted(chain(*groups.values())) == sorted(clubs):

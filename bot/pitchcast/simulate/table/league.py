@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match
 from pitchcast.domain.outlook import Assumption
 from pitchcast.domain.rules import Deduction, Rules, Zone
@@ -17,7 +16,6 @@ from pitchcast.simulate.prover.claims import Prover
 from pitchcast.simulate.table.ranking import Places, Table
 from pitchcast.simulate.table.scores import Scores
 from pitchcast.simulate.table.split import Split
-from pitchcast.simulate.typed_names import clubs_named
 
 
 @dataclass(frozen=True)
@@ -119,10 +117,9 @@ class League:
         return Prover(self.table, self.split_to_come, self.vague, outcomes)
 
 
-def points_deducted(deductions: Iterable[Deduction], clubs: Sequence[str], inputs: Inputs) -> Counts:
+def points_deducted(deductions: Iterable[Deduction], clubs: Sequence[str]) -> Counts:
     points = np.zeros((len(clubs), 1), np.int16)
     for deduction in deductions:
-        (club,) = clubs_named([deduction.club], inputs)
-        if club in clubs:
-            points[clubs.index(club)] += deduction.taken
+        if deduction.club in clubs:
+            points[clubs.index(deduction.club)] += deduction.taken
     return points

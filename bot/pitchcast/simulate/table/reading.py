@@ -26,7 +26,7 @@ def _as_listed(
     inputs: Inputs, matches: Sequence[Match], groups: dict[str, set[str]], clubs: list[str]
 ) -> League:
     members = {name: np.flatnonzero([club in group for club in clubs]) for name, group in groups.items()}
-    lap = Lap.of(matches, clubs, points_deducted(inputs.rules.deductions, clubs, inputs))
+    lap = Lap.of(matches, clubs, points_deducted(inputs.rules.deductions, clubs))
     return League(inputs.rules, clubs, members, (lap,))
 
 
@@ -40,7 +40,7 @@ def listed_league(inputs: Inputs, stages: Stages, clubs: Sequence[str]) -> Leagu
     linked = len(linked_clubs(match.pairing for match in listed))
     table = stages.table or Stage(groups=linked if linked <= MOST_GROUPS else 1)
     try:
-        groups = groups_of(table, listed, inputs)[0]
+        groups = groups_of(table, listed)[0]
     except NoOutlook:
         groups = {"": clubs_of(listed)}
     return _as_listed(inputs, listed, groups, list(clubs))
@@ -51,7 +51,7 @@ def league_of(inputs: Inputs, stages: Stages, clubs: list[str]) -> League:
     meetings = checked_meetings(inputs, stages)
     table, listed = stages.table, stages.opening
     assert table
-    groups, named = groups_of(table, listed, inputs)
+    groups, named = groups_of(table, listed)
     assumed = set() if named else {Assumption.GROUP_LETTERS}
     members = [[club for club in clubs if club in group] for group in groups.values()]
     listed, wanted = _with_forfeits(inputs, listed, [unlisted(group, meetings, listed) for group in members])
@@ -108,7 +108,7 @@ def _with_split(league: League, inputs: Inputs, stages: Stages) -> League:
     forfeits = {at: inputs.forfeits[club] for at, club in enumerate(clubs) if club in inputs.forfeits}
     split = replace(Split.of(stages.split, len(clubs)), forfeits=forfeits)
     began = min((match.day for match in listed if match.day), default=date.max)
-    since = points_deducted((each for each in inputs.rules.deductions if each.date >= began), clubs, inputs)
+    since = points_deducted((each for each in inputs.rules.deductions if each.date >= began), clubs)
     opening = replace(league.laps[0], deducted=league.laps[0].deducted - since)
     floor = _parts(replace(league, laps=(opening,), split=split), listed)
     if floor is None:
