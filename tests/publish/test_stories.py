@@ -163,7 +163,7 @@ def test_a_long_round_of_ties_is_told_by_its_best_few_and_its_upsets(played):
 
 
 def test_each_picture_shows_its_clubs_and_the_channel_and_the_kinds_take_turns(played, monkeypatch):
-    monkeypatch.setattr("pitchcast.report.pictures.drawing.rasterise", str.strip)
+    monkeypatch.setattr("pitchcast.report.pictures.sheet.rasterise", str.strip)
     marks = {"The chance of each final place": "grid", "chances over time": "race", "Pts": "table"}
     marks |= {"Quarter-finals</text>": "bracket", "The chance of winning it": "favourites"}
     kinds = []

@@ -13,12 +13,12 @@ from pitchcast.domain.match import Score
 from pitchcast.domain.moment import ClubMoment, Moment
 from pitchcast.report.charts import checks, effects, ranking, timelines
 from pitchcast.report.charts.raster import rasterise
-from pitchcast.report.pictures.link_preview import preview_picture
 from pitchcast.report.pictures.posts import round_picture
 from pitchcast.report.text.wording import wording_in
 from pitchcast.store.competition import load_competition
 from pitchcast.store.stories import load_round_story
 from tests.support.forecasts import cup_forecast
+from tests.support.pictures import preview_picture
 from tests.support.reports import CLUBS, CUP, FIRST_CYCLE, HOSTILE, LEAGUE
 
 SETTINGS, WORDS = Settings(), wording_in("en")
@@ -189,7 +189,7 @@ def test_the_font_has_the_letters_of_european_clubs():
 def test_a_rounds_picture_shows_each_match_with_its_chances(db, league, monkeypatch):
     story = load_round_story(db, league.rounds[-1], SETTINGS)
     assert png_size(round_picture(story, SETTINGS))[0] == 810
-    monkeypatch.setattr("pitchcast.report.pictures.drawing.rasterise", str.strip)
+    monkeypatch.setattr("pitchcast.report.pictures.sheet.rasterise", str.strip)
 
     shown = texts(round_picture(story, SETTINGS))
 
@@ -199,7 +199,7 @@ def test_a_rounds_picture_shows_each_match_with_its_chances(db, league, monkeypa
 
 
 def test_a_large_rounds_picture_keeps_the_focus_club_and_counts_the_rest(db, monkeypatch):
-    monkeypatch.setattr("pitchcast.report.pictures.drawing.rasterise", str.strip)
+    monkeypatch.setattr("pitchcast.report.pictures.sheet.rasterise", str.strip)
     story = load_round_story(db, load_competition(db, CUP).rounds[0], SETTINGS)
     shown = texts(round_picture(story, SETTINGS))
     dropped = next(line for line in story.lines if line.home not in shown)
@@ -216,7 +216,7 @@ def test_a_link_preview_has_the_size_that_sites_ask_for(files):
 
 
 def test_a_link_preview_has_something_to_show_without_an_open_race(league, monkeypatch):
-    monkeypatch.setattr("pitchcast.report.pictures.drawing.rasterise", str.strip)
+    monkeypatch.setattr("pitchcast.report.pictures.sheet.rasterise", str.strip)
 
     finished = texts(preview_picture(cup_forecast(FIRST_CYCLE + timedelta(weeks=6)), SETTINGS))
     no_outlook = texts(preview_picture(league.forecast.model_copy(update={"season": ()}), SETTINGS))

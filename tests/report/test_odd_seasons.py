@@ -11,12 +11,12 @@ from pitchcast.domain.results import Results
 from pitchcast.domain.rules import RuleBook
 from pitchcast.publish import posts
 from pitchcast.report import addresses
-from pitchcast.report.pictures.link_preview import preview_picture
 from pitchcast.store import forecasts
 from pitchcast.store.competition import load_competition
 from pitchcast.store.database import open_database
 from pitchcast.store.stories import load_round_story
 from tests.support.channel import messages
+from tests.support.pictures import preview_picture
 from tests.support.reports import report_pages
 from tests.support.sites import forecast_at
 
@@ -32,7 +32,7 @@ def report(db, round_):
 
 
 def test_with_nothing_fitted_no_club_and_no_match_is_singled_out(tmp_path, monkeypatch):
-    monkeypatch.setattr("pitchcast.report.pictures.drawing.rasterise", str.strip)
+    monkeypatch.setattr("pitchcast.report.pictures.sheet.rasterise", str.strip)
     with open_database(tmp_path / "store.db") as db:
         forecast_at(db, Settings(), LEAGUE, EVE)
         stored = load_competition(db, "league")

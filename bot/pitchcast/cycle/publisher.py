@@ -40,12 +40,17 @@ class Publisher:
         return [error for errors in (*self._errors.values(), self._posts_lost, waiting) for error in errors]
 
     def publish(self) -> None:
-        """Draws and uploads the site, and only then sends the posts, since they link to it."""
+        """Draws and uploads the site before it sends the posts that link to it. Link previews come last."""
+        finish = None
         with self._contained("site", "The site could not be drawn"):
-            publish_site(self.cycle, self.providers())
-        if self.cycle.live and not self.dry:
-            self._upload()
+            finish = publish_site(self.cycle, self.providers(), self._is_a_post_due())
+        self._upload()
         self._post()
+        if finish:
+            with self._contained("site", "The site could not be drawn"):
+                finish()
+            if not self._errors.get("upload"):
+                self._upload()
 
     def publish_during(self, slow_fit: Future[Any]) -> None:
         """Publishes what is ready, and waits for a slow fit."""
@@ -59,9 +64,12 @@ class Publisher:
 
     def send_what_is_due(self, held_back: timedelta | None = None) -> None:
         """Sends the posts that are due now, unless their chat is paused after a failure."""
-        now = self.cycle.clock()
-        if self.sent_to and outbox.next_due(self.cycle.db, self.cycle.settings, now) == now:
+        if self._is_a_post_due():
             self._post(held_back)
+
+    def _is_a_post_due(self) -> bool:
+        now = self.cycle.clock()
+        return bool(self.sent_to) and outbox.next_due(self.cycle.db, self.cycle.settings, now) == now
 
     def _upload(self) -> None:
         """Tries each version of the site once in a cycle, and waits, so that the folder stays as it is."""
@@ -69,7 +77,7 @@ class Publisher:
         state = load_state(db)
         version = fingerprint(f"{state.drawn}{site.upload}")  # a new command may mean a new host
         if (
-            not (site.upload and state.drawn)
+            not (site.upload and state.drawn and self.cycle.live and not self.dry)
             or self._errors["site"]
             or version in (self._upload_tried, state.uploaded)
         ):

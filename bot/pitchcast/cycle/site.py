@@ -2,7 +2,8 @@
 
 import logging
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from hashlib import blake2s
 
 from pitchcast import __version__
@@ -25,12 +26,17 @@ from pitchcast.store.state import bot_to_follow, changing_state, load_state
 log = logging.getLogger(__name__)
 
 
-def publish_site(cycle: Context, providers: Mapping[str, tuple[str, ...]]) -> None:
-    """Redraws what has changed. `providers` has each configured competition's, in the order of the menu."""
+def publish_site(
+    cycle: Context, providers: Mapping[str, tuple[str, ...]], hurried: bool = False
+) -> Callable[[], None] | None:
+    """Redraws what has changed. `providers` has each configured competition's, in the order of the menu.
+
+    When it is `hurried` it leaves out the link previews, and returns a function that draws them.
+    """
     monday = latest_report_day(cycle.now, cycle.settings.zone)
     stored = [each for key in providers if (each := load_competition(cycle.db, key, providers[key], monday))]
     if not stored:
-        return
+        return None
     look = _look(cycle.settings) + bot_to_follow(cycle.db, cycle.settings)
     folder = site_folder(cycle.db, cycle.settings)
     shown = [(each.entry.id, each.out_of_date, each.providers) for each in stored]
@@ -40,19 +46,24 @@ def publish_site(cycle: Context, providers: Mapping[str, tuple[str, ...]]) -> No
     if folder.stamp != load_state(cycle.db).drawn:
         folder.distrust()  # after a restore, the same forecast ids and revisions stand for other numbers
     if stamp == folder.stamp and folder.is_whole():
-        return
+        return None
     # Jinja and Babel: only when there is something to draw.
     from pitchcast.report.facts.clubs import club_spellings
     from pitchcast.site.pages import Site
 
-    site = Site(cycle.db, stored, cycle.settings, folder.paths)
-    drawn = folder.write(site.pages(), look, stamp)
+    pages = list(Site(cycle.db, stored, cycle.settings, folder.paths).pages())
+
+    def write(in_part: bool) -> None:
+        drawn = folder.write(pages, look, f"{stamp} in part" if in_part else stamp, in_part)
+        with changing_state(cycle.db) as state:
+            state.drawn, state.drawn_in = folder.stamp, _place(cycle.settings)
+        log.info("Site: %d files drawn in %s.", drawn, cycle.settings.site.dir)
+
+    write(hurried)
     if len(stored) == len(providers):
         mistake = focus_mistake(cycle.settings, [club_spellings(each.forecast) for each in stored])
         report_troubles(cycle, ":focus", {"unknown": Trouble(mistake, warns=True)} if mistake else {})
-    with changing_state(cycle.db) as state:
-        state.drawn, state.drawn_in = stamp, _place(cycle.settings)
-    log.info("Site: %d files drawn in %s.", drawn, cycle.settings.site.dir)
+    return partial(write, False) if hurried else None
 
 
 def focus_mistake(settings: Settings, competitions: Sequence[Spellings]) -> str:

@@ -175,6 +175,7 @@ class Forecast(Wholeness):
     competition: str
     name: str
     kind: Kind
+    national: bool = False  # its teams are nations
     season_name: str
     as_of: datetime
     reconstructed: bool = False  # made afterwards, from what was known at `as_of`

@@ -85,6 +85,7 @@ class Inputs(Frozen):
     divisions: tuple[Division, ...] = ()
     ratings: Ratings | None = None
     arrivals: tuple[Arrival, ...] = ()
+    national: bool = False  # its teams are nations
     late_start: bool = False  # the record is of unknown extent, so there are match forecasts only
     wholeness: Wholeness = Wholeness()
     play_offs_overdue: bool = False  # the last result is so old that any play-off should have followed

@@ -19,8 +19,9 @@ def render_post(name: str, settings: Settings, page: str | None = None, **values
 def render_text(name: str, settings: Settings, page: str | None, /, **values: object) -> str:
     """`page` is the address on the site that the text links to, as `link`."""
     values["link"] = page and addresses.absolute(page, settings.site.base_url)
+    national = getattr(values.get("story") or values.get("forecast"), "national", False)
     try:
-        template = environment(wording(settings)).get_template(f"posts/{name}.html")
+        template = environment(wording(settings, national)).get_template(f"posts/{name}.html")
         text = template.render(values, indent=INDENT, timezone=settings.timezone)
     except Exception as error:  # an operator's template can fail in any way that Python can
         if not settings.templates_dir:

@@ -128,6 +128,11 @@ def preview_picture(competition: str) -> str:
     return f"{competition}/preview.png"
 
 
+def picture_of(page: str) -> str:
+    """Returns the address of the picture for link previews of a club's or a match's page."""
+    return page.removesuffix(".html") + ".png"
+
+
 def follow_link(bot: str, club_id: str) -> str:
     """Opens a private chat with the bot, which is sent `/start` and the club's id."""
     return f"https://t.me/{bot}?start={club_id}"

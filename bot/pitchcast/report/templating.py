@@ -32,7 +32,7 @@ def environment(words: Wording) -> jinja2.Environment:
     built_in = jinja2.FileSystemLoader(TEMPLATES_DIR)
     overrides = [jinja2.FileSystemLoader(templates_dir, encoding="utf-8-sig")] if templates_dir else []
     # By language, since Jinja applies a filter to a constant as it compiles.
-    compiled = user_cache_path("pitchcast") / "templates" / __version__ / language
+    compiled = user_cache_path("pitchcast") / "templates" / __version__ / f"{language}-{words.national}"
     env = jinja2.Environment(
         loader=jinja2.ChoiceLoader([*overrides, built_in, jinja2.PrefixLoader({"built-in": built_in})]),
         extensions=["jinja2.ext.i18n"],

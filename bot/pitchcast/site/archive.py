@@ -138,7 +138,9 @@ class Archive:
             if path.endswith(".md"):
                 return document.markdown(path, self._words)
             preview = next((addresses.preview_picture(key) for key in keys if key in self._configured), None)
-            return self._layout.render("reports/report.html", path, preview, document=document)
+            return self._layout.render(
+                "reports/report.html", path, preview, document=document, national=document.national
+            )
 
         for suffix in _FORMATS:
             path = _address(listed, suffix)

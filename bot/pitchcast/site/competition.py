@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from pitchcast.config.settings import Settings
@@ -15,7 +15,8 @@ from pitchcast.models.programs import program_text
 from pitchcast.report import addresses
 from pitchcast.report.charts import checks, effects, ranking, timelines
 from pitchcast.report.documents.current import current_document, current_figures
-from pitchcast.report.pictures.link_preview import preview_picture
+from pitchcast.report.facts.settled import settled
+from pitchcast.report.pictures.cards import Card, club_card, competition_card, match_card
 from pitchcast.report.tables.bracket import bracket
 from pitchcast.report.tables.clubs import cup_table
 from pitchcast.site import downloads, head_to_head, record, scripts
@@ -132,8 +133,11 @@ class CompetitionFiles:
         yield Page(addresses.stan_program(key), program, lambda: program)
         document = partial(downloads.json_file, view.forecast, view.stored.entry.sealed)
         yield Page(addresses.forecast_json(key), self._forecast, document)
-        picture = partial(preview_picture, view.forecast, self._settings)
-        yield Page(addresses.preview_picture(key), self._forecast, picture)
+        pictures = {addresses.picture_of(page): card for page, card in self._cards.items()}
+        for path, card in (
+            pictures | {addresses.preview_picture(key): competition_card(view.forecast, view.words)}
+        ).items():
+            yield Page(path, repr(card), partial(card.draw, self._settings), can_wait=True)
         week = str(view.stored.followed_until)
         for name, write in scripts.scripts_of(view).items():
             yield Page(
@@ -146,8 +150,22 @@ class CompetitionFiles:
             draw = partial(downloads.csv_file, view.stored, name)
             yield Page(addresses.csv_export(key, name), past.get(name, self._forecast), draw)
 
+    @cached_property
+    def _cards(self) -> dict[str, Card]:
+        """The link previews of clubs and coming matches, by page. They need the site's address to be found."""
+        view, forecast = self._view, self._view.forecast
+        if not self._settings.site.base_url:
+            return {}
+        fates, coming = settled(forecast), (line for group in view.matches.next_up for line in group.lines)
+        clubs = {page: club_card(club, forecast, fates, view.words) for club, page in view.club_pages.items()}
+        return clubs | {
+            line.address: match_card(line, forecast, view.words) for line in coming if line.address
+        }
+
     def _page(self, template: str, path: str, shown: str, **context: Any) -> Page:
-        preview = addresses.preview_picture(self._view.key)
+        preview = (
+            addresses.picture_of(path) if path in self._cards else addresses.preview_picture(self._view.key)
+        )
         draw = partial(
             self._render, f"site/{template}.html", path, preview, competition=self._view, **context
         )

@@ -25,6 +25,7 @@ class Page(NamedTuple):
     path: str  # relative to the site folder, with forward slashes
     fingerprint: str  # cheap to compute, and different whenever the data shown is
     draw: Callable[[], str | bytes]
+    can_wait: bool = False  # no post links to it, so it may be drawn after the posts have gone out
 
 
 class SiteFolder:
@@ -54,12 +55,13 @@ class SiteFolder:
         """Has the next `write` draw every page again."""
         self._files, self.stamp = dict.fromkeys(self._files, ""), ""
 
-    def write(self, pages: Iterable[Page], look: str, stamp: str) -> int:
-        """Bring the folder in line with `pages`, and return how many were drawn."""
+    def write(self, pages: Iterable[Page], look: str, stamp: str, hurried: bool = False) -> int:
+        """Brings the folder in line with `pages`, or with those that cannot wait. Returns how many were drawn."""
         shutil.rmtree(self._staging, ignore_errors=True)
         self._staging.mkdir(parents=True)
         try:
-            wanted, staged = self._stage(pages, look)
+            wanted, staged = self._stage([page for page in pages if not (hurried and page.can_wait)], look)
+            wanted = self._files | wanted if hurried else wanted
             self._swap_in(staged)
             self._remove(self._files.keys() - wanted.keys())
             self._write_marker(wanted, stamp)

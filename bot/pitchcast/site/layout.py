@@ -49,5 +49,6 @@ class Layout:
             file = logo.stat()
             yield Page(self._logo, f"{file.st_size} {file.st_mtime_ns}", logo.read_bytes)
 
-    def _render(self, template: str, **context: Any) -> str:
-        return environment(self.words).get_template(template).render(colours=self._colours, **context)
+    def _render(self, template: str, national: bool = False, **context: Any) -> str:
+        words = view.words if (view := context.get("competition")) else self.words.about(national)
+        return environment(words).get_template(template).render(colours=self._colours, **context)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
+from datetime import date
 from functools import partial
 from typing import Any
 
@@ -9,6 +10,7 @@ from pitchcast.config.settings import Settings
 from pitchcast.domain.forecast import FORMAT_VERSION
 from pitchcast.report import addresses
 from pitchcast.report.facts.lines import MatchLine
+from pitchcast.report.facts.news import RANKING
 from pitchcast.site import downloads
 from pitchcast.site.archive import Archive
 from pitchcast.site.competition import TOOLS, CompetitionFiles
@@ -48,7 +50,11 @@ class Site:
         self._scales = scales_of(pooled, self.views)
         self._menu = str(names)
         self._render: Callable[..., str] = partial(
-            self._layout.render, competitions=self.views, bot=bot_to_follow(db, settings), **TOOLS
+            self._layout.render,
+            competitions=self.views,
+            national=all(view.forecast.national for view in self.views),
+            bot=bot_to_follow(db, settings),
+            **TOOLS,
         )
         self._archive = Archive(db, stored, names, self._layout)
 
@@ -68,6 +74,7 @@ class Site:
         preview = addresses.preview_picture(views[0].key) if views else None
         crowded = len(views) > FEW
         context: dict[str, Any] = {"crowded": crowded, "soonest": self._soonest() if crowded else []}
+        context["in_the_news"] = self._in_the_news
         yield Page(
             addresses.FRONT, shown, partial(render, "site/front.html", addresses.FRONT, preview, **context)
         )
@@ -84,6 +91,12 @@ class Site:
         missing = partial(render, "site/404.html", addresses.NOT_FOUND, link=lambda path: link(path) or path)
         yield Page(addresses.NOT_FOUND, self._menu, missing)
         yield Page(addresses.SCHEMA, str(FORMAT_VERSION), partial(downloads.schema, self._settings))
+
+    def _in_the_news(self) -> list[CompetitionView]:
+        """Returns the competitions with the largest news, of those that played in the last week of football."""
+        days = {view: view.forecast.last_result or date.min for view in self.views}
+        fresh = (view for view, day in days.items() if (max(days.values()) - day).days < 7 and view.headlines)
+        return sorted(fresh, key=lambda view: RANKING.index(view.headlines[0].kind))[:FEW]
 
     def _soonest(self) -> list[tuple[CompetitionView, MatchLine]]:
         """Returns the next matches of all the competitions, in the order in which they end."""

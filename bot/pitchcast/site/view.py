@@ -10,6 +10,7 @@ from pitchcast.report import addresses
 from pitchcast.report.documents.sentences import lacks_sentence, season_title
 from pitchcast.report.facts.clubs import focus_club
 from pitchcast.report.facts.moves import Move, latest_moves
+from pitchcast.report.facts.news import News
 from pitchcast.report.facts.races import (
     is_over,
     open_rounds,
@@ -23,14 +24,15 @@ from pitchcast.report.tables import clubs, exports
 from pitchcast.report.tables.table import Row, Table
 from pitchcast.report.text.wording import wording
 from pitchcast.store.competition import StoredCompetition
+from pitchcast.store.stories import load_latest_review
 
 
 class CompetitionView:
     def __init__(self, stored: StoredCompetition, settings: Settings, published: Container[str] = ()) -> None:
-        self.stored = stored
+        self.stored, self._settings = stored, settings
         self.key = stored.key
-        self.words = wording(settings)
         self.forecast = forecast = stored.forecast
+        self.words = wording(settings, forecast.national)
         self.name, self.out_of_date, self.providers = forecast.name, stored.out_of_date, stored.providers
         self.lacks = lacks_sentence(forecast, self.words)
         self.title = season_title(forecast)
@@ -58,6 +60,11 @@ class CompetitionView:
         stored = self.stored
         rounds = [(round_.id, round_.revision) for round_ in stored.rounds]
         return fingerprint(repr((stored.entry, stored.out_of_date, stored.providers, rounds, stored.calls)))
+
+    @cached_property
+    def headlines(self) -> list[News]:
+        review = load_latest_review(self.stored, self._settings)
+        return review.headlines if review else []
 
     @cached_property
     def standings(self) -> Table:

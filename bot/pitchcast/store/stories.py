@@ -19,6 +19,7 @@ from pitchcast.report.facts.stories import RoundStory, StoredForecast, round_sto
 from pitchcast.report.facts.weeks import CompetitionWeek, WeekStory
 from pitchcast.store import archive, forecasts
 from pitchcast.store.calls import load_calls
+from pitchcast.store.competition import StoredCompetition
 from pitchcast.store.database import Database
 
 
@@ -42,6 +43,18 @@ def load_round_story(db: Database, round_: Round, settings: Settings) -> RoundSt
         review = load_review(db, round_.review_forecast, entry.id, calls)
     before = StoredForecast(forecasts.load_forecast(db, entry.id), entry.made_at, entry.sealed)
     return round_story(round_, before, review, settings)
+
+
+def load_latest_review(stored: StoredCompetition, settings: Settings) -> Review | None:
+    """Reviews the latest round that has a result, as far as it has got, by the latest Forecast."""
+    decided = {match.key: match for match in stored.matches if match.decided}
+    for round_ in reversed(stored.rounds):
+        if results := tuple(
+            filter(round_.holds, (decided[m.key] for m in round_.matches if m.key in decided))
+        ):
+            so_far = round_.model_copy(update={"matches": results, "review_forecast": stored.entry.id})
+            return load_round_story(stored.db, so_far, settings).review
+    return None
 
 
 def load_week_story(db: Database, week: Week, settings: Settings) -> WeekStory:

@@ -26,6 +26,7 @@ _STAKES_IN_A_WEEK = 3  # rows for each match that matters
 
 
 def round_document(story: RoundStory, words: Wording) -> Document:
+    words = words.about(story.national)
     _ = words.gettext
     round_, forecast, review = story.round, story.forecast, story.review
     key = round_.competition
@@ -77,6 +78,7 @@ def round_document(story: RoundStory, words: Wording) -> Document:
         sections,
         links,
         focus=[story.focus],
+        national=story.national,
     )
 
 
@@ -91,7 +93,7 @@ def _about_the_review(story: RoundStory, words: Wording) -> str:
 
 
 def round_figure(story: RoundStory, words: Wording) -> Chart:
-    return attack_defence(story.forecast, words, story.focus)
+    return attack_defence(story.forecast, words.about(story.national), story.focus)
 
 
 def round_forecast(story: RoundStory) -> Forecast:
@@ -125,9 +127,9 @@ def week_document(story: WeekStory, words: Wording) -> Document:
     ]
     lacking = ((part.name, sentences.lacks_sentence(part.forecast, words)) for part in story.parts)
     remarks = [f"{name}: {lacks}" for name, lacks in lacking if lacks]
-    if any(part.forecast.reconstructed for part in story.parts):
+    if any(part.forecast.reconstructed or part.record.reconstructed for part in story.parts):
         remarks.append(
-            _("Reconstructed: the chances were worked out afterwards, from what was known that Monday.")
+            _("Reconstructed: some of these chances were worked out afterwards, from what was known then.")
         )
     return Document(
         kicker=_("Weekly report"),
@@ -141,11 +143,14 @@ def week_document(story: WeekStory, words: Wording) -> Document:
             addresses.year_archive(monday.year): _("The year's other weeks"),
         },
         focus=[part.focus for part in story.parts],
+        national=story.national,
     )
 
 
 def week_figure(part: CompetitionWeek, words: Wording) -> Chart | None:
-    return part.race and timelines.race(part.history, part.race.zone, words, part.focus)
+    return part.race and timelines.race(
+        part.history, part.race.zone, words.about(part.forecast.national), part.focus
+    )
 
 
 def _looking_ahead(part: CompetitionWeek) -> list[News]:
@@ -168,6 +173,7 @@ def _afterwards(review: Review, words: Wording) -> list[Block]:
 
 
 def _competition_week(part: CompetitionWeek, story: WeekStory, words: Wording) -> list[Block]:
+    words = words.about(part.forecast.national)
     _, monday, forecast = words.gettext, story.week.monday, part.forecast
     chart = week_figure(part, words) if part.lines else None
     last_week = _("Last week, %(days)s") % {"days": words.span(story.first_day, story.last_day)}

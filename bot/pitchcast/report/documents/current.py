@@ -80,4 +80,5 @@ def current_document(
         notices=warning + notices(forecast, sealed, words),
         sections=sections,
         links=links,
+        national=forecast.national,
     )

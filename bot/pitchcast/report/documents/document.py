@@ -57,10 +57,11 @@ class Document(NamedTuple):
     providers: Sequence[str] = ()  # to credit
     focus: Collection[str | None] = ()  # the operator's club, under each name that it has here
     neighbours: Mapping[str, str] = {}  # the reports before and after it, like `links`
+    national: bool = False  # it is about nations only
     home: str | None = None  # the address of its competition
 
     def markdown(self, path: str, words: Wording) -> str:
-        template = environment(words).get_template("reports/report.md")
+        template = environment(words.about(self.national)).get_template("reports/report.md")
         return template.render(
             document=self, path=path, link=partial(addresses.relative, start=path), credits_for=credits_for
         )

@@ -11,7 +11,7 @@ from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.match import Match, Status
 from pitchcast.domain.rounds import cluster_rounds, continues, round_name
 from pitchcast.report import addresses
-from pitchcast.report.facts.lines import MatchLine, match_that_matters
+from pitchcast.report.facts.lines import MatchLine, in_their_ties, match_that_matters
 from pitchcast.report.text.wording import Wording
 
 _ROUNDS_WITH_PAGES = 3
@@ -48,12 +48,13 @@ class SeasonMatches:
     @cached_property
     def played(self) -> list[MatchLine]:
         calls = {call.key: call for call in self.calls}
-        return [
+        lines = (
             MatchLine(match, call.chances, call=call, address=self._address(match))
             if (call := calls.get(match.key))
             else MatchLine(match)
             for match in self._decided
-        ]
+        )
+        return in_their_ties(lines, self.forecast)
 
     @property
     def latest_result(self) -> date | None:
@@ -190,4 +191,7 @@ class SeasonMatches:
         days = [self.words.local_day(line.when) for line in lines if line.when]
         name = self.words.round_name(self._cup_round_of.get(matches[0].key) or round_name(matches))
         dates = self.words.span(min(days), max(days)) if days else ""
-        return Group(" · ".join(filter(None, (name, dates))) or self.words.gettext("Matches"), lines)
+        return Group(
+            " · ".join(filter(None, (name, dates))) or self.words.gettext("Matches"),
+            in_their_ties(lines, self.forecast),
+        )

@@ -43,6 +43,10 @@ class SeasonStory:
     calls: Sequence[Call]
 
     @property
+    def national(self) -> bool:
+        return self.forecast.national
+
+    @property
     def champion(self) -> str | None:
         return winner(self.forecast)
 

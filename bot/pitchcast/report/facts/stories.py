@@ -48,6 +48,10 @@ class RoundStory:
     review: Review | None
 
     @property
+    def national(self) -> bool:
+        return self.forecast.national
+
+    @property
     def zones(self) -> dict[str, Zone]:
         return self.forecast.zones_by_key
 

@@ -83,6 +83,10 @@ class WeekStory:
     parts: tuple[CompetitionWeek, ...]  # a competition at rest has no results and nothing ahead
 
     @property
+    def national(self) -> bool:
+        return all(part.forecast.national for part in self.parts)
+
+    @property
     def first_day(self) -> date:
         """The first day of the week that it looks back on."""
         return self.week.monday - timedelta(days=7)

@@ -14,6 +14,7 @@ from pitchcast.report.facts.lines import by_interest
 from pitchcast.report.facts.races import is_over, tells_clubs_apart
 from pitchcast.report.facts.seasons import SeasonStory, predicted_table
 from pitchcast.report.facts.stories import RoundStory
+from pitchcast.report.pictures.cards import settled_card
 from pitchcast.report.pictures.sheet import Sheet
 from pitchcast.report.pictures.table import main_chances, table_picture
 from pitchcast.report.tables.bracket import BracketColumn, bracket
@@ -44,9 +45,11 @@ def round_picture(story: RoundStory, settings: Settings) -> bytes:
 
 
 def review_picture(story: RoundStory, history: Sequence[Moment], settings: Settings) -> bytes | None:
-    """The table or the bracket, and now and then the grid of places or the race over time."""
+    """Draws a title or a relegation, or else the bracket, the table, or now and then the places or a race."""
     assert story.review
-    words, forecast = wording(settings), story.review.forecast
+    words, forecast = wording(settings, story.national), story.review.forecast
+    if card := settled_card(story.review.settled, forecast, words):
+        return card.draw(settings)
     sheet = Sheet(forecast, _dated(story, settings), settings)
     before = Moment.of(story.forecast) if story.forecast.season_name == forecast.season_name else None
     if story.has_ties or not forecast.table:
@@ -84,7 +87,7 @@ def opening_picture(forecast: Forecast, settings: Settings) -> bytes:
 
 def closing_picture(story: SeasonStory, settings: Settings) -> bytes | None:
     """The final table beside the predicted one, or the chances that a cup's favourites were given."""
-    words, forecast = wording(settings), story.forecast
+    words, forecast = wording(settings, story.national), story.forecast
     _ = words.gettext
     said = story.first and _("What we said on %(date)s") % {"date": words.long_date(story.first.as_of)}
     if forecast.cup:

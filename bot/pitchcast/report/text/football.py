@@ -93,6 +93,7 @@ def told(news: Iterable[News], forecast: Forecast, words: Wording) -> list[str]:
 
 
 def sentence(news: News, forecast: Forecast, words: Wording) -> str:
+    words = words.about(forecast.national)
     club, line, figures = news.clubs[0], news.line, news.figures
     values = {
         "club": club,

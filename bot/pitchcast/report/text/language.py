@@ -2,8 +2,12 @@
 
 import gettext
 import io
+import re
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+
+import yaml
 
 from pitchcast.resources import TEMPLATES_DIR
 
@@ -35,3 +39,15 @@ def _merged(files: list[Path], language: str) -> gettext.GNUTranslations:
     mofile.write_mo(compiled, merged)
     compiled.seek(0)
     return gettext.GNUTranslations(compiled)
+
+
+def for_nations(translate: Callable[..., str], language: str) -> Callable[..., str]:
+    """Wraps a gettext function so that it speaks of teams in a tournament, and not of clubs in a season."""
+    swaps = yaml.safe_load((TEMPLATES_DIR / "locale" / language / "nations.yaml").read_bytes())
+    words = re.compile(rf"(?<!%\()\b({'|'.join(sorted(swaps, key=len, reverse=True))})\b", re.IGNORECASE)
+
+    def swap(found: re.Match[str]) -> str:
+        word: str = swaps[found[0].lower()]
+        return word if found[0].islower() else word.capitalize()
+
+    return cache(lambda *message: words.sub(swap, translate(*message)))

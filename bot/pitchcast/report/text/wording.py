@@ -1,10 +1,11 @@
 """Words, numbers and dates as a reader in one language and time zone expects them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date, datetime, time
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import cast
 from zoneinfo import ZoneInfo
 
 from babel import Locale, dates, lists, numbers
@@ -12,7 +13,7 @@ from babel import Locale, dates, lists, numbers
 from pitchcast.config.settings import Settings
 from pitchcast.domain.rounds import GROUP_STAGE, Round
 from pitchcast.domain.rules import Zone
-from pitchcast.report.text.language import translations
+from pitchcast.report.text.language import for_nations, translations
 from pitchcast.report.text.percentages import arrow, percent_figures, points_between
 
 # Football's English puts the day first and uses the 24-hour clock.
@@ -23,18 +24,26 @@ _PROPER_NAME = re.compile(r"^Europ(e|ean|a)\b|.[A-ZÆØÅ]")
 class Wording:
     """Every method returns plain text, and the public ones are filters in the templates."""
 
-    def __init__(self, language: str, timezone: str = "UTC", templates_dir: Path | None = None) -> None:
-        self.language = language
+    def __init__(
+        self, language: str, timezone: str = "UTC", templates_dir: Path | None = None, national: bool = False
+    ) -> None:
+        self.language, self.national = language, national
         self.templates_dir = templates_dir
         self.zone = ZoneInfo(timezone)
         self.locale = Locale.parse(_LOCALES.get(language, language))
         self.catalogue = translations(language, templates_dir)
-        self.gettext = self.catalogue.gettext
-        self.ngettext = self.catalogue.ngettext
-        self.pgettext = self.catalogue.pgettext
+        translators = self.catalogue.gettext, self.catalogue.ngettext, self.catalogue.pgettext
+        self.gettext, self.ngettext, self.pgettext = (
+            for_nations(each, language) if national else cast(Callable[..., str], each)
+            for each in translators
+        )
         self._percent_pattern = self.locale.percent_formats[None]
         self._decimal_mark = numbers.get_decimal_symbol(self.locale)
         self._group_mark = numbers.get_group_symbol(self.locale)
+
+    def about(self, national: bool) -> "Wording":
+        """Returns the wording for a tournament of nations, or else for clubs."""
+        return wording_in(self.language, self.zone.key, self.templates_dir, national)
 
     def percents(self, chances: Iterable[float]) -> list[str]:
         """For chances shown together, which then add up to 100."""
@@ -214,5 +223,5 @@ def _format_time(clock: time, locale: Locale) -> str:
 wording_in = cache(Wording)
 
 
-def wording(settings: Settings) -> Wording:
-    return wording_in(settings.language, settings.timezone, settings.templates_dir)
+def wording(settings: Settings, national: bool = False) -> Wording:
+    return wording_in(settings.language, settings.timezone, settings.templates_dir, national)

@@ -1,0 +1,106 @@
+"""Pictures to forward: link previews of a competition, a club and a match, and a title or a relegation."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pitchcast.config.settings import Settings
+from pitchcast.domain.forecast import Forecast
+from pitchcast.report.charts.stages import cup_stages
+from pitchcast.report.documents.sentences import all_alike_sentence, marked, season_title
+from pitchcast.report.facts.lines import MatchLine
+from pitchcast.report.facts.news import News
+from pitchcast.report.facts.races import contenders, races
+from pitchcast.report.pictures.sheet import picture
+from pitchcast.report.text.football import remarks
+from pitchcast.report.text.language import N_
+from pitchcast.report.text.wording import Wording
+
+_MOST_BARS = 5
+_FATES = {"champions": N_("Champions"), "promoted": N_("Promoted"), "relegated": N_("Relegated")}
+
+
+class Bar(NamedTuple):
+    name: str
+    share: float | None
+    label: str
+
+
+class Card(NamedTuple):
+    """All that a picture shows, so two that are equal need to be drawn only once."""
+
+    title: str
+    subject: str
+    foot: str
+    bars: Sequence[Bar] = ()
+    banner: Sequence[str] = ()  # clubs in large letters, in place of the bars
+    width: int = 600  # the least for a large link preview, and a third of the work of the ideal 1200
+
+    def draw(self, settings: Settings) -> bytes:
+        return picture("preview", settings, False, card=self)
+
+
+def competition_card(forecast: Forecast, words: Wording) -> Card:
+    subject, bars = _main_race(forecast, words)
+    day = words.long_date(forecast.as_of)
+    return Card(season_title(forecast), marked(subject, forecast, words), day, bars[:_MOST_BARS], width=1200)
+
+
+def club_card(club: str, forecast: Forecast, settled: Sequence[News], words: Wording) -> Card:
+    """Shows a title, a promotion or a relegation that is `settled`, or else the club's chances."""
+    if card := settled_card(
+        [each._replace(clubs=(club,)) for each in settled if club in each.clubs], forecast, words
+    ):
+        return card._replace(width=600)
+    zones = forecast.followed if forecast.season else [None]
+    chances = (each for zone in zones for each in contenders(forecast, zone, None) if each.team == club)
+    bars = [
+        Bar(words.race_name(c.zone), round(c.chance, 2), words.percent(c.chance)) for c in chances if c.chance
+    ]
+    subject = next((words.round_name(row.reached) for row in forecast.cup if row.team == club), "")
+    for row in (row for row in forecast.table if row.team == club and not forecast.ties):
+        standing = words.ngettext(
+            "%(place)s, with %(num)d point from %(played)s played",
+            "%(place)s, with %(num)d points from %(played)s played",
+            row.points,
+        )
+        subject = standing % {
+            "place": words.ordinal(forecast.places[club]),
+            "num": row.points,
+            "played": row.played,
+        }
+    return Card(club, marked(subject, forecast, words), season_title(forecast), bars[:_MOST_BARS])
+
+
+def match_card(line: MatchLine, forecast: Forecast, words: Wording) -> Card:
+    assert line.chances
+    names = (line.home, words.gettext("Draw"), line.away)
+    bars = map(Bar, names, (round(p, 2) for p in line.chances), words.percents(line.chances))
+    subject = " · ".join([words.zoned_kickoff(line.when), *remarks(line, words)])
+    return Card(f"{line.home} – {line.away}", subject, season_title(forecast), list(bars))
+
+
+def settled_card(settled: Sequence[News], forecast: Forecast, words: Wording) -> Card | None:
+    """Returns a card for the first title, promotion or relegation among the news, if there is one."""
+    for news in (each for each in settled if each.kind in _FATES):
+        return Card(words.gettext(_FATES[news.kind]), season_title(forecast), "", (), news.clubs, width=1200)
+    return None
+
+
+def _main_race(forecast: Forecast, words: Wording) -> tuple[str, list[Bar]]:
+    """Returns the first race that is still open, or else how it all ended, or else the strongest clubs."""
+    _ = words.gettext
+    if sentence := all_alike_sentence(forecast, words):
+        return sentence, []
+    if race := next((race for race in races(forecast) if not race.settled), None):
+        subject = _("%(race)s: the chances") % {"race": words.race_name(race.zone)}
+        running = (club for club in race.contenders if 0 < club.chance < 1)
+        return subject, [Bar(club.team, club.chance, words.percent(club.chance)) for club in running]
+    if forecast.season and not forecast.cup:
+        most = max(1, *(row.points for row in forecast.season))
+        return _("Points"), [Bar(row.team, row.points / most, str(row.points)) for row in forecast.season]
+    if stages := cup_stages(forecast, words):
+        return _("How far they got"), [
+            Bar(club, None, stage.name) for stage in stages[:3] for club in stage.clubs
+        ]
+    wins = sorted(((team.against_typical.p_home, team.name) for team in forecast.teams), reverse=True)
+    return _("Chance of beating a typical club"), [Bar(club, win, words.percent(win)) for win, club in wins]
