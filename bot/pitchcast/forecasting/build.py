@@ -65,6 +65,7 @@ def forecast_and_fit(inputs: Inputs, now: datetime) -> tuple[Forecast, Fit]:
         competition=inputs.competition,
         name=inputs.name,
         kind=inputs.kind,
+        national=inputs.national,
         season_name=inputs.season,
         as_of=now,
         last_result=max((match.day for match in inputs.matches if match.decided and match.day), default=None),

@@ -69,6 +69,7 @@ def inputs_at(
         stan_file=file,
         today=now.date() if file else None,
         season=season,
+        national=competition.national,
         # Only a user's model reads a file's other columns, so a change in them refits no other.
         matches=seen if file else tuple(m._replace(extra=()) if m.extra else m for m in seen),
         signals=signals,

@@ -152,7 +152,7 @@ class CompetitionFiles:
 
     @cached_property
     def _cards(self) -> dict[str, Card]:
-        """The link previews of clubs and coming matches, by page. They need the site's address to be found."""
+        """The link previews of clubs and coming matches, by page. Only `base_url` makes them of use."""
         view, forecast = self._view, self._view.forecast
         if not self._settings.site.base_url:
             return {}

@@ -56,7 +56,7 @@ class SiteFolder:
         self._files, self.stamp = dict.fromkeys(self._files, ""), ""
 
     def write(self, pages: Iterable[Page], look: str, stamp: str, hurried: bool = False) -> int:
-        """Brings the folder in line with `pages`, or with those that cannot wait. Returns how many were drawn."""
+        """Updates the folder to `pages`, or only to those that cannot wait. Returns how many were drawn."""
         shutil.rmtree(self._staging, ignore_errors=True)
         self._staging.mkdir(parents=True)
         try:

@@ -93,7 +93,7 @@ class Site:
         yield Page(addresses.SCHEMA, str(FORMAT_VERSION), partial(downloads.schema, self._settings))
 
     def _in_the_news(self) -> list[CompetitionView]:
-        """Returns the competitions with the largest news, of those that played in the last week of football."""
+        """Returns the competitions with the largest news, of those that played in the latest week."""
         days = {view: view.forecast.last_result or date.min for view in self.views}
         fresh = (view for view, day in days.items() if (max(days.values()) - day).days < 7 and view.headlines)
         return sorted(fresh, key=lambda view: RANKING.index(view.headlines[0].kind))[:FEW]
