@@ -138,9 +138,7 @@ class Archive:
             if path.endswith(".md"):
                 return document.markdown(path, self._words)
             preview = next((addresses.preview_picture(key) for key in keys if key in self._configured), None)
-            return self._layout.render(
-                "reports/report.html", path, preview, document=document, national=document.national
-            )
+            return self._layout.render("reports/report.html", path, preview, document=document)
 
         for suffix in _FORMATS:
             path = _address(listed, suffix)

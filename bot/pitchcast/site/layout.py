@@ -17,8 +17,9 @@ _SCRIPTS = ("site.js", "clubs.js", "head-to-head.js", "what-if.js", "share.js")
 
 
 class Layout:
-    def __init__(self, settings: Settings) -> None:
-        self.settings, self.words = settings, wording(settings)
+    def __init__(self, settings: Settings, national: bool = False) -> None:
+        """`national` says that the site is about nothing but nations."""
+        self.settings, self.words = settings, wording(settings, national)
         logo = settings.site.logo
         self._logo = addresses.asset(f"logo{logo.suffix.lower()}") if logo else None
         self._colours = site_colours(settings.site.colour)
@@ -49,6 +50,7 @@ class Layout:
             file = logo.stat()
             yield Page(self._logo, f"{file.st_size} {file.st_mtime_ns}", logo.read_bytes)
 
-    def _render(self, template: str, national: bool = False, **context: Any) -> str:
-        words = view.words if (view := context.get("competition")) else self.words.about(national)
+    def _render(self, template: str, **context: Any) -> str:
+        subject = context.get("competition") or context.get("document")
+        words = self.words.about(subject.national) if subject else self.words
         return environment(words).get_template(template).render(colours=self._colours, **context)

@@ -39,7 +39,8 @@ class Site:
         settings: Settings,
         published: Collection[str] = (),
     ) -> None:
-        self._db, self._settings, self._layout = db, settings, Layout(settings)
+        self._db, self._settings = db, settings
+        self._layout = Layout(settings, all(each.forecast.national for each in stored))
         self._published = defaultdict[str, set[str]](set)  # by the first folder of the path
         for path in published:
             self._published[path.partition("/")[0] if "/" in path else ""].add(path)
@@ -52,7 +53,6 @@ class Site:
         self._render: Callable[..., str] = partial(
             self._layout.render,
             competitions=self.views,
-            national=all(view.forecast.national for view in self.views),
             bot=bot_to_follow(db, settings),
             **TOOLS,
         )

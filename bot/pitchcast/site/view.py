@@ -32,7 +32,7 @@ class CompetitionView:
         self.stored, self._settings = stored, settings
         self.key = stored.key
         self.forecast = forecast = stored.forecast
-        self.words = wording(settings, forecast.national)
+        self.words, self.national = wording(settings, forecast.national), forecast.national
         self.name, self.out_of_date, self.providers = forecast.name, stored.out_of_date, stored.providers
         self.lacks = lacks_sentence(forecast, self.words)
         self.title = season_title(forecast)

@@ -4,3 +4,4 @@ clubs: teams
 season: tournament
 seasons: tournaments
 cup: tournament
+home wins, draws and away wins: wins for either side and draws

@@ -33,3 +33,4 @@ cupgull: tittel
 cupvinneren: vinneren
 cuptreet: sluttspilltreet
 cupinnsatsen: innsatsen
+hjemmeseier, uavgjort og borteseier: seier, uavgjort og tap

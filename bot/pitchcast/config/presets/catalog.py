@@ -48,7 +48,8 @@ def nations_in(language: str) -> dict[str, str]:
     codes = {name: code for code, name in Locale("en").territories.items()}
     territories, own = Locale.parse(language).territories, _read("names.yaml").get(language, {})
     names = {}
-    for nation, others in club_names("nations").items():
+    unlisted = dict.fromkeys([*codes, *(name for name in own if not name.islower())], ())
+    for nation, others in (unlisted | club_names("nations")).items():
         code = next((codes[name] for name in (nation, *others) if name in codes), None)
         names[nation] = own.get(nation) or territories.get(code, nation)
     return {nation: name for nation, name in names.items() if name != nation}

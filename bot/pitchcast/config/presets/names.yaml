@@ -9,6 +9,7 @@ nb:
   euro: EM
   europa-league: Europaligaen
   fa-cup: FA-cupen
+  international: Landskamper
   norwegian-cup: Cupen
   scottish-premiership: Skotsk Premiership
   swiss-super-league: Sveitsisk Super League
@@ -27,3 +28,18 @@ nb:
   Scotland: Skottland
   Turks and Caicos Islands: Turks- og Caicosøyene
   United States Virgin Islands: De amerikanske jomfruøyene
+  # Teams outside FIFA, which a file of all international matches also has.
+  Basque Country: Baskerland
+  Canton Ticino: Ticino
+  Elba Island: Elba
+  Kernow: Cornwall
+  Macau: Macao
+  Orkney: Orknøyene
+  Saint Barthélemy: Saint-Barthélemy
+  Saint Helena: St. Helena
+  Saint Martin: Saint-Martin
+  Székely Land: Székelyland
+  Two Sicilies: Begge Sicilier
+  West Papua: Vest-Papua
+  Western Isles: Ytre Hebridene
+  Yoruba Nation: Joruba

@@ -14,7 +14,7 @@ from pitchcast.report.documents.document import Block, Document, Figure, Section
 from pitchcast.report.documents.workings import notices, workings
 from pitchcast.report.facts.lines import match_that_matters
 from pitchcast.report.facts.news import News
-from pitchcast.report.facts.races import tells_clubs_apart
+from pitchcast.report.facts.races import table_is_final, tells_clubs_apart
 from pitchcast.report.facts.reviews import Review
 from pitchcast.report.facts.stories import RoundStory
 from pitchcast.report.facts.weeks import CompetitionWeek, WeekStory
@@ -163,11 +163,12 @@ def _looking_ahead(part: CompetitionWeek) -> list[News]:
 
 def _afterwards(review: Review, words: Wording) -> list[Block]:
     """Returns the table with its changes, and what is known of the reasons for the largest."""
+    was_final = review.earlier and table_is_final(review.earlier)
     reasons = dict.fromkeys(
         filter(None, (review.reason(race.mover) for race in review.races if race.headline))
     )
     return [
-        *standings.outlook(review.forecast, words, review.since),
+        *standings.outlook(review.forecast, words, review.since, with_table=not was_final),
         *bullets(told(reasons, review.forecast, words)),
     ]
 

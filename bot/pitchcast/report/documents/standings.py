@@ -1,5 +1,7 @@
 """Blocks about the season: the table or the cup, and where the model disagrees with a bracket."""
 
+from datetime import date
+
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.moment import Moment
 from pitchcast.domain.outlook import CupMatch
@@ -9,15 +11,20 @@ from pitchcast.report.documents.sentences import lacks_sentence, no_outlook_sent
 from pitchcast.report.facts.lines import score_text
 from pitchcast.report.facts.races import table_is_final, tells_clubs_apart
 from pitchcast.report.tables.clubs import cup_table, league_table
-from pitchcast.report.tables.table import Column, simple_table
+from pitchcast.report.tables.table import Column, Table, simple_table
 from pitchcast.report.text.wording import Wording
 
 _MOST_CUP_CLUBS = 32
 _LAST_CUP_ROUNDS = 3
 
 
-def outlook(forecast: Forecast, words: Wording, since: Moment | None = None) -> list[Block]:
-    """Returns the table or the cup with its chances, and how they have changed `since` an earlier moment."""
+def outlook(
+    forecast: Forecast, words: Wording, since: Moment | None = None, with_table: bool = True
+) -> list[Block]:
+    """Returns the table or the cup with its chances, and how they have changed `since` an earlier moment.
+
+    `with_table` says whether a knockout is followed by the table that led to it.
+    """
     if not tells_clubs_apart(forecast):
         return []
     if forecast.cup and (not forecast.season or table_is_final(forecast)):
@@ -51,12 +58,16 @@ def disagreements(forecast: Forecast, words: Wording) -> list[Block]:
 
 
 def _league(forecast: Forecast, words: Wording, since: Moment | None) -> list[Block]:
-    _, table = words.gettext, league_table(forecast, words, since)
-    table = table.only("played", "won", "drawn", "lost", "difference", "points", "expected", *table.chances)
+    table = league_table(forecast, words, since)
+    chances = [] if forecast.cup and table_is_final(forecast) else table.chances
+    table = table.only("played", "won", "drawn", "lost", "difference", "points", "expected", *chances)
     zones = [f"{words.zone_name(z)}: {words.zone_places(z).lower()}." for z in forecast.followed if z.first]
-    day = since.as_of if since else forecast.moved_since
-    arrows = _("Arrows show the change since %(day)s, in percentage points.")
-    return noted(table, *zones, arrows % {"day": words.long_day(day)} if day and table.has_moves else "")
+    return noted(table, *zones, _arrows(table, since.as_of if since else forecast.moved_since, words))
+
+
+def _arrows(table: Table, since: date | None, words: Wording) -> str:
+    note = words.gettext("Arrows show the change since %(day)s, in percentage points.")
+    return note % {"day": words.long_day(since)} if since and table.has_moves else ""
 
 
 def _cup(forecast: Forecast, words: Wording, since: Moment | None) -> list[Block]:
@@ -71,6 +82,7 @@ def _cup(forecast: Forecast, words: Wording, since: Moment | None) -> list[Block
     return noted(
         table.only(*table.chances[-_LAST_CUP_ROUNDS - 1 :])._replace(rows=table.rows[:_MOST_CUP_CLUBS]),
         _("Each club's chance of getting that far."),
+        _arrows(table, since and since.as_of, words),
         likeliest % {"left": len(table.rows)} if len(table.rows) > _MOST_CUP_CLUBS else "",
         unnamed_sentence(forecast, words),
     )

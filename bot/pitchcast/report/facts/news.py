@@ -63,8 +63,11 @@ def ranked(news: Iterable[News]) -> list[News]:
 
 
 def headlines(news: Sequence[News], most: int = 3) -> list[News]:
-    """Returns all that was settled, filled up to `most` with other news of different kinds and matches."""
+    """Returns all that was settled, and other news of different kinds and matches as there is room for it."""
     told: list[News] = []
+    most = max(
+        most, most - 2 + sum(each.kind in SETTLED for each in news)
+    )  # the full three leave room for one
     for each in news:
         is_new = not any(
             each.kind == old.kind != "tie" or (each.line and each.line is old.line) for old in told

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from pitchcast.config.settings import Settings
 from pitchcast.domain.forecast import Forecast
+from pitchcast.domain.outlook import SeasonRow
 from pitchcast.report.charts.stages import cup_stages
 from pitchcast.report.documents.sentences import all_alike_sentence, marked, season_title
 from pitchcast.report.facts.lines import MatchLine
 from pitchcast.report.facts.news import News
-from pitchcast.report.facts.races import contenders, races
+from pitchcast.report.facts.races import races
 from pitchcast.report.pictures.sheet import picture
 from pitchcast.report.text.football import remarks
 from pitchcast.report.text.language import N_
@@ -51,24 +52,30 @@ def club_card(club: str, forecast: Forecast, settled: Sequence[News], words: Wor
         [each._replace(clubs=(club,)) for each in settled if club in each.clubs], forecast, words
     ):
         return card._replace(width=600)
-    zones = forecast.followed if forecast.season else [None]
-    chances = (each for zone in zones for each in contenders(forecast, zone, None) if each.team == club)
-    bars = [
-        Bar(words.race_name(c.zone), round(c.chance, 2), words.percent(c.chance)) for c in chances if c.chance
-    ]
-    subject = next((words.round_name(row.reached) for row in forecast.cup if row.team == club), "")
-    for row in (row for row in forecast.table if row.team == club and not forecast.ties):
-        standing = words.ngettext(
-            "%(place)s, with %(num)d point from %(played)s played",
-            "%(place)s, with %(num)d points from %(played)s played",
-            row.points,
-        )
-        subject = standing % {
-            "place": words.ordinal(forecast.places[club]),
-            "num": row.points,
-            "played": row.played,
-        }
-    return Card(club, marked(subject, forecast, words), season_title(forecast), bars[:_MOST_BARS])
+    subject, chances = _in_the_table(club, forecast, words)
+    for row in (row for row in forecast.cup if row.team == club and (forecast.ties or not subject)):
+        subject = words.round_name(row.reached) + f" · {words.gettext('Out')}" * row.out
+        chances = {words.round_name(name): p for name, p in row.reach.items() if p < 1}
+        chances[words.pgettext("of a cup", "Winner")] = row.win
+    bars = [Bar(name, round(p, 2), words.percent(p)) for name, p in chances.items() if p]
+    return Card(club, marked(subject, forecast, words), season_title(forecast), bars[-_MOST_BARS:])
+
+
+def _in_the_table(club: str, forecast: Forecast, words: Wording) -> tuple[str, dict[str, float]]:
+    """Returns where a club stands, and its chances of the zones or else of its likeliest places."""
+    row = next((row for row in forecast.table if row.team == club), None)
+    if not row:
+        return "", {}
+    standing = words.gettext("%(place)s · Played %(played)s · Points %(points)s") % (
+        dict(row) | {"place": words.ordinal(forecast.places[club])}
+    )
+    if not isinstance(row, SeasonRow):
+        return standing, {}
+    zones = {words.zone_name(zone): p for zone in forecast.followed if (p := row.chances[zone.key]) >= 0.01}
+    likeliest = sorted(enumerate(row.rank_probabilities, 1), key=lambda place: -place[1])[:3]
+    return standing if row.played else words.gettext("Before the season"), zones or {
+        words.ordinal(n): p for n, p in sorted(likeliest)
+    }
 
 
 def match_card(line: MatchLine, forecast: Forecast, words: Wording) -> Card:
