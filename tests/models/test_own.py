@@ -151,7 +151,7 @@ def test_a_season_is_rehearsed_and_replayed_and_an_edit_of_the_file_refits(tmp_p
     page = (operator.site / "league" / "model.html").read_text()
     assert "own model, league.stan" in page
     assert "Kalman" not in page
-    assert [path.read_text() for path in operator.site.rglob("*.stan")] == [program]
+    assert [path.read_text() for path in operator.site.rglob("*.stan*")] == [program]
 
     (tmp_path / "league.stan").write_text("no longer a program")
     assert "is reproduced exactly" in operator.command("replay").stdout

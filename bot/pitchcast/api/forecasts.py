@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from os import PathLike
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -35,7 +35,6 @@ from pitchcast.simulate.outlook.whole import Ahead
 from pitchcast.simulate.picks.what_if import what_if
 
 if TYPE_CHECKING:
-    import arviz
     import xarray
 
     from pitchcast.report.charts.chart import Chart
@@ -144,8 +143,8 @@ class Forecast:
 
         return draws.posterior(self._fit)
 
-    def to_arviz(self) -> "arviz.InferenceData":
-        """The posterior with the sampler's statistics, the observed and predicted goals, and the rest."""
+    def to_arviz(self) -> Any:
+        """An InferenceData with the posterior, the sampler's statistics, and the goals seen and predicted."""
         import xarray
 
         from pitchcast.api import draws
@@ -154,7 +153,7 @@ class Forecast:
             import arviz
         except ImportError:
             raise InputError("This needs ArviZ: pip install arviz") from None
-        groups = draws.groups(self._fit, self.document.fixtures, self._inputs)
+        groups: dict[str, Any] = draws.groups(self._fit, self.document.fixtures, self._inputs)
         # ArviZ 1 has replaced InferenceData with xarray's DataTree, which takes the same groups.
         return arviz.InferenceData(**groups) if arviz.__version__ < "1" else xarray.DataTree.from_dict(groups)
 

@@ -92,7 +92,7 @@ def log_rate_shifts(posterior: Posterior, match: Match, week: int) -> Floats:
     strength, style = (drift.course + drift.easing).take(clubs, axis=1, mode="clip")
     apart, together = np.sqrt(drift.variance / 2)[:, None] * _shocks(len(posterior.intercept))
     apart, together = apart + (strength[0] - strength[1]) / 2, together + style.mean()
-    return shifts + np.array([together + apart, together - apart])
+    return np.add(shifts, [together + apart, together - apart])
 
 
 @lru_cache(maxsize=2)

@@ -105,7 +105,7 @@ class Signals(NamedTuple):
         return not (self.priced.any() or self.counted[:, _GOALS + 1 :].any())
 
     def part(self, matches: slice | Sequence[int]) -> "Signals":
-        return Signals(*(array[matches] for array in self))
+        return Signals._make(array[matches] for array in self)
 
     def without_prices(self, of: NDArray[np.bool_] | bool = True) -> "Signals":
         """Forget the prices of the matches that are marked, or of all."""

@@ -52,7 +52,7 @@ def summarise(rows: pd.DataFrame, rival: pd.DataFrame | None = None) -> dict[Any
     def gap(name: str, scores: "pd.Series[float]", yardstick: "pd.Series[float]") -> dict[str, float]:
         return dict(zip((name, f"{name}_se"), paired_gap(scores, yardstick), strict=True))
 
-    found = {
+    found: dict[Any, Any] = {
         "matches": len(rows),
         **ours.mean().to_dict(),
         "calibration_error": np.average(missed, weights=bands.forecasts),

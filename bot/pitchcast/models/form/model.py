@@ -93,7 +93,7 @@ def prepare(inputs: Inputs) -> PreparedModel:
         oddness = 1 if prices else posterior.parameters["oddness"].mean()
         return [*prices, *latest.score_checks, filtered[-1].jumps_to(day, means, oddness)]
 
-    provenance = {
+    provenance: dict[str, float | str] = {
         "signals": ",".join(inputs.signals),
         "carry_over": seasons[-1].carry_over,
         "tuning": fingerprint(settings.model_dump_json(), 8),

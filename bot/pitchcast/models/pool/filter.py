@@ -112,9 +112,8 @@ def filter_pool(design: Design, steps: Sequence[PoolStep]) -> FilteredPool:
         priors = design.edges.priors[: len(pool.edges.mean)], design.paces.priors[: len(pool.paces.mean)]
         return design.football, design.levels, priors
 
-    pool = FilteredPool(
-        *(new_state(t.priors[:1]) for t in (design.edges, design.paces)), np.empty((3, 0)), ()
-    )
+    empty = new_state(design.edges.priors[:1])
+    pool = FilteredPool(empty, empty.copy(), np.empty((3, 0)), ())
     for settings, saved in checkpoints[:]:
         begins_alike = len(saved.steps) < len(steps) and all(map(PoolStep.repeats, saved.steps, steps))
         if begins_alike and settings == settings_behind(saved):

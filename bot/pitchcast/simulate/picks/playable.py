@@ -17,7 +17,7 @@ from pitchcast.models.posterior import Floats, Posterior
 from pitchcast.simulate.knockout.bracket import Knockout
 from pitchcast.simulate.knockout.contest import Game, heats_of
 from pitchcast.simulate.knockout.entrants import slots_of
-from pitchcast.simulate.picks.evidence import NODES, WEIGHTS, effects_of, open_matches
+from pitchcast.simulate.picks.evidence import NODES, WEIGHTS, effects_of, mean_shift, open_matches
 from pitchcast.simulate.plan import Plan
 from pitchcast.simulate.proofs import Proofs
 from pitchcast.simulate.scenarios import scenarios_of
@@ -52,6 +52,7 @@ def playable(plan: Plan, posterior: Posterior, rng: np.random.Generator) -> str 
         "matches": [
             {"key": m.key, "host": clubs.index(m.home), "visitor": clubs.index(m.away), "neutral": m.neutral}
             | {"week": week, "lap": laps.get(m.key)}
+            | ({"shift": mean_shift(posterior, m)} if m.key in posterior.shifts else {})
             for m, week in matches
         ],
         "strengths": _strengths(scenarios_of(posterior, clubs, plan.roster.like, rng), playing),
