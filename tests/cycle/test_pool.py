@@ -6,7 +6,6 @@ from datetime import date
 import pandas as pd
 import pytest
 
-from benchmarks.form_coverage import drifting_league
 from benchmarks.planted_faults import prices_swapped
 from pitchcast.config.load import load_config
 from pitchcast.config.presets.catalog import load_preset
@@ -20,6 +19,7 @@ from pitchcast.store import forecasts, problems
 from pitchcast.store.ratings import load_pools, load_ratings
 from tests.support import feed_files
 from tests.support.countries import AMATEURS, SECOND, TOP, league, ties
+from tests.support.drifting import drifting_league
 from tests.support.feed_server import FeedServer
 from tests.support.operator import Operator
 

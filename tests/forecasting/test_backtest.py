@@ -15,7 +15,6 @@ import pytest
 from click.testing import CliRunner
 
 import pitchcast
-from benchmarks.form_coverage import drifting_league
 from pitchcast.api.files import results_from_files
 from pitchcast.cli.backtest import backtest
 from pitchcast.domain.competition import Competition
@@ -27,6 +26,7 @@ from pitchcast.forecasting.backtest import cluster, refits, walk
 from pitchcast.forecasting.backtest.journal import open_journal, trial_key
 from pitchcast.forecasting.backtest.refits import Trial
 from pitchcast.forecasting.backtest.scoring import rps
+from tests.support.drifting import drifting_league
 from tests.support.predict import predicted
 
 pytestmark = pytest.mark.usefixtures("own_cache")

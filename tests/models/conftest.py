@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks import plain_fit
+from tests.support import plain_fit
 
 
 @pytest.fixture(scope="session")

@@ -5,15 +5,15 @@ import cmdstanpy
 import numpy as np
 import pytest
 
-from benchmarks.classic_calibration import calibrated, play, ranks
-from benchmarks.plain_fit import plain_data
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import Score, Status
 from pitchcast.models.chances import match_chances
 from pitchcast.models.fit import fit, prepare
 from pitchcast.models.programs import executable, program_path
 from pitchcast.models.tally import MatchArrays, forecast_clubs
+from tests.support.classic_calibration import calibrated, play, ranks
 from tests.support.leagues import inputs_of, league_after, written
+from tests.support.plain_fit import plain_data
 
 BELOW_DIAGONAL = np.tril_indices(3, -1)
 

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.plain_fit import plain_data
 from pitchcast.models.cmdstan import cmdstan_tree
 from pitchcast.models.convergence import convergence, ebfmi
 from tests.support.leagues import inputs_of, league_after
+from tests.support.plain_fit import plain_data
 
 
 def autoregressive(correlation, seed=1, chains=4, length=2000):

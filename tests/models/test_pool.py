@@ -7,7 +7,6 @@ from itertools import product
 import numpy as np
 import pytest
 
-from benchmarks.classic_calibration import play
 from benchmarks.planted_faults import prices_swapped, scores_shifted
 from pitchcast.domain.inputs import ALL_SIGNALS, Inputs
 from pitchcast.domain.match import Match, Odds, Pair, Score
@@ -24,6 +23,7 @@ from pitchcast.models.pool.easing import easing
 from pitchcast.models.pool.filter import ties_of
 from pitchcast.models.pool.rate import rate, rate_pool
 from pitchcast.models.prices import outcome_chances
+from tests.support.classic_calibration import play
 from tests.support.countries import (
     ABROAD,
     AMATEURS,
@@ -220,7 +220,7 @@ def test_nothing_later_than_its_moment_reaches_the_ratings():
 
 
 def test_a_league_whose_scores_make_no_sense_is_left_out_and_stops_nothing():
-    from benchmarks.form_coverage import drifting_league
+    from tests.support.drifting import drifting_league
 
     broken = record("Broken", scores_shifted(drifting_league(3, seasons=1).matches), "Eastland")
     found = rated(SOUTH, broken)

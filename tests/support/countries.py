@@ -4,13 +4,13 @@ from datetime import UTC, date, datetime
 
 import numpy as np
 
-from benchmarks.classic_calibration import play
 from pitchcast.domain.club import Club, first_id
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import Match, Status, clubs_of
 from pitchcast.domain.results import Results
 from pitchcast.models.posterior import Posterior
+from tests.support.classic_calibration import play
 
 TOP, SECOND, AMATEURS = INVENTED_CLUBS[:12], INVENTED_CLUBS[12:24], INVENTED_CLUBS[24:48]
 ABROAD = tuple(f"Sporting {letter}" for letter in "ABCDEFGHIJKL")

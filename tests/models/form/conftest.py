@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.form_coverage import drifting_league
+from tests.support.drifting import drifting_league
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.form_coverage import CLUBS, coverage
 from benchmarks.form_replay import laplace_chances
 from benchmarks.park_leagues import park_league
 from pitchcast.domain.competition import Competition
@@ -21,6 +20,7 @@ from pitchcast.models.chances import match_chances
 from pitchcast.models.fit import fit
 from pitchcast.models.form.history import filter_seasons
 from pitchcast.models.form.seasons import seasons_of
+from tests.support.drifting import CLUBS, coverage
 from tests.support.leagues import OPENING_DAY, inputs_of, league_after, written
 
 

@@ -4,7 +4,6 @@ Each season is played with effects drawn from the prior, and then fitted. If the
 the rank of each true value among the draws is uniform.
 """
 
-import argparse
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
@@ -80,20 +79,3 @@ def _quantities(draws: Posterior, played: list[Match]) -> Iterator[tuple[str, Fl
         "log likelihood",
         np.log(home) @ tally.host_goals + np.log(away) @ tally.visitor_goals - (home + away).sum(axis=1),
     )
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seasons", type=int, default=1000)
-    found = ranks(parser.parse_args().seasons)
-    print(f"{'':22} {'ranks by fifth':>24}  in 90%      p")
-    for name, p_value in p_values(found).items():
-        fifths = "".join(f"{count:5}" for count in np.histogram(found[name], 5, (0, 1))[0])
-        print(f"{name:22}{fifths}  {np.mean(np.abs(found[name] - 0.5) < 0.45):6.1%}  {p_value:.3f}")
-    if not calibrated(found):
-        raise SystemExit("Not calibrated.")
-    print(f"Calibrated: no quantity departs from uniform ranks at the {LEVEL:.0%} level, taken together.")
-
-
-if __name__ == "__main__":
-    main()

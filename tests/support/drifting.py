@@ -1,10 +1,9 @@
-"""How often the form model's 90% intervals hold the true strengths, in simulated leagues that drift.
+"""Simulated leagues whose strengths drift, and how often the form model's 90% intervals hold the truth.
 
 The leagues are not drawn from the model: each attack and defence is one plain autoregression, and the market
 is a simple learner that sees the goals and some news of its own.
 """
 
-import argparse
 from datetime import UTC, date, datetime, timedelta
 from itertools import groupby
 from typing import NamedTuple
@@ -27,9 +26,9 @@ _SPREAD = 0.25  # of attack, and of defence
 _WEEKLY_DRIFT = 0.02
 _SUMMER_DRIFT = 0.06
 _LOG_RATES = np.array([[0.37], [0.07]])  # of an average host and visitor
-# The noise of the market's weekly glimpse of each effect. With the first, a goal moves it about as far as a
-# goal moves real prices; with the second it knows more, and moves less.
-REAL_MARKET, SHARP_MARKET = 0.6, 0.3
+# The noise of the market's weekly glimpse of each effect. With this, a goal moves it about as far as a
+# goal moves real prices.
+REAL_MARKET = 0.6
 _MARGIN_POWER = 0.95
 
 
@@ -109,17 +108,3 @@ def coverage(leagues: int, signals: tuple[Signal, ...], news_sd: float = REAL_MA
         ]
         inside.append((low <= league.strengths[day]) & (league.strengths[day] <= high))
     return float(np.mean(inside))
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--leagues", type=int, default=40)
-    leagues = parser.parse_args().leagues
-    print(f"Of {leagues * len(CLUBS)} true strengths, inside their 90% intervals (target: 85-95%):")
-    print(f"Goals alone: {coverage(leagues, ('goals',)):.1%}", flush=True)
-    print(f"Every signal: {coverage(leagues, ALL_SIGNALS):.1%}", flush=True)
-    print(f"Every signal, with a sharper market: {coverage(leagues, ALL_SIGNALS, SHARP_MARKET):.1%}")
-
-
-if __name__ == "__main__":
-    main()
