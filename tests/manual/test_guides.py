@@ -14,10 +14,11 @@ from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import visible_at
 from tests.support.fake_telegram import ADMIN, CHANNEL, TOKEN, FakeTelegram
 from tests.support.feed_files import openfootball_json
-from tests.support.keyed_feeds import KEY, OddsApi
 from tests.support.manual import INSTALL, blocks
+from tests.support.merging import fixtures
 from tests.support.operator import eventually
 from tests.support.site_links import broken_pages
+from tests.support.wikipedia import Wikipedia, league_article
 
 BOT_API = "https://api.telegram.org/bot"
 SET_THE_CLOCK = "import time, time_machine\ntime_machine.travel(time.time() + {}).start()\n"
@@ -69,12 +70,13 @@ def test_a_channel_goes_from_nothing_to_its_first_post(tmp_path):
     load_keys += f"export PYTHONPATH={tmp_path}\n"
     matches = simulate_league(date(2025, 8, 16), clubs=INVENTED_CLUBS[:20])
 
-    with FakeTelegram() as telegram, OddsApi({"soccer_epl": matches}) as feeds:
+    with FakeTelegram() as telegram, Wikipedia() as feeds:
         feeds.now = now
-        feeds.files["/2025-26/en.1.json"] = openfootball_json(visible_at(matches, now))
+        feeds.files["/2025-26/en.1.json"] = openfootball_json(fixtures(matches))
+        feeds.edit("2025–26 Premier League", league_article(visible_at(matches, now)))
         typed(init, tmp_path)
         keys = "".join(blocks("guide-channel.md", "ini"))
-        (tmp_path / ".env").write_text(keys.replace("123456:your-token", TOKEN).replace("your-key", KEY))
+        (tmp_path / ".env").write_text(keys.replace("123456:your-token", TOKEN))
         assert '"ok": true' in typed(load_keys + find_id.replace(BOT_API, telegram.base_url), tmp_path)
 
         chats = "".join(blocks("guide-channel.md", "yaml")).replace("@your_channel", CHANNEL)
@@ -84,7 +86,10 @@ def test_a_channel_goes_from_nothing_to_its_first_post(tmp_path):
             source["base_url"] = feeds.url
         (tmp_path / "config.yaml").write_text(yaml.safe_dump(config))
 
-        assert "Round 3" in typed(load_keys + check, tmp_path)
+        checked = typed(load_keys + check, tmp_path)
+        assert "Round 3" in checked
+        assert "2025–26 Premier League: 20 clubs, 20 results, 360 matches to come" in checked
+        assert "Add `contact:" in checked
         assert telegram.texts(CHANNEL) == []
         with subprocess.Popen(f"{load_keys}PITCHCAST_PORT=0 exec {serve}", cwd=tmp_path, **SHELL) as service:
             try:

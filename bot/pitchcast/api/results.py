@@ -175,7 +175,7 @@ def _row(league: str, match: Match) -> dict[str, object]:
         "round": match.round,
         "stage": match.stage,
         "group": match.group,
-        "date": match.day,
+        "date": match.day if match.when else None,
         "kickoff": match.kickoff,
         "home": match.home,
         "away": match.away,

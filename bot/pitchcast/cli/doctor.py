@@ -21,6 +21,7 @@ from pitchcast.cycle.site import site_folder
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError, PitchcastError, explained, raise_together
 from pitchcast.domain.invented_league import simulated_results
+from pitchcast.domain.match import clubs_of
 from pitchcast.domain.models import StanFile
 from pitchcast.domain.source import SEASONS_SEEN, Source
 from pitchcast.forecasting.build import build_forecast
@@ -31,6 +32,8 @@ from pitchcast.models.programs import compile_all, executable
 from pitchcast.publish.channel import opening_post
 from pitchcast.publish.checks import Finding, check_chats, send_test_posts
 from pitchcast.publish.queueing import Post
+from pitchcast.sources.agenda import Agenda
+from pitchcast.sources.collect import collect
 from pitchcast.sources.http.fetcher import Fetcher
 from pitchcast.sources.reading import account
 from pitchcast.sources.registry import PROVIDERS, credits_for, marks_extra_time, reach_of
@@ -55,6 +58,10 @@ def doctor(config_path: Path, send_test: bool) -> None:
 
 def _findings(config: Config, config_path: Path, send_test: bool) -> Iterator[Finding]:
     yield Finding("Config", True, f"{config_path} is valid.")
+    used = (*config.competitions, *for_ratings_only(config, live=True))
+    if any(source.type == "wikipedia" for each in used for source in each.sources):
+        ask = "Wikipedia asks for a way to reach you. Add `contact: you@example.org` to the config."
+        yield Finding("Contact", True, config.settings.contact or ask)
     yield _check("CmdStan", _trial_fit)
     for model in {each.model for each in config.competitions if isinstance(each.model, StanFile)}:
         yield _check(model.name, partial(_compiles, model))
@@ -64,10 +71,10 @@ def _findings(config: Config, config_path: Path, send_test: bool) -> Iterator[Fi
         fetcher = Fetcher(config.downloads, contact=config.settings.contact)
         for competition in config.competitions:
             yield _check(competition.name, partial(_feeds, db, competition, fetcher))
+            yield from _articles(competition, fetcher)
         for provider, balance in fetcher.balances.items():
             if balance:
                 yield Finding(f"Quota of {provider}", True, fetcher.warnings[provider] or balance)
-        used = (*config.competitions, *for_ratings_only(config, live=True))
         for credit in credits_for(source.type for competition in used for source in competition.sources):
             yield Finding(f"Terms of {credit.name}", True, credit.terms)
         yield from check_chats(db, config.settings)
@@ -144,6 +151,20 @@ def _feeds(db: Database, competition: Competition, fetcher: Fetcher) -> str:
     if found.keys() - {gaps.NO_KICKOFF} and not all(source.path for source in competition.sources):
         raise PitchcastError(text)
     return text
+
+
+def _articles(competition: Competition, fetcher: Fetcher) -> Iterator[Finding]:
+    """Says what was read in each of Wikipedia's articles, since a title may not lead where it should."""
+    for source in (each for each in competition.sources if each.type == "wikipedia" and not each.path):
+        documents = [d for d in collect(source, Agenda(competition, datetime.now(UTC)), fetcher) if d.digest]
+        if not documents:
+            yield Finding("Article", True, f"None was found for {competition.name}. Check its `code`.")
+        for feed in (feed for document in documents for feed in document.feeds()):
+            results, clubs = sum(match.decided for match in feed.matches), len(clubs_of(feed.matches))
+            read = [f"{clubs} clubs", f"{results} results", f"{len(feed.matches) - results} matches to come"]
+            read += ["a table to check them by"] * bool(feed.standings)
+            read += (f"{each.points:+} points for {each.club}" for each in feed.adjustments)
+            yield Finding("Article", True, f"{'; '.join(feed.articles)}: {', '.join(read)}.")
 
 
 def _unused_feed(competition: Competition) -> Iterator[str]:

@@ -106,7 +106,10 @@ class Intake:
         competition = self._learn(standing + [feeds[0] for _, feeds in parsed.values() if len(feeds) == 1])
         for name, (source, feeds) in parsed.items():
             try:
-                chosen = feeds_for(competition, feeds)
+                # That an article has lost all its matches is news too.
+                chosen = feeds_for(competition, feeds) or [
+                    f for f in feeds if f.articles and name in self.snapshots
+                ]
             except InputError as error:
                 self._refuse(name, error)
                 continue

@@ -54,7 +54,7 @@ def merge_feeds(
     for season, pairings in seasons.items() if len(ordered) > 1 else ():
         notes |= settle_clashes(pairings, competition, season)
     matches, unmarked = _one_record_each(seasons, competition, notes)
-    matches = _with_grids(matches, ordered, shown, notes)
+    matches = _with_grids(competition, matches, ordered, shown, notes)
     playing = clubs_of(matches)
     named = {name: club for name, club in clubs.named(names).items() if name in playing}
     articles = {f"{feed.provider}:{title}" for feed in ordered for title in feed.articles}
@@ -90,13 +90,19 @@ def _translated(results: Results) -> Results:
 
 
 def _with_grids(
-    matches: Sequence[Match], feeds: Sequence[Feed], shown: Mapping[str, str], notes: dict[Match, list[str]]
+    competition: Competition,
+    matches: Sequence[Match],
+    feeds: Sequence[Feed],
+    shown: Mapping[str, str],
+    notes: dict[Match, list[str]],
 ) -> tuple[Match, ...]:
     """Adds the cells of Wikipedia's grids, which have no dates to be matched by."""
     own = {((shown[m.home], shown[m.away]), m.score) for f in feeds if f.provider == "own" for m in f.matches}
     for feed in (feed for feed in feeds if is_cell(feed.matches[0])):
         cells = [m._replace(home=shown[m.home], away=shown[m.away]) for m in feed.matches if is_cell(m)]
-        matches, disputes = with_grid(matches, cells, own)
+        matches, disputes = with_grid(
+            matches, cells, own, competition.rules.for_season(cells[0].season).repeats
+        )
         for cell, match in disputes:
             score = "{}-{}".format(*cell.score or ())
             used = cell.status is Status.AWARDED and (match.pairing, match.score) not in own

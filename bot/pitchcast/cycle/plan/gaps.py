@@ -51,6 +51,8 @@ def record_troubles(
     if not lacks:
         return {}
     advice = [f"`pitchcast missing {inputs.competition}` lists the matches that lack a result. {_SUPPLY}"]
+    advice *= bool(late or stretches or wholeness.short_clubs)
+    advice += ["Mend the article, or give the right score in `corrections`."] * bool(wholeness.contradicted)
     advice += ["For a match that was not played, write postponed as its score."] if late else []
     advice += ["If none was played on those days, add the matches just before and after."] * bool(stretches)
     told = " ".join([lacks[0], *(each[0].upper() + each[1:] for each in lacks[1:]), *advice])
@@ -107,7 +109,7 @@ def opening_troubles(inputs: Inputs) -> dict[str, Trouble]:
 
 def fixture_troubles(inputs: Inputs, now: datetime, national: bool, short_notice: bool) -> dict[str, Trouble]:
     """Returns a problem if no source names a coming match. `short_notice` excuses a few weeks of that."""
-    dated = [(match.starts, match) for match in inputs.matches if match.starts]
+    dated = [(at, m) for m in inputs.matches if (at := m.starts if m.when else m.ends)]
     newest = max((starts for starts, match in dated if match.decided), default=None)
     if newest is None or national or any(match.awaited and starts > newest for starts, match in dated):
         return {}

@@ -39,7 +39,7 @@ def week_parts(
         near = [m for m in visible if m.day and monday - _WEEK <= m.day < monday + _WEEK]
         near = [m for m in near if m.when or (m.decided and not m.came_before(since))]
         results = tuple(m.without_statistics() for m in near if m.decided and m.day and m.day < monday)
-        ahead = [m for m in near if m.day and m.day >= monday and m.status is not Status.CANCELLED]
+        ahead = [m for m in near if m.when and m.day and m.day >= monday and m.status is not Status.CANCELLED]
         if not (results or ahead):
             continue
         season, is_news = (results or ahead)[-1].season, since.astimezone(zone).date() <= monday

@@ -53,7 +53,7 @@ class Trial:
     def refits(self, first: date, last: date) -> list[ScheduledRefit]:
         groups: dict[tuple[date, str], list[Match]] = {}
         for match in self.results.matches:
-            if match.played and not match.playoff and match.day and first <= match.day <= last:
+            if match.played and not match.playoff and match.when and match.day and first <= match.day <= last:
                 # Far to the east, a Tuesday's match can be over before Tuesday begins in UTC.
                 day = min(match.day, match.kickoff.date()) if match.kickoff else match.day
                 groups.setdefault((half_week_start(day), match.season), []).append(match)

@@ -36,11 +36,12 @@ def without_needless(feeds: Sequence[Feed]) -> list[Feed]:
 
 
 def with_grid(
-    matches: Sequence[Match], cells: Sequence[Match], own: Collection[object]
+    matches: Sequence[Match], cells: Sequence[Match], own: Collection[object], repeats: bool
 ) -> tuple[list[Match], list[tuple[Match, Match]]]:
     """Adds one season's cells to the matches, and lists each cell whose score differs from its match's.
 
     `own` has the pairing and score of each of the operator's own results, which nothing overrules.
+    `repeats` says that a host may receive a visitor more than once.
     """
     season, grid, listed = cells[0].season, defaultdict(list), defaultdict(list)
     for cell in cells:
@@ -48,7 +49,7 @@ def with_grid(
     for match in (match for match in matches if match.season == season and not match.playoff):
         listed[match.pairing].append(match)
     # Otherwise a date that does not fit a cell is that of another meeting, or of a play-off.
-    one_meeting = len(grid) == len(cells) and not all(cell.decided for cell in cells)
+    one_meeting = not (repeats or len(grid) < len(cells) or all(cell.decided for cell in cells))
     pairs = {
         cell: match
         for pairing, meetings in grid.items()

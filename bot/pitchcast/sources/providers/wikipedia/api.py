@@ -22,7 +22,7 @@ _QUERY = {"action": "query", "prop": "revisions", "rvslots": "main", "redirects"
 _MOST_TITLES = 50  # in one request
 _NEVER = Schedule(timedelta(days=36_500))
 _OFTEN, _SELDOM = timedelta(minutes=10), timedelta(minutes=30)
-_SETTLING = timedelta(hours=6)
+_SETTLING = timedelta(hours=3)
 
 
 def link_to(title: str, site: str = SITE) -> str:
@@ -60,7 +60,8 @@ class PageReader:
 
     def is_settling(self, pages: Iterable[Page]) -> bool:
         """Tells whether a score may be about to count, as after a recent edit or final whistle."""
-        events = [*self.agenda.recent.values(), *(page.edited_at for page in pages if page.edited_at)]
+        whistles = (ends + _SETTLING for match, ends in self.agenda.recent.items() if match.kickoff)
+        events = [*whistles, *(page.edited_at for page in pages if page.edited_at)]
         return self.watching and any(self.agenda.now - event < _SETTLING for event in events)
 
     def read(self, titles: Sequence[str]) -> dict[str, Page]:
