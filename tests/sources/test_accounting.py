@@ -289,11 +289,11 @@ def test_other_columns_are_kept_but_the_service_stores_no_text():
 
 def test_a_league_that_ends_in_a_knockout_is_asked_about(tmp_path):
     a, b, c, d = INVENTED_CLUBS[:4]
-    ties = [["2024-11-12", a, d, "2-0"], ["2024-11-12", b, c, "2-0"], ["2024-11-19", a, b, "2-0"]]
-    path = saved(tmp_path, [HEADER, *rows_of(league(8)), *ties])
+    ties = [["2024-10-12", a, d, "2-0"], ["2024-10-12", b, c, "2-0"], ["2024-10-19", a, b, "2-0"]]
+    path = saved(tmp_path, [HEADER, *rows_of(FIRST), *ties])
     forecast, (refusal,) = following_advice(lambda flags: predicted(path, *flags))
     assert "a knockout seems to follow" in refusal
-    assert {row.played for row in forecast.season or forecast.table} == {14}
+    assert {row.played for row in forecast.season or forecast.table} == {10}
 
 
 def test_a_season_with_twice_its_matches_is_asked_about(tmp_path):

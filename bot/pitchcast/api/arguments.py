@@ -16,7 +16,7 @@ DateOrTime = str | date | datetime
 
 
 def _parsed(given: DateOrTime, example: str = "2026-04-17T12:00Z") -> datetime:
-    """A time with no offset is taken as UTC."""
+    """Reads an ISO date or time. A time with no offset is taken as UTC."""
     try:
         parsed = datetime.fromisoformat(str(given).strip())
     except ValueError:
@@ -40,7 +40,7 @@ def choice(given: object, known: Sequence[Name], what: str) -> Name:
 
 
 def choices(given: str | Iterable[str], known: Sequence[Name], what: str) -> tuple[Name, ...]:
-    """From a list, or from names with commas between them."""
+    """Checks several names, which are given as a list or with commas between them."""
     names = given.replace(",", " ").split() if isinstance(given, str) else list(given)
     return tuple(dict.fromkeys(choice(name, known, what) for name in names or [""]))
 

@@ -46,7 +46,7 @@ def read_files(paths: Iterable[Path | str], layout: Layout | None = None) -> lis
 def merge_files(
     given: Iterable[Sequence[Feed]], preset: str | None, kind: Kind | None, aliases: Spellings | None = None
 ) -> list[Results]:
-    """From each file's feeds to the results of each competition, by country and tier, with cups last."""
+    """Sorts the files' feeds into competitions and merges each. Leagues come first, by country and tier."""
     wanted = load_preset(preset, or_division=True) if preset else None
     files = [list(file) for file in given if file]
     groups = _under_preset(wanted, files) if wanted else _by_competition(_chosen_feeds(files), kind)
@@ -70,7 +70,7 @@ def merge_files(
 
 
 def _chosen_feeds(files: list[list[Feed]]) -> list[Feed]:
-    """Beside results, a list of many leagues' fixtures serves only the leagues that have results."""
+    """Drops the leagues that are only in a list of many leagues' fixtures, if another file is given."""
     feeds = [feed for file in files for feed in file if feed.matches]
     if not feeds:
         raise _no_matches(files)
@@ -81,7 +81,7 @@ def _chosen_feeds(files: list[list[Feed]]) -> list[Feed]:
 
 
 def _under_preset(preset: Competition, files: list[list[Feed]]) -> list[Group]:
-    """Its own matches may come with files of other competitions, which inform it."""
+    """Separates the preset's own feeds from those of other competitions, which only inform it."""
     chosen, beside = list[Feed](), list[Feed]()
     for file in files:
         others = [feed for feed in file if _is_another(feed, preset) and (len(files) > 1 or _lists_all(feed))]
@@ -162,7 +162,7 @@ def _host_for(own: list[Feed], hosts: list[Group]) -> Group:
 
 
 def _shares_clubs(own: list[Feed], host: Group) -> bool:
-    """Whether most of the clubs in the user's files play in the host's latest season."""
+    """Tells whether most of the clubs in the user's files play in the host's latest season."""
     competition, feeds = host
     shown = {fold(name): fold(club) for club, others in competition.aliases.items() for name in others}
     latest = max(match.season for feed in feeds for match in feed.matches)
@@ -193,7 +193,7 @@ def _new_competition(feed: Feed, kind: Kind, others: Iterable[Group]) -> Competi
 
 
 def _beside_leagues(cup: Competition, others: Sequence[Results]) -> Competition:
-    """A cup of no known country is of its leagues' one, and shows each club as they do."""
+    """Gives a cup of no known country the country of its leagues, and their names for the clubs."""
     leagues = [results for results in others if results.competition.kind == "league"]
     zones = {(c.country, c.timezone) for league in leagues if (c := league.competition).country}
     if len(zones) == 1 and not (cup.country or cup.division):

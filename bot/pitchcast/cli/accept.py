@@ -1,12 +1,9 @@
 """`pitchcast accept`: believe a reply that is held, or that ends early."""
 
-from pathlib import Path
-
 import click
 
-from pitchcast.cli.options import config_option
-from pitchcast.config.load import load_config
-from pitchcast.domain.errors import InputError
+from pitchcast.cli.options import with_config
+from pitchcast.config.load import Config
 from pitchcast.store.database import open_database, open_to_read
 from pitchcast.store.results import load_readings, save_readings
 
@@ -16,19 +13,16 @@ from pitchcast.store.results import load_readings, save_readings
 @click.option(
     "--source", default="", metavar="TEXT", help="Only the file or address that has this in its name."
 )
-@config_option
-def accept(competition: str | None, source: str, config_path: Path) -> None:
+@with_config
+def accept(competition: str | None, source: str, config: Config) -> None:
     """Believe a source's reply that is held, or that ends early, in the COMPETITION with this key.
 
     It takes effect in the next cycle. Without a COMPETITION, list the replies that wait.
     """
-    config = load_config(config_path)
-    keys = [each.key for each in config.competitions]
-    if competition and competition not in keys:
-        raise InputError(f"There is no competition {competition!r}. The keys are: {', '.join(keys)}.")
+    keys = [each.key for each in config.chosen(competition)]
     lines = []
     with (open_database if competition else open_to_read)(config.existing_database()) as db:
-        for key in [competition] if competition else keys:
+        for key in keys:
             for name, reading in load_readings(db, key).items():
                 if reading.standing in ("held", "cut") and source in name:
                     if competition:

@@ -1,12 +1,11 @@
 """`pitchcast approve`: release a held post, or settle one whose fate is unknown."""
 
 from datetime import UTC, datetime
-from pathlib import Path
 
 import click
 
-from pitchcast.cli.options import config_option, now_option
-from pitchcast.config.load import load_config
+from pitchcast.cli.options import now_option, with_config
+from pitchcast.config.load import Config
 from pitchcast.domain.errors import InputError
 from pitchcast.publish.approval import Decision, decide, open_posts
 from pitchcast.publish.printing import as_printed
@@ -21,11 +20,9 @@ from pitchcast.store.database import open_database, open_to_read
 @click.option("--resend", is_flag=True, help="It is not in the channel: send it.")
 @click.option("--drop", is_flag=True, help="Never send it.")
 @click.option("--show", is_flag=True, help="Print it, and change nothing.")
-@config_option
+@with_config
 @now_option
-def approve(
-    post: int | None, link: str | None, config_path: Path, now: datetime | None, **flags: bool
-) -> None:
+def approve(post: int | None, link: str | None, config: Config, now: datetime | None, **flags: bool) -> None:
     """Release a held post, or settle one whose fate is unknown. Without an ID, list the open posts.
 
     A released post is sent by the running service, or else by the next `pitchcast run`.
@@ -36,7 +33,7 @@ def approve(
         raise click.UsageError("Give only one of --sent, --resend, --drop and --show.")
     if chosen and post is None:
         raise click.UsageError(f"--{chosen[0]} needs a post's ID. `pitchcast approve` lists them.")
-    database = load_config(config_path).existing_database()
+    database = config.existing_database()
     now = now or datetime.now(UTC)
     with (open_to_read if post is None or flags["show"] else open_database)(database) as db:
         if post is None:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from pitchcast.cli.options import config_option
-from pitchcast.config.load import load_config
+from pitchcast.cli.options import with_config
+from pitchcast.config.load import Config
 from pitchcast.domain.errors import InputError
 from pitchcast.store import followers
 from pitchcast.store.database import copy_database
@@ -15,13 +15,12 @@ from pitchcast.store.database import copy_database
 
 @click.command()
 @click.argument("target", type=click.Path(), required=False)
-@config_option
-def backup(target: str | None, config_path: Path) -> None:
+@with_config
+def backup(target: str | None, config: Config) -> None:
     """Copy the store to TARGET, a new file or a folder. It is safe while the service runs.
 
     Without TARGET the copy goes to `backups` in the data folder.
     """
-    config = load_config(config_path)
     database = config.existing_database()
     file = Path(target or config.settings.data_dir / "backups").resolve()
     if not target or target.endswith("/") or file.is_dir():

@@ -81,7 +81,7 @@ def _claim(folder: Path) -> None:
 
 
 def _start_afresh(config: Config) -> None:
-    """A new store that still owns the site folder, so that what was added to that stays."""
+    """Makes a new store that still owns the site folder, so that files added to that folder stay."""
     for file in config.settings.data_dir.glob(f"{config.database.name}*"):
         file.unlink()
     with open_database(config.database) as db, changing_state(db) as state:

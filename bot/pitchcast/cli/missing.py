@@ -2,14 +2,13 @@
 
 import logging
 from datetime import UTC, datetime
-from pathlib import Path
 
 import click
 
-from pitchcast.cli.options import config_option, now_option
-from pitchcast.config.load import load_config
+from pitchcast.cli.options import now_option, with_config
+from pitchcast.config.load import Config
 from pitchcast.cycle.ingest import ingest
-from pitchcast.domain.errors import InputError, raise_together
+from pitchcast.domain.errors import raise_together
 from pitchcast.forecasting.inputs import inputs_at
 from pitchcast.report.tables.spreadsheet import rows_as_csv
 from pitchcast.sources.http.fetcher import Fetcher
@@ -22,20 +21,18 @@ _COLUMNS = ("league", "season", "round", "date", "home", "away", "score")
 
 @click.command()
 @click.argument("key", required=False)
-@config_option
+@with_config
 @now_option
-def missing(key: str | None, config_path: Path, now: datetime | None) -> None:
+def missing(key: str | None, config: Config, now: datetime | None) -> None:
     """Write a CSV of the matches that lack a result, in the competition with this KEY or in all.
 
     Type in the scores, and any date that is empty. Then list the file under the competition's sources.
     """
-    config, now = load_config(config_path), now or datetime.now(UTC)
+    now = now or datetime.now(UTC)
     keys = [each.key for each in config.competitions]
-    if key and key not in keys:
-        raise InputError(f"There is no competition {key!r}. The keys are: {', '.join(keys)}.")
     fetcher, rows = Fetcher(config.downloads, contact=config.settings.contact), list[dict[str, object]]()
     with open_copy(config.database) as db:
-        for competition in (each for each in config.competitions if key in (None, each.key)):
+        for competition in config.chosen(key):
             ingested = ingest(db, competition, fetcher, now, keys)
             if not ingested.results.matches:
                 raise_together(list(ingested.failures.values()))

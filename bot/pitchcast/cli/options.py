@@ -4,6 +4,7 @@ import logging
 import os
 import re
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -11,6 +12,7 @@ import click
 
 import pitchcast
 from pitchcast.api.arguments import instant
+from pitchcast.config.load import load_config
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.inputs import DEFAULT_SEED
 from pitchcast.domain.models import MODELS, Kind, is_stan_file, spec_of
@@ -44,16 +46,18 @@ seed_option = click.option(
     help="The same data and seed give the same numbers.",
 )
 
-config_option = click.option(
+_config = partial(
+    click.option,
     "-c",
     "--config",
-    "config_path",
     type=click.Path(path_type=Path),
     default="config.yaml",
     envvar="PITCHCAST_CONFIG",
     show_default=True,
     help="The configuration file.",
 )
+config_option = _config("config_path")
+with_config = _config("config", callback=lambda context, option, path: load_config(path))
 
 
 def _columns(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -119,7 +123,7 @@ _FILE_OPTIONS = {
 
 
 def file_options(command: Callable[..., None]) -> Callable[..., None]:
-    """For a command that reads files with `load_files`."""
+    """Adds the options that `load_files` takes to a command."""
     for option in reversed(_FILE_OPTIONS.values()):
         command = option(command)
     return command
@@ -141,7 +145,7 @@ def load_files(files: Iterable[str], options: dict[str, Any]) -> "Results":
 
 
 def check_outputs(inputs: Iterable[str], chart: Path | None, *tables: Path | None) -> None:
-    """Before the work, which can take long."""
+    """Refuses a file that cannot be written, before any long work has been done."""
     taken = {Path(path).resolve() for path in inputs}
     for path in filter(None, (*tables, chart)):
         if path.resolve() in taken:

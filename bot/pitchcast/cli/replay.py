@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from itertools import islice, zip_longest
-from pathlib import Path
 
 import click
 
-from pitchcast.cli.options import config_option
-from pitchcast.config.load import Config, load_config
+from pitchcast.cli.options import with_config
+from pitchcast.config.load import Config
 from pitchcast.domain.errors import InputError, PitchcastError
 from pitchcast.domain.forecast import Forecast
 from pitchcast.forecasting.build import build_forecast
@@ -17,13 +16,12 @@ from pitchcast.store.database import Database, open_to_read
 
 @click.command()
 @click.argument("which", metavar="[ID | COMPETITION]", required=False)
-@config_option
-def replay(which: str | None, config_path: Path) -> None:
+@with_config
+def replay(which: str | None, config: Config) -> None:
     """Recompute a stored Forecast from the data that it saw, and compare every number.
 
     Name it by its id, or by its competition for the latest. The default is the latest of each.
     """
-    config = load_config(config_path)
     with open_to_read(config.existing_database()) as db:
         chosen = [
             (entry.id, forecasts.load_forecast(db, entry.id), forecasts.load_inputs(db, entry.id))

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from pitchcast.cli.options import config_option, now_option
-from pitchcast.config.load import Config, load_config
+from pitchcast.cli.options import now_option, with_config
+from pitchcast.config.load import Config
 from pitchcast.domain.errors import InputError
 from pitchcast.store import followers
 from pitchcast.store.database import is_sound_store, open_database
@@ -17,14 +17,14 @@ from pitchcast.store.receipts import Receipts, note_restore
 
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path), required=False)
-@config_option
+@with_config
 @now_option
-def restore(file: Path | None, config_path: Path, now: datetime | None) -> None:
+def restore(file: Path | None, config: Config, now: datetime | None) -> None:
     """Put the backup FILE back. Without FILE, say that the data folder was put back, as from a snapshot.
 
     Stop the service first. No post is repeated: one that may have gone out since waits for you.
     """
-    config, now = load_config(config_path), now or datetime.now(UTC)
+    now = now or datetime.now(UTC)
     data_dir = config.settings.data_dir
     if not file:
         config.existing_database()

@@ -2,26 +2,24 @@
 
 import signal
 from datetime import datetime
-from pathlib import Path
 
 import click
 
-from pitchcast.cli.options import config_option, now_option
-from pitchcast.config.load import load_config
+from pitchcast.cli.options import now_option, with_config
+from pitchcast.config.load import Config
 from pitchcast.cycle import run as cycle
 from pitchcast.cycle.public_store import for_public_store
 from pitchcast.domain.errors import raise_together
 
 
 @click.command()
-@config_option
+@with_config
 @now_option
 @click.option("--dry-run", is_flag=True, help="Show the posts and pages, and change nothing.")
 @click.option("--public-store", is_flag=True, help="Keep prices, chats and keyed feeds out of the store.")
-def run(config_path: Path, now: datetime | None, dry_run: bool, public_store: bool) -> None:
+def run(config: Config, now: datetime | None, dry_run: bool, public_store: bool) -> None:
     """Fetch results, refit if anything changed, check the fit, and publish what is due."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # as Ctrl-C, so that no upload is left running
-    config = load_config(config_path)
     if public_store:
         config = for_public_store(config)
     if dry_run:

@@ -45,6 +45,13 @@ class Config:
     def downloads(self) -> Path:
         return self.settings.data_dir / "downloads"
 
+    def chosen(self, key: str | None) -> list[Competition]:
+        """Returns the competition with this key, or all of them if there is no key."""
+        if found := [each for each in self.competitions if key in (None, each.key)]:
+            return found
+        keys = ", ".join(each.key for each in self.competitions)
+        raise InputError(f"There is no competition {key!r}. The keys are: {keys}.")
+
     def existing_database(self) -> Path:
         if not self.database.exists():
             raise InputError(f"Nothing is stored in {self.settings.data_dir} yet. `pitchcast run` starts it.")
@@ -89,7 +96,7 @@ def load_config(path: Path) -> Config:
 def _brought_in(
     text: ConfigText, file: _File, folder: Path, published: Sequence[Competition]
 ) -> tuple[tuple[Competition, ...], list[Competition]]:
-    """What the cups need for their ratings, and those of them that the operator has listed, not a preset."""
+    """Returns the competitions that cups need for their ratings, and those that the operator listed."""
     by_key: dict[str, Competition] = {}
     chosen = []
     for index, cup in enumerate(published):
@@ -221,7 +228,7 @@ def _key_for(name: str) -> str:
 
 
 def _narrowed(valid: BaseModel, model: type[Model], /, **changes: object) -> Model:
-    """The fields that `model` has. It still knows which of them the operator has set."""
+    """Copies the fields that `model` has, and keeps track of which of them the operator has set."""
     fields = {name: getattr(valid, name) for name in model.model_fields} | changes
     return model.model_construct(valid.model_fields_set & fields.keys(), **fields)
 

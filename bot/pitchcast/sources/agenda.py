@@ -36,18 +36,18 @@ class Agenda:
 
     @cached_property
     def recent(self) -> dict[Match, datetime]:
-        """The matches of the last week that were not called off, and when each should have ended."""
+        """Maps the last week's matches that were not called off to the time when each should have ended."""
         first, last = (self.now - _MAY_YET_ARRIVE).date(), self.now.date() + timedelta(days=1)
         near = (m for m in self.matches if m.day and first <= m.day <= last and (m.decided or m.awaited))
         return {match: match.ends for match in near if match.ends and match.ends <= self.now}
 
     def polling(self, interval: timedelta, otherwise: timedelta = TWICE_A_DAY) -> Schedule:
-        """At this interval while a result may come or change."""
+        """Schedules a fetch at this interval while a result may come or change, and less often otherwise."""
         hoping = any(m.awaited or self.now - ends < _MAY_YET_CHANGE for m, ends in self.recent.items())
         return Schedule(interval if hoping else otherwise)
 
     def last_whistles(self, awaited: Iterable[Match]) -> tuple[set[datetime], set[datetime]]:
-        """When the rounds of these matches end, for a review waits for that, and when their days do."""
+        """Returns the times when these matches' rounds end, and the times when their match days end."""
         rounds, days = set[datetime](), set[datetime]()
         for match in awaited:
             held = next((round_.holds for round_ in self.rounds() if round_.holds(match)), None)
@@ -58,7 +58,7 @@ class Agenda:
         return rounds, days
 
     def seasons(self, first_month: int | None = None, *, coming: bool = True) -> list[Season]:
-        """Those worth fetching, the newest first. One that has barely begun is extra to the history."""
+        """Lists the seasons to fetch, newest first. While the current one is young, one more is fetched."""
         month, now = first_month or self.competition.season_starts or USUAL_FIRST_MONTH, self.now
 
         def start(year: int) -> datetime:

@@ -25,7 +25,7 @@ _URL_POLLING = timedelta(minutes=5), timedelta(minutes=30)
 def collect(
     source: Source, agenda: Agenda, fetcher: Fetcher, unsettled: Collection[str] = ()
 ) -> list[Document]:
-    """The source's documents, the oldest season first. A failing source is reported in them, not raised.
+    """Gathers a source's documents, oldest season first. A failure is reported in them, not raised.
 
     Those named in `unsettled` are held or cut, so they are asked for again although their season is over.
     """
@@ -78,7 +78,7 @@ def _terms_of(source: Source, contact: str | None) -> Callable[[Address], Addres
 
 
 def _whole(address: Address, first: Document, source: Source, agenda: Agenda, fetch: Fetch) -> Document:
-    """An address and its companions, as one document."""
+    """Joins an address's reply and those of its companions into one document."""
     companions = PROVIDERS[source.type].companions if source.type in PROVIDERS else None
     parts = [first, *(companions.fetch(address, first, agenda, fetch) if companions else ())]
     join = companions.join if companions else list
@@ -102,7 +102,7 @@ def _file_document(path: Path, source: Source) -> Document:
 
 
 def _picked(feeds: list[Feed], source: Source) -> list[Feed]:
-    """Where a provider has an address for each competition, the code has picked it already."""
+    """Keeps the competition that `code` names, unless the provider's address has picked it already."""
     has_all = source.type not in PROVIDERS or any(
         match.tournament for feed in feeds for match in feed.matches
     )

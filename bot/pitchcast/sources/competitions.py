@@ -28,7 +28,7 @@ _LEAST_CLUBS_KNOWN = {"league": 0.5, "cup": 0.1}
 
 
 def known_division(feed: Feed) -> str | None:
-    """The competition that a feed names. Many countries have a "Premier League", so clubs count too."""
+    """Finds the competition that a feed names. Many countries have a "Premier League", so clubs count."""
     key = _division_by_code(feed)
     if key and feed.provider in _FREE_TEXT_CODES and not _has_clubs_of(load_division(key), feed):
         return None
@@ -40,12 +40,12 @@ def _division_by_code(feed: Feed) -> str | None:
 
 
 def named_by(feed: Feed) -> str:
-    """A key for the competition that a feed says it holds. Empty when it does not say."""
+    """Gives a key for the competition that a feed says it holds, or nothing if it does not say."""
     return known_division(feed) or ("" if feed.provider in _FREE_TEXT_CODES else fold(feed.code))
 
 
 def feeds_for(competition: Competition, feeds: Sequence[Feed]) -> list[Feed]:
-    """The feeds of one file that are this competition's. A file of another competition is refused."""
+    """Picks this competition's feeds among one file's. A file of another competition is refused."""
     feeds = [feed for feed in feeds if feed.matches]
     if named := [feed for feed in feeds if _holds(feed, competition)]:
         return named
@@ -66,7 +66,7 @@ def feeds_for(competition: Competition, feeds: Sequence[Feed]) -> list[Feed]:
 
 
 def is_foreign(feed: Feed, competition: Competition) -> bool:
-    """Whether a feed is of another competition. Under a title that no list has, its clubs decide."""
+    """Tells whether a feed is of another competition. If its title is unknown, its clubs decide."""
     if not competition.division or not named_by(feed):
         return False
     if key := known_division(feed):
@@ -85,7 +85,7 @@ def _holds(feed: Feed, competition: Competition) -> bool:
 
 
 def _has_clubs_of(competition: Competition, feed: Feed) -> bool:
-    """Of a country with no list of clubs, the competition's name is all that there is to go by."""
+    """Tells whether enough of a feed's clubs are in the competition's list, if there is a list."""
     lists = [competition.aliases]
     if not competition.country:
         lists += map(club_names, ["nations"] if competition.national else listed_countries())
@@ -100,7 +100,7 @@ def _title(feed: Feed) -> str:
 
 
 def learn_from(feeds: Sequence[Feed]) -> dict[str, Any]:
-    """The fields of a competition that its feeds tell. The first with results that names one decides."""
+    """Works out a competition's fields from the first feed that names one, preferring results."""
     results_first = sorted(feeds, key=has_results, reverse=True)
     if key := next(filter(None, map(known_division, results_first)), None):
         return load_division(key).model_dump(include=set(_LEARNT_FIELDS))

@@ -121,7 +121,7 @@ def stamped_time(text: str) -> DayAndTime:
 
 
 def zone_in(text: str) -> tzinfo | None:
-    """The zone that a heading such as `Time (UTC)`, `utcDate` or `Kick-off (Europe/Oslo)` names."""
+    """Finds the zone that a heading such as `Time (UTC)`, `utcDate` or `Kick-off (Europe/Oslo)` names."""
     if (place := re.search(r"[A-Z]\w+/\w+", text)) and place[0] in available_timezones():
         return ZoneInfo(place[0])
     if offset := re.search(r"(?:utc|gmt|^) ?([+-])(\d\d?):?(\d\d)?\b", text, re.IGNORECASE):

@@ -19,16 +19,16 @@ _COUNTRIES = (
 )
 
 
-class _Club(NamedTuple):
+class _PlainName(NamedTuple):
     name: str
     country: str = ""
 
 
 def undecorated(matches: Sequence[Match]) -> tuple[Match, ...]:
-    """Only what most names have is decoration, so `de Graafschap` and `Rovers (2)` stay whole."""
+    """Takes off what most names have around them, so `de Graafschap` and `Rovers (2)` stay whole."""
     written = clubs_of(matches)
     sides = [
-        {name: _Club(plain if (plain := _FOOTNOTE.sub("", name)) in written else name) for name in names}
+        {name: _PlainName(plain if (plain := _FOOTNOTE.sub("", name)) in written else name) for name in names}
         for names in ({match.home for match in matches}, {match.away for match in matches})
     ]
     for forms in (_NUMBERS, _FLAGS, _COUNTRIES):
@@ -38,11 +38,11 @@ def undecorated(matches: Sequence[Match]) -> tuple[Match, ...]:
     homes, aways = sides
     countries = Counter(club.name for club in {*homes.values(), *aways.values()} if club.country)
 
-    def shown(club: _Club) -> str:
+    def shown(club: _PlainName) -> str:
         return f"{club.name} ({club.country})" if club.country and countries[club.name] > 1 else club.name
 
-    def plain_match(match: Match, home: _Club, away: _Club) -> Match:
-        if (home, away) == (_Club(match.home), _Club(match.away)):
+    def plain_match(match: Match, home: _PlainName, away: _PlainName) -> Match:
+        if (home, away) == (_PlainName(match.home), _PlainName(match.away)):
             return match
         return match._replace(
             home=shown(home), away=shown(away), home_country=home.country, away_country=away.country
@@ -51,14 +51,14 @@ def undecorated(matches: Sequence[Match]) -> tuple[Match, ...]:
     return tuple(plain_match(match, homes[match.home], aways[match.away]) for match in matches)
 
 
-def _without(forms: Sequence[str], clubs: dict[str, _Club]) -> dict[str, _Club]:
+def _without(forms: Sequence[str], clubs: dict[str, _PlainName]) -> dict[str, _PlainName]:
     """Takes off the one of these forms that most of the clubs have, if there is one."""
     for form in map(re.compile, forms):
         found = {written: parts for written, club in clubs.items() if (parts := form.fullmatch(club.name))}
         tags = {written: parts.groupdict().get("country", "") for written, parts in found.items()}
         if 2 * sum(not tag or bool(country_code(tag)) for tag in tags.values()) > len(clubs):
             return clubs | {
-                written: _Club(found[written]["name"], country_code(tag) or tag.upper())
+                written: _PlainName(found[written]["name"], country_code(tag) or tag.upper())
                 for written, tag in tags.items()
             }
     return clubs

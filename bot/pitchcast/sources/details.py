@@ -12,7 +12,7 @@ _MEASURES = ("shots", "shots_on_target", "xg")
 
 
 def detailed(match: Match, other: Match | None) -> Match:
-    """With what it lacks of the other's. A late price of one bookmaker does not replace the market's."""
+    """Adds another report's statistics and prices. Closing and average prices are preferred."""
     if not other or not (other.odds or other.shots or other.shots_on_target or other.xg):
         return match
     turned = match.home == other.away or match.away == other.home

@@ -23,7 +23,7 @@ _MOST_PAIRS_A_CLUB = 1.1  # in a knockout, with room for a few lucky losers
 
 
 def is_cup(feed: Feed) -> bool:
-    """By a cup's name or rounds, by groups that a knockout follows, or as nearly every loser is gone."""
+    """A feed is a cup if its name or rounds say so, if a knockout follows groups, or if losers go out."""
     matches = sorted(feed.matches, key=lambda match: match.day or date.min)
     if not matches:
         return False

@@ -9,10 +9,10 @@ from pitchcast.domain.feed import Feed
 from pitchcast.domain.source import Source
 from pitchcast.sources.agenda import Agenda
 from pitchcast.sources.document import Document
-from pitchcast.sources.http.address import Address, Key
+from pitchcast.sources.http.address import Address, ApiKey
 from pitchcast.sources.http.quota import Meter
 from pitchcast.sources.reading import FileReading
-from pitchcast.sources.tables.table import Table
+from pitchcast.sources.tables.table import TextTable
 
 Content = TypeVar("Content")
 Reader = Callable[[Content, FileReading], list[Feed] | None]  # None for another's format
@@ -29,7 +29,7 @@ class Credit(NamedTuple):
 
 
 class Companions(NamedTuple):
-    """Further replies that add to the matches of one of the provider's addresses."""
+    """Companions are further replies that add to the matches of one of a provider's addresses."""
 
     fetch: Callable[[Address, Document, Agenda, Fetch], Iterable[Document]]
     join: Callable[[list[Feed]], list[Feed]]  # given the feeds of all, in that order
@@ -46,12 +46,12 @@ class Provider:
     documents: Callable[[Source, Agenda, Fetch], Iterable[Document]] | None = None
     read_bytes: Reader[bytes] | None = None
     read_json: Reader[Any] | None = None
-    read_table: Callable[[Table], list[Feed] | None] | None = None
+    read_table: Callable[[TextTable], list[Feed] | None] | None = None
     read_text: Reader[str] | None = None  # text that is neither JSON nor a table
     link_to: Callable[[str], str] = str  # gives the address of one of its articles
     companions: Companions | None = None
     open_terms: bool = False  # they allow publishing
-    key: Key | None = None
+    key: ApiKey | None = None
     per_minute: int | None = None  # requests, across all competitions
     per_minute_with_contact: int | None = None  # for an operator who says how to reach them
     meter: Meter | None = None

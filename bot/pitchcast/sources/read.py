@@ -28,7 +28,7 @@ from pitchcast.sources.tables import own
 from pitchcast.sources.tables.files import OLD_WORKBOOK, WORKBOOK, csv_tables, json_tables, workbook_tables
 from pitchcast.sources.tables.headings import known_columns
 from pitchcast.sources.tables.shapes import SIDE_COLUMNS
-from pitchcast.sources.tables.table import Table
+from pitchcast.sources.tables.table import TextTable
 
 SHARE_THE_SHEET = 'Share the sheet with "Anyone with the link".'
 
@@ -115,7 +115,7 @@ def _read_json(text: str, reading: FileReading) -> list[Feed]:
     )
 
 
-def _read_tables(tables: list[Table], reading: FileReading) -> list[Feed]:
+def _read_tables(tables: list[TextTable], reading: FileReading) -> list[Feed]:
     readers = [provider.read_table for provider in PROVIDERS.values()]
     read = [(table, _first_reading(readers, table)) for table in tables]
     users = [table for table, feeds in read if not feeds]

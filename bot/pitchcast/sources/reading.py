@@ -23,7 +23,7 @@ About = Literal["", "key", "quota", "pace", "plan"]
 
 
 class Refusal(InputError):
-    """A provider's own error, in place of a reply."""
+    """The provider sent its own error in place of a reply."""
 
     about: About = ""
 

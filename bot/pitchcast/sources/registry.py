@@ -29,7 +29,7 @@ def marks_extra_time(provider: str) -> bool:
 
 
 def reach_of(providers: Iterable[str]) -> timedelta | None:
-    """How far back results go, where one of these has only the last few days'."""
+    """Returns how far back results go, if one of these providers has only the last few days'."""
     return next(filter(None, (PROVIDERS[name].reach for name in providers if name in PROVIDERS)), None)
 
 

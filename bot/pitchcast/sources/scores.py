@@ -9,7 +9,7 @@ from pitchcast.sources.remarks import Remark, Side, read_remark
 
 
 class Result(NamedTuple):
-    """The fields of a Match that say how it ended."""
+    """These are the fields of a Match that say how it ended."""
 
     status: Status = Status.SCHEDULED
     score: Score | None = None

@@ -27,7 +27,7 @@ def names_a_round(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def staged(label: str, stage: str = "", group: str = "") -> dict[str, Any]:
-    """A Match's `round`, `stage` and `group`. The label may hold the other two, as in `Apertura, Final`."""
+    """Gives a Match's `round`, `stage` and `group`. A label such as `Apertura, Final` holds two."""
     prefix, _, rest = label.partition(", ")
     if (
         not stage

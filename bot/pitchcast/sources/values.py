@@ -30,7 +30,7 @@ _VOCABULARY = yaml.load(Path(__file__).with_name("words.yaml").read_bytes(), yam
 
 
 def vocabulary(section: str) -> dict[str, list[str]]:
-    """The words for each meaning in a section of words.yaml, in all of its languages."""
+    """Lists the words for each meaning in a section of words.yaml, from all of its languages."""
     found: dict[str, list[str]] = {}
     for language in _VOCABULARY.values():
         for meaning, written in language.get(section, {}).items():
@@ -39,7 +39,7 @@ def vocabulary(section: str) -> dict[str, list[str]]:
 
 
 def meanings(section: str) -> dict[str, str]:
-    """The meaning of each word in a section of words.yaml, by the word's simplified form."""
+    """Maps each simplified word in a section of words.yaml to its meaning."""
     return {simplify(word): meaning for meaning, words in vocabulary(section).items() for word in words}
 
 
@@ -123,7 +123,7 @@ def season(text: str) -> str:
 
 
 def split_title(title: str) -> tuple[str, str]:
-    """The competition and the season in a title such as 'English Premier League 2024/25'."""
+    """Splits a title such as 'English Premier League 2024/25' into its competition and its season."""
     found = _SEASON.search(title)
     if not found:
         return label(title), ""

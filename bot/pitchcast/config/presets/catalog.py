@@ -22,7 +22,7 @@ def preset_keys() -> list[str]:
 
 
 def load_preset(key: str, or_division: bool = False) -> Competition:
-    """By its key, or by another name for the competition, such as EPL."""
+    """Finds a preset by its key, or by another name for the competition, such as EPL."""
     keys = {
         fold(known): known for known in (*preset_keys(), *(_read("divisions.yaml") if or_division else ()))
     }
@@ -40,7 +40,7 @@ def name_in(language: str, preset: Competition) -> str:
 
 @cache
 def nations_in(language: str) -> dict[str, str]:
-    """What each country and its national team are called, by the English name, where that differs."""
+    """Maps each nation's English name to its name in this language, where the two differ."""
     if language == "en":
         return {}
     from babel import Locale  # slow, and an idle cycle seldom needs it
@@ -56,13 +56,13 @@ def nations_in(language: str) -> dict[str, str]:
 
 
 def division_key(code: str) -> str | None:
-    """The preset or other known competition that a provider's code or a file's title names."""
+    """Finds the key of the known competition that a provider's code or a file's title names."""
     return _keys_by_code().get(fold(code))
 
 
 @cache
 def load_division(key: str) -> Competition:
-    """A preset, or one of the competitions that are known by no more than name and country."""
+    """Loads a preset, or a competition of which only the name and the country are known."""
     key = _RENAMED.get(key, key)
     fields = _read(f"{key}/competition.yaml") or _read("divisions.yaml")[key]
     return Competition.model_validate(
@@ -81,7 +81,7 @@ def keyed_sources(key: str) -> list[Source]:
 
 
 def format_of(key: str) -> RuleBook:
-    """What a known competition has without its preset: of a plain one, only how often its clubs meet."""
+    """Gives the rules that hold without the preset. For a plain league, that is only its meetings."""
     book = load_division(key).rules
     seasons = [book, *map(book.for_season, book.until)]
     plain = not any(rules.repeats or any(s.decides == "champion" for s in rules.stages) for rules in seasons)
@@ -98,7 +98,7 @@ def club_names(country: str) -> dict[str, tuple[str, ...]]:
 
 @cache
 def listed_names() -> dict[str, tuple[str, ...]]:
-    """The clubs of every country's list."""
+    """Gathers the clubs of every country's list."""
     return {club: others for country in listed_countries() for club, others in club_names(country).items()}
 
 
@@ -127,7 +127,7 @@ def with_nations_in(language: str, competition: Competition) -> Competition:
 
 
 def _with_names(listed: dict[str, tuple[str, ...]], competition: Competition) -> Competition:
-    """An alias that is there already takes over the clubs that it lists."""
+    """Adds listed names to the aliases. An alias that is there already takes over the clubs it names."""
     taken = {fold(name): club for club, others in competition.aliases.items() for name in (club, *others)}
     aliases: dict[str, tuple[str, ...]] = {}
     for club, others in (*listed.items(), *competition.aliases.items()):

@@ -13,6 +13,7 @@ from pitchcast.simulate.knockout.bracket import Knockout, Roster
 from pitchcast.simulate.knockout.entrants import seat_options
 from pitchcast.simulate.knockout.seating import Seating
 from pitchcast.simulate.table.league import League
+from pitchcast.sources.kinds import losers_are_gone
 
 
 def after_table(
@@ -53,7 +54,7 @@ def _check_strays(strays: list[Match], stages: Stages, clubs: int) -> None:
     """A few matches after the table's are play-offs of no declared stage. Any others show another format."""
     unmarked = [match for match in strays if match.phase is Phase.UNPLACED]
     by_matches = any(stage.decides and not stage.from_table for stage in stages.knockouts)
-    too_many = 2 * len(clubs_of(unmarked)) > clubs and not by_matches
+    too_many = 2 * len(clubs_of(unmarked)) > clubs and not (by_matches or losers_are_gone(unmarked))
     for match in unmarked:
         theirs = (other.day for other in stages.table_matches if other.day and other.home in match.pairing)
         if too_many or (match.day and any(day > match.day for day in theirs)):

@@ -25,7 +25,7 @@ _SHEET_LINK = re.compile(
 
 
 class Schedule(NamedTuple):
-    """When a copy of a file is too old."""
+    """A copy of a file is too old after an interval, or once one of some set times has passed."""
 
     every: timedelta = TWICE_A_DAY  # if a cycle comes by
     at: Collection[datetime] = ()  # and after each of these times, for which a cycle is woken
@@ -37,7 +37,7 @@ class Schedule(NamedTuple):
         return min((due for due in self.at if due > now), default=None)
 
 
-class Key(NamedTuple):
+class ApiKey(NamedTuple):
     variable: str  # in the environment
     name: str  # of its header, or of its parameter
     in_query: bool = False
@@ -66,12 +66,12 @@ class Address:
     per_minute: int | None = None
     meter: Meter | None = None
     layout: Layout | None = None
-    key: Key | None = None
+    key: ApiKey | None = None
     secret: str = field(default="", repr=False)
 
     @cached_property
     def name(self) -> str:
-        """The address without its password or query, either of which may keep a spreadsheet private."""
+        """The name leaves out the password and the query, which may keep a spreadsheet private."""
         parts = urlsplit(self.url)
         query = parts.query
         if query and not (self.key or query.removeprefix("season=").isdigit()):
@@ -79,7 +79,7 @@ class Address:
         return parts._replace(netloc=parts.netloc.rpartition("@")[2], query=query, fragment="").geturl()
 
     def covers(self, match: Match) -> bool:
-        """Whether a match may be of this address's season, by its label or its date."""
+        """Tells whether a match may be of this address's season, by its label or its date."""
         if not (self.season and match.day) or match.season[:4] == self.season[:4]:
             return True
         first_month = USUAL_FIRST_MONTH if crosses_new_year(self.season) else 1
@@ -103,7 +103,7 @@ def code_of(source: Source, example: str) -> str:
 
 
 def given_url(source: Source) -> str:
-    """The source's own `url`, with `base_url` in place of its scheme and host."""
+    """Returns the source's own `url`, with any `base_url` in place of its scheme and host."""
     if not source.url:
         raise InputError(f"A source of type {source.type} needs a `url` or a `path`.")
     url = _as_download(source.url)

@@ -76,7 +76,7 @@ class Cache:
         ]
 
     def seconds_to_wait(self, site: str, per_minute: int, now: datetime, *, by_real_clock: bool) -> float:
-        """A minute that has passed by a pretended clock has passed for a stand-in too."""
+        """Works out how long a rate limit holds up the next request. A stand-in goes by the given clock."""
         row = self.database.execute(
             "SELECT real_at FROM attempts WHERE site = ? AND (? OR at > ?) ORDER BY id DESC LIMIT 1 OFFSET ?",
             (site, by_real_clock, now.timestamp() - _MINUTE, per_minute - 1),
@@ -116,7 +116,7 @@ class Cache:
 
 @contextmanager
 def open_cache(folder: Path) -> Iterator[Cache]:
-    """One transaction, which other processes wait for."""
+    """Opens the cache for one transaction, which other processes wait for."""
     folder.mkdir(parents=True, exist_ok=True)
     with closing(sqlite3.connect(folder / "downloads.sqlite", timeout=30)) as database, database:
         database.executescript(f"{_SCHEMA} BEGIN IMMEDIATE;")

@@ -43,7 +43,7 @@ class Fetcher:
     balances: dict[str, str] = field(default_factory=dict)  # what is left of each
 
     def fetch(self, address: Address, now: datetime) -> Document:
-        """The last good copy, renewed first if that is due and allowed."""
+        """Returns the last good copy, after renewing it if that is due and allowed."""
         document = Document(address.name, "", partial(self._feeds, address), season=address.season)
         try:
             with open_cache(self.cache_dir) as cache:
@@ -163,14 +163,14 @@ def _judged(address: Address, reply: "Reply", copy: Copy, now: datetime) -> tupl
 
 
 def _is_download(reply: "Reply") -> bool:
-    """Part of the file counts against its allowance. An error page or an empty body does not."""
+    """Tells whether a reply counts against a file's allowance. Error pages and empty bodies do not."""
     if reply.status == HTTPStatus.OK and not reply.fault:
         return reply.body.lstrip()[:1] not in (b"", b"<")
     return reply.status in (HTTPStatus.OK, HTTPStatus.NOT_MODIFIED)
 
 
 def _accept(address: Address, reply: "Reply", copy: Copy) -> Copy | None:
-    """The new copy, or None where a file is simply not there. A reply unfit to keep is refused."""
+    """Returns the new copy, or None if the file is simply not there. An unfit reply is refused."""
     name = address.name
     may_be_absent = bool(address.optional or address.season) and (address.shared or not copy.digest)
     if reply.fault:

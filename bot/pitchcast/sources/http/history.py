@@ -46,7 +46,7 @@ class History:
     quota: Quota | None
 
     def next_step(self) -> Outcome | None:
-        """STARTED if a request is due and allowed, FORGONE if this update must pass, and else None."""
+        """Returns STARTED if a request is due and allowed, FORGONE if this update must pass, or None."""
         if not self._is_stale() or self._resumes() > self.now or not self._can_pay():
             return None
         wait = self._until_allowed()
@@ -56,7 +56,7 @@ class History:
         return Outcome.FORGONE if wait > _WORTH_WAITING else None
 
     def next_chance(self) -> datetime | None:
-        """When a cycle should wake to fetch this address, if it has set times."""
+        """Returns when a cycle should wake to fetch this address, if it has set times."""
         schedule = self._schedule()
         if not (schedule and schedule.at):
             return None
@@ -104,7 +104,7 @@ class History:
         return list(takewhile(lambda attempt: attempt.outcome is Outcome.FAILED, answers))
 
     def _resumes(self) -> datetime:
-        """When requests may resume, after the site's pause and the back-off from this address."""
+        """Returns when requests may resume, after the site's pause and the back-off from this address."""
         failures = self._failures()
         backed_off = [first.at + back_off(len(failures), *_BACK_OFF) for first in failures[:1]]
         return max([self.now, *backed_off, *(a.at + a.pause for a in self.attempts if a.pause)])

@@ -11,7 +11,7 @@ _SHARE_OF_EVEN_PACE, _MARGIN = 0.65, 0.1
 
 
 class Meter(NamedTuple):
-    """The headers in which a provider's replies report its quota."""
+    """A meter names the headers in which a provider's replies report its quota."""
 
     unit: str
     period: Literal["day", "month"]
@@ -27,7 +27,7 @@ class Meter(NamedTuple):
 
 
 class Quota(NamedTuple):
-    """What was left of this period's quota at the last reply that reported it."""
+    """This is what was left of the period's quota at the last reply that reported it."""
 
     at: datetime
     left: float
@@ -54,7 +54,7 @@ class Quota(NamedTuple):
 def updated(
     quota: Quota | None, meter: Meter, headers: Mapping[str, str], spent: bool, now: datetime
 ) -> Quota | None:
-    """The quota after a reply. `spent` marks a refusal for lack of quota, which headers may not show."""
+    """Reads the quota from a reply. `spent` marks a refusal for lack of it, which headers may hide."""
     left = 0 if spent else measure(headers.get(meter.left, ""))
     if left is None:
         return quota

@@ -29,7 +29,7 @@ logging.getLogger("httpx").addFilter(lambda record: redact(record.getMessage()) 
 
 @dataclass
 class Reply:
-    """Filled in as the reply arrives, so that a failure halfway still shows how far it got."""
+    """A reply is filled in as it arrives, so that a failure halfway still shows how far it got."""
 
     status: int = 0
     body: bytes = b""

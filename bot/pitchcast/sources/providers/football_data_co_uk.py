@@ -15,7 +15,7 @@ from pitchcast.sources.agenda import Agenda
 from pitchcast.sources.http.address import USUAL_FIRST_MONTH, Address, Schedule, base_of, code_of, has_code
 from pitchcast.sources.provider import Credit, Provider
 from pitchcast.sources.tables.match_table import read_matches
-from pitchcast.sources.tables.table import Table
+from pitchcast.sources.tables.table import TextTable
 
 NAME = "football-data-co-uk"
 UK = ZoneInfo("Europe/London")
@@ -82,7 +82,7 @@ def _weekly(updates: tuple[tuple[int, time], ...], now: datetime) -> Schedule:
     return Schedule(timedelta(weeks=1), times)
 
 
-def _recognises(table: Table) -> bool:
+def _recognises(table: TextTable) -> bool:
     names = table.places.keys()
     if "div" in names and not names.isdisjoint(("hometeam", "ht", "fthg")):
         return not table.rows or any(
@@ -91,7 +91,7 @@ def _recognises(table: Table) -> bool:
     return names >= {"country", "league", "home"} and not names.isdisjoint(("hg", "avgh", "maxh"))
 
 
-def read(table: Table) -> list[Feed] | None:
+def read(table: TextTable) -> list[Feed] | None:
     if not _recognises(table):
         return None
     if table.unended and not table.reading.cut_short:
@@ -107,7 +107,7 @@ def read(table: Table) -> list[Feed] | None:
     return table.reading.feeds(NAME, zip(codes, matches, strict=True), rolling=lists_fixtures)
 
 
-def _forget_cut_price(table: Table) -> None:
+def _forget_cut_price(table: TextTable) -> None:
     """The site ends every line, so a last price with no line end and under two decimals may be cut."""
     if table.rows and values.simplify(table.header[-1]).endswith(("ca", "avga", "<25")):
         last = table.rows[max(table.rows)]

@@ -12,7 +12,7 @@ from pitchcast.domain.seasons import season_name
 from pitchcast.domain.source import Source
 from pitchcast.sources import scores, values
 from pitchcast.sources.agenda import Agenda
-from pitchcast.sources.http.address import Address, Key, Schedule, base_of, code_of, has_code
+from pitchcast.sources.http.address import Address, ApiKey, Schedule, base_of, code_of, has_code
 from pitchcast.sources.provider import Credit, Provider
 from pitchcast.sources.providers.records import (
     Record,
@@ -118,7 +118,7 @@ def _result(record: Record) -> scores.Result:
 
 
 def _agreed(winner: Side, *versions: Score | None) -> Score | None:
-    """The first version of a score whose winner is the one that most fields give."""
+    """Picks the first version of a score whose winner is the one that most fields give."""
     votes = Counter(filter(None, (winner, *map(scores.leader, versions))))
     side = max(votes, key=votes.__getitem__, default=None)
     return next((score for score in versions if scores.leader(score) == side), None)
@@ -143,6 +143,6 @@ PROVIDER = Provider(
     hours_late=3,
     addresses=addresses,
     read_json=read,
-    key=Key("FOOTBALL_DATA_ORG_TOKEN", "X-Auth-Token"),
+    key=ApiKey("FOOTBALL_DATA_ORG_TOKEN", "X-Auth-Token"),
     per_minute=10,
 )

@@ -46,7 +46,7 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str, reading: FileReading) -> dict[str, list[Match]]:
-    """The matches under each title."""
+    """Returns the matches under each title."""
     lines = values.plain(text).splitlines()
     check_count(len(lines), 2 * MAX_MATCHES, "lines", reading.origin)
     unended = not text.rstrip(" \t").endswith(("\n", "\r"))
@@ -121,7 +121,7 @@ class _Reader:
             self.stage, self.round, self.day, self.clock, self.groups = "", "", None, None, {}
 
     def may_be_cut(self, line: str) -> bool:
-        """Whether a last line with no line end could have gone on to say something else."""
+        """Tells whether a last line with no line end could have gone on to say something else."""
         found = None if line.startswith(("(", "[")) and not _MATCH_NUMBER.match(line) else _pairing(line)
         if not found or ("[" in line and not _NOTE.search(line)):
             return bool(line) and not line.startswith("(") and not line.endswith((")", "]"))
@@ -160,7 +160,7 @@ class _Reader:
         return next((day for day in days if _WEEKDAYS[day.weekday()] == weekday), days[0])
 
     def _likely_years(self, month: int) -> list[int]:
-        """The two years that put the month nearest mid-season, or else nearest the last date read."""
+        """Gives the two years that put the month nearest mid-season, or else nearest the last date."""
         if self.season:
             middle = int(self.season[:4]) * 12 + (12.5 if "-" in self.season else 6.5)
         elif self.day:

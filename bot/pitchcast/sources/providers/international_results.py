@@ -12,7 +12,7 @@ from pitchcast.sources.document import Document
 from pitchcast.sources.http.address import Address, base_of
 from pitchcast.sources.provider import Companions, Credit, Fetch, Provider
 from pitchcast.sources.tables.match_table import read_matches
-from pitchcast.sources.tables.table import Table
+from pitchcast.sources.tables.table import TextTable
 
 NAME = "international-results"
 
@@ -31,7 +31,7 @@ def _shootouts(address: Address, results: Document, agenda: Agenda, fetch: Fetch
     return [fetch(beside)] if results.digest else []
 
 
-def read(table: Table) -> list[Feed] | None:
+def read(table: TextTable) -> list[Feed] | None:
     if table.places.keys() == _SHOOTOUTS:
         matches = read_matches(table)
         winners = zip(matches, table.read(values.club, "winner"), strict=True)

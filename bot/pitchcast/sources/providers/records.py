@@ -18,7 +18,7 @@ _CLOSING = timedelta(hours=1)  # before kick-off, when the line-ups are known
 
 
 def is_list_with(key: str, records: object) -> bool:
-    """Whether these are records that have this key, or no records at all."""
+    """Tells whether this is a list of records that have this key, or an empty list."""
     return isinstance(records, list) and (not records or (isinstance(records[0], dict) and key in records[0]))
 
 
@@ -47,7 +47,7 @@ def optional(read: Callable[[], T]) -> T | None:
 
 
 def text(record: Record | None, key: str) -> str:
-    """Any value may be null or missing."""
+    """Reads a field as text. A field that is null or missing is empty."""
     value = (record or {}).get(key)
     return "" if value is None else values.club(str(value))
 
@@ -63,7 +63,7 @@ def utc_time(stamp: str) -> datetime:
 def average_odds(
     results: Iterable[Sequence[object]], totals: Iterable[Sequence[object]], ahead: timedelta
 ) -> Odds | None:
-    """From each bookmaker's prices on the result and on 2.5 goals, taken this long before kick-off."""
+    """Averages the bookmakers' prices on the result and on 2.5 goals, taken `ahead` of kick-off."""
     books, total_books = (list(filter(None, map(sound_prices, sets))) for sets in (results, totals))
     if not books:
         return None
@@ -75,7 +75,7 @@ def average_odds(
 def drawn_feeds(
     provider: str, reading: FileReading, coded: Sequence[tuple[str, Match]], *, rolling: bool = False
 ) -> list[Feed]:
-    """The feeds of the ties that are drawn, with a warning for a result that is left out."""
+    """Makes feeds of the matches whose clubs are known, and warns of any result that is left out."""
     for day in dict.fromkeys(match.day for _, match in coded if match.score and not is_drawn(match)):
         reading.warn(str(day), "a result does not name both clubs, and is left out")
     return reading.feeds(provider, (pair for pair in coded if is_drawn(pair[1])), rolling=rolling)

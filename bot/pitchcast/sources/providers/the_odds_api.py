@@ -12,7 +12,7 @@ from pitchcast.domain.source import Source
 from pitchcast.sources import scores
 from pitchcast.sources.agenda import Agenda, after
 from pitchcast.sources.document import Document
-from pitchcast.sources.http.address import Address, Key, Schedule, base_of, code_of, has_code
+from pitchcast.sources.http.address import Address, ApiKey, Schedule, base_of, code_of, has_code
 from pitchcast.sources.http.quota import Meter
 from pitchcast.sources.provider import Companions, Credit, Fetch, Provider
 from pitchcast.sources.providers.records import (
@@ -50,7 +50,7 @@ def addresses(source: Source, agenda: Agenda) -> list[Address]:
 
 
 def _last_whistles(agenda: Agenda) -> tuple[set[datetime], set[datetime]]:
-    """Of the results that it can settle."""
+    """Returns when the rounds and the match days end, for the results that this provider can give."""
     awaited = {match for match, ends in agenda.recent.items() if match.awaited and agenda.now - ends < _REACH}
     return agenda.last_whistles({match for match in awaited if match.in_table})
 
@@ -182,7 +182,7 @@ PROVIDER = Provider(
     addresses=addresses,
     read_json=read,
     companions=Companions(_paid_for, join),
-    key=Key("THE_ODDS_API_KEY", "apiKey", in_query=True),
+    key=ApiKey("THE_ODDS_API_KEY", "apiKey", in_query=True),
     meter=Meter("credits", "month", "x-requests-remaining", ("x-requests-remaining", "x-requests-used")),
     hours_late=0,
     reach=_REACH,

@@ -20,7 +20,7 @@ from pitchcast.sources.reading import (
     check_size,
 )
 from pitchcast.sources.tables.shapes import from_grid, from_sides
-from pitchcast.sources.tables.table import LINES_ABOVE_HEADER, Row, Rows, Table, is_header, split_tables
+from pitchcast.sources.tables.table import LINES_ABOVE_HEADER, Row, Rows, TextTable, is_header, split_tables
 from pitchcast.sources.values import plain
 
 WORKBOOK, OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # their first bytes
@@ -41,7 +41,7 @@ def _filled(numbered: Iterable[tuple[int, Row]], origin: str) -> Rows:
     return rows
 
 
-def _tables(sheets: dict[str, Rows], reading: FileReading, unit: str = "line") -> list[Table]:
+def _tables(sheets: dict[str, Rows], reading: FileReading, unit: str = "line") -> list[TextTable]:
     """Finds the matches in each sheet. The other sheets, such as one of standings, are named as left out."""
     prefixes = {name: f"sheet {name}, {unit}" if name else unit for name in sheets}
     headed = {name: split_tables(rows, reading, prefixes[name]) for name, rows in sheets.items()}
@@ -62,7 +62,7 @@ def _tables(sheets: dict[str, Rows], reading: FileReading, unit: str = "line") -
     return [table for tables in (found or headed).values() for table in tables]
 
 
-def csv_tables(text: str, reading: FileReading, *, headed: bool) -> list[Table]:
+def csv_tables(text: str, reading: FileReading, *, headed: bool) -> list[TextTable]:
     """With `headed`, there are no tables unless a line is a header of matches. That rules out prose."""
     start = text[:_SEARCHED_FOR_HEADER]
     lines = start.splitlines()[:LINES_ABOVE_HEADER]
@@ -103,7 +103,7 @@ def _holds_rows(cell: str, separator: str) -> bool:
     return cell.partition("\n")[2].count(separator) >= 3
 
 
-def _is_cut(table: Table, *rows: Row) -> bool:
+def _is_cut(table: TextTable, *rows: Row) -> bool:
     """Tells a file that stops mid-row from one that merely lacks its last line end."""
     *above, row = rows
     place, cell = len(row) - 1, row[-1].strip()
@@ -119,7 +119,7 @@ def _is_cut(table: Table, *rows: Row) -> bool:
     return False
 
 
-def json_tables(document: Any, reading: FileReading) -> list[Table]:
+def json_tables(document: Any, reading: FileReading) -> list[TextTable]:
     """Each list of objects is a sheet, in which `{"score": {"home": 2}}` gives the column `score home`."""
 
     def flat(value: Any, heading: str = "") -> Iterator[tuple[str, str]]:
@@ -140,7 +140,7 @@ def json_tables(document: Any, reading: FileReading) -> list[Table]:
     return _tables(sheets, reading, "item")
 
 
-def workbook_tables(content: bytes, reading: FileReading) -> list[Table]:
+def workbook_tables(content: bytes, reading: FileReading) -> list[TextTable]:
     """Reads the sheet that the user has picked, or else every visible one."""
     origin, code = reading.origin, reading.layout.code
     if content.startswith(OLD_WORKBOOK):

@@ -16,7 +16,7 @@ _ABOUT_THE_CLOCK = re.compile(rf"\(.*\)|\[.*\]|{ZONE}|^utc|(?:utc|gmt)$|\blocal\
 
 @cache
 def known_columns() -> dict[str, list[str]]:
-    """The simplified headings of each column, with the preferred one first."""
+    """Lists the simplified headings of each column, with the preferred one first."""
     columns: dict[str, list[str]] = {}
     for side in ("home", "away"):
         names = [simplify(name) for name in vocabulary("sides")[side] if len(name) > 1]
@@ -40,7 +40,7 @@ def numbered(header: Sequence[str]) -> list[str]:
 
 
 def places_in(header: Sequence[str]) -> dict[str, int]:
-    """The place of each column, by what a user may call it: its number, or its simplified heading."""
+    """Maps each column's number, and its simplified heading, to its place."""
     headed = {simplify(heading): place for place, heading in enumerate(numbered(header))}
     return {str(place + 1): place for place in range(len(header))} | headed
 
@@ -48,7 +48,7 @@ def places_in(header: Sequence[str]) -> dict[str, int]:
 def find_columns(
     header: Sequence[str], layout: Layout, wanted: Mapping[str, Sequence[str]] | None = None
 ) -> dict[str, int]:
-    """The place of each column that the header has. What the user declares comes first."""
+    """Finds the place of each column that the header has. What the user declares comes first."""
     places, declared = places_in(header), layout.columns
     found = {name: places[simplify(given)] for name, given in declared.items() if simplify(given) in places}
     ignored = {places.get(simplify(heading)) for heading in layout.ignore}

@@ -11,11 +11,11 @@ from pitchcast.sources import dates, values
 from pitchcast.sources.stages import mark_playoffs, staged
 from pitchcast.sources.tables.prices import read_odds
 from pitchcast.sources.tables.results import read_results
-from pitchcast.sources.tables.table import Table
+from pitchcast.sources.tables.table import TextTable
 
 
 def read_matches(
-    table: Table, usual_order: DateOrder | None = None, zone: tzinfo | None = None
+    table: TextTable, usual_order: DateOrder | None = None, zone: tzinfo | None = None
 ) -> list[Match]:
     """Gives one match for each row that the table still has afterwards."""
     table.require("home", "away")
@@ -46,7 +46,7 @@ def read_matches(
     return complete if "playoff" in table.columns else mark_playoffs(complete)
 
 
-def _leave_out_other_rows(table: Table) -> None:
+def _leave_out_other_rows(table: TextTable) -> None:
     """Takes out the byes, totals and notes that stand between the matches."""
     homes, aways, days = map(table.cells, ("home", "away", "date"))
     meaning = {cell: values.CELLS.get(values.simplify(cell)) for cell in {*homes, *aways, *days}}
@@ -71,7 +71,7 @@ def _leave_out_other_rows(table: Table) -> None:
     table.leave_out(others, "no match")
 
 
-def scored_lines(table: Table) -> set[float]:
+def scored_lines(table: TextTable) -> set[float]:
     cells = table.cells("home_goals" if "home_goals" in table.columns else "score")
     return {line for line, cell in zip(table.rows, cells, strict=True) if re.search(r"\d", cell)}
 
@@ -86,7 +86,7 @@ def _ground(text: str) -> str:
     return "" if said else values.label(text)
 
 
-def _complete(table: Table, matches: dict[float, Match]) -> list[Match]:
+def _complete(table: TextTable, matches: dict[float, Match]) -> list[Match]:
     """A fixture may lack its date or a club for now, but a result may not."""
     dated = any(match.day for match in matches.values())
     unsettled = {}
@@ -107,7 +107,7 @@ def _complete(table: Table, matches: dict[float, Match]) -> list[Match]:
 
 
 def _days_and_kickoffs(
-    table: Table, usual_order: DateOrder | None, zone: tzinfo | None
+    table: TextTable, usual_order: DateOrder | None, zone: tzinfo | None
 ) -> tuple[list[date | None], list[datetime | None]]:
     try:
         read_day = dates.reader_of(set(table.cells("date")), table.reading.layout.dates, usual_order)

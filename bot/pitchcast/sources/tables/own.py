@@ -14,8 +14,8 @@ from pitchcast.sources import values
 from pitchcast.sources.reading import FileReading, listed, option
 from pitchcast.sources.tables.headings import UNUSED, known_columns
 from pitchcast.sources.tables.match_table import read_matches, scored_lines
-from pitchcast.sources.tables.questions import CAPTION, DOUBTED, SHEET, Entry, ask_what_matters
-from pitchcast.sources.tables.table import Table
+from pitchcast.sources.tables.questions import CAPTION, DOUBTED, SHEET, Listing, ask_what_matters
+from pitchcast.sources.tables.table import TextTable
 
 PROVIDER = "own"
 
@@ -26,13 +26,13 @@ _MATCHES_FOR_EACH_STRAY = 10
 _MOST_WORDS_IN_A_ROUND = 3
 
 
-def read(tables: Sequence[Table], reading: FileReading) -> list[Feed]:
+def read(tables: Sequence[TextTable], reading: FileReading) -> list[Feed]:
     entries = [entry for at, table in enumerate(tables) for entry in _entries(table, tables[:at])]
     ask_what_matters(entries, reading)
     return reading.feeds(PROVIDER, ((entry.code, entry.match) for entry in entries))
 
 
-def _entries(table: Table, earlier: Sequence[Table]) -> list[Entry]:
+def _entries(table: TextTable, earlier: Sequence[TextTable]) -> list[Listing]:
     reading, layout = table.reading, table.reading.layout
     if earlier and earlier[-1].sheet == table.sheet:
         table.title = earlier[-1].title  # a caption above a repeated header ends the table before it
@@ -54,7 +54,7 @@ def _entries(table: Table, earlier: Sequence[Table]) -> list[Entry]:
     in_use = {name: layout.columns.get(name, headings[at]) for name, at in table.columns.items()}
     sheet = table.sheet if values.simplify(table.sheet) == values.simplify(layout.code or "") else ""
     return [
-        Entry(
+        Listing(
             code or sheet,
             _with_extra(match, {headings[at]: row[at] for at in kept}, not isinstance(layout, Source)),
             {headings[at]: row[at].strip() for at in doubted},
@@ -77,7 +77,7 @@ def _with_extra(match: Match, cells: dict[str, str], keep_text: bool) -> Match:
     return match._replace(extra=tuple(extra)) if extra else match
 
 
-def _check_columns(table: Table) -> None:
+def _check_columns(table: TextTable) -> None:
     """Finds dates by their look, whatever their heading, and asks about any other column that is lacking."""
     reading, declared = table.reading, table.reading.layout.columns
     _check_header_fits(table)
@@ -106,7 +106,7 @@ def _check_columns(table: Table) -> None:
         reading.warnings.append(f"{lack} Without them, every row is read as a fixture.")
 
 
-def _check_header_fits(table: Table) -> None:
+def _check_header_fits(table: TextTable) -> None:
     """A table that is pasted from a web page may have cells with no heading, which push the others along."""
     for row in table.too_wide.values() if 2 * len(table.too_wide) > len(table.rows) else ():
         score = next((at for at, cell in enumerate(row) if _LIKE_A_SCORE.fullmatch(cell.strip())), None)
@@ -125,7 +125,7 @@ def _competition(text: str) -> str:
     return "" if values.is_nothing(text) else values.label(text).removesuffix(".0")
 
 
-def _take_captions(table: Table) -> None:
+def _take_captions(table: TextTable) -> None:
     """A row with one cell speaks of the rows below it. It names their round, or is kept as their caption."""
     round_, rounds, captions, taken = "", [], [], {}
     for line, row in table.rows.items():
@@ -148,7 +148,7 @@ def _is_round(caption: str) -> bool:
     return bool(name.title or numbered or (brief and (name.clubs or name.play_off or name.group_phase)))
 
 
-def _fill_dates_down(table: Table) -> None:
+def _fill_dates_down(table: TextTable) -> None:
     place, days = table.columns.get("date"), table.cells("date")
     if place is None or all(days) or not _gives_each_date_once(table):
         return
@@ -158,8 +158,8 @@ def _fill_dates_down(table: Table) -> None:
     table.leave_out(dict.fromkeys(captions, ""))
 
 
-def _gives_each_date_once(table: Table) -> bool:
-    """Whether a date holds for the rows below. Results show it best, as a fixture's date may be unknown."""
+def _gives_each_date_once(table: TextTable) -> bool:
+    """Tells whether a date holds for the rows below. Results show it best: a fixture may lack one."""
     homes, aways, days = map(table.cells, ("home", "away", "date"))
     if any(day and day == below for day, below in pairwise(days)):
         return False
@@ -171,7 +171,7 @@ def _gives_each_date_once(table: Table) -> bool:
     return sum(not matches[line] for line in telling) >= max(2, len(telling) / 3)
 
 
-def _warn_of_stray_dates(table: Table, days: list[date | None]) -> None:
+def _warn_of_stray_dates(table: TextTable, days: list[date | None]) -> None:
     """A mistyped year would otherwise move a match to a season of its own, unseen."""
     known = sorted(set(filter(None, days)))
     gaps = [timedelta.max, *(later - day for day, later in pairwise(known)), timedelta.max]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from pitchcast.domain.match import Odds
-from pitchcast.sources.tables.table import Table
+from pitchcast.sources.tables.table import TextTable
 from pitchcast.sources.values import flag, measure
 
 # Headings are football-data.co.uk's: a bookmaker's code, C for closing, then H, D or A.
@@ -21,7 +21,7 @@ class _Book(NamedTuple):
     average: bool = True
 
 
-def read_odds(table: Table) -> list[Odds | None]:
+def read_odds(table: TextTable) -> list[Odds | None]:
     result_books = [*_own(table, "odds_home", "odds_draw", "odds_away"), *_bookmakers(table, ("h", "d", "a"))]
     total_books = [*_own(table, "odds_over", "odds_under"), *_bookmakers(table, (">25", "<25"))]
 
@@ -57,12 +57,12 @@ def _sound_sets(row: Sequence[str], books: list[_Book]) -> Iterator[tuple[_Book,
             yield book, prices
 
 
-def _own(table: Table, *columns: str) -> list[_Book]:
+def _own(table: TextTable, *columns: str) -> list[_Book]:
     has_all = all(name in table.columns for name in columns)
     return [_Book(tuple(table.columns[name] for name in columns))] if has_all else []
 
 
-def _bookmakers(table: Table, outcomes: tuple[str, ...]) -> list[_Book]:
+def _bookmakers(table: TextTable, outcomes: tuple[str, ...]) -> list[_Book]:
     """Ranks closing prices before earlier ones, and the market's average before a single bookmaker's."""
     ranked = []
     for code in (name.removesuffix(outcomes[0]) for name in table.places if name.endswith(outcomes[0])):

@@ -27,8 +27,8 @@ _BETWEEN_SEASONS, _MOST_OF_A_YEAR = timedelta(days=45), timedelta(days=300)
 Parts = dict[str, list[Match]]  # the matches that have each value of a column
 
 
-class Entry(NamedTuple):
-    """A match, with the code of its competition and the cells of its row that were not understood."""
+class Listing(NamedTuple):
+    """A match is listed with its competition's code, and the cells of its row that are in doubt."""
 
     code: str
     match: Match
@@ -36,7 +36,7 @@ class Entry(NamedTuple):
     in_use: dict[str, str]  # the heading of each column that was read
 
 
-def ask_what_matters(entries: Sequence[Entry], reading: FileReading) -> None:
+def ask_what_matters(entries: Sequence[Listing], reading: FileReading) -> None:
     codes = {simplify(entry.code) for entry in entries}
     for code in sorted(codes & {simplify(reading.layout.code or "?")} - {""} or codes):
         own = sorted((e for e in entries if simplify(e.code) == code), key=lambda e: e.match.day or date.min)
@@ -55,7 +55,7 @@ def ask_what_matters(entries: Sequence[Entry], reading: FileReading) -> None:
             )
 
 
-def _questions(entries: Sequence[Entry], heading: str) -> Iterator[str]:
+def _questions(entries: Sequence[Listing], heading: str) -> Iterator[str]:
     parts: Parts = {}
     for entry in entries:
         parts.setdefault(entry.cells.get(heading, ""), []).append(entry.match)
@@ -94,7 +94,7 @@ def _questions(entries: Sequence[Entry], heading: str) -> Iterator[str]:
 
 
 def _are_seasons(parts: Parts) -> bool:
-    """Whether the clubs all meet equally often under one value, and all start again under the next."""
+    """Tells whether the clubs all meet equally often under one value, and start again under the next."""
     seasons: dict[str, Parts] = {}
     for value, matches in parts.items():
         for match in matches if value else ():
@@ -111,8 +111,8 @@ def _are_seasons(parts: Parts) -> bool:
     return False
 
 
-def _are_competitions(entries: Sequence[Entry], heading: str) -> bool:
-    """Whether the last year's commonest value is a league by itself, to which the other rows do not belong.
+def _are_competitions(entries: Sequence[Listing], heading: str) -> bool:
+    """Tells whether the last year's commonest value is a league to which the other rows do not belong.
 
     A row does not belong if it has another club, or repeats one of the league's pairings.
     """

@@ -6,14 +6,14 @@ from pitchcast.domain.match import Score, Status
 from pitchcast.sources import scores, values
 from pitchcast.sources.remarks import FORFEIT, OFF_THE_PITCH, Remark, Side, read_remark
 from pitchcast.sources.scores import Result
-from pitchcast.sources.tables.table import MEANT, Table
+from pitchcast.sources.tables.table import MEANT, TextTable
 
 _CLUBS = ("home", "away")
 _GOALS = ("home_goals", "away_goals")
 _WITH_KICKS = re.compile(r"\d+ ?\(\d+\)|\(\d+\) ?\d+")
 
 
-def read_results(table: Table) -> list[Result]:
+def read_results(table: TextTable) -> list[Result]:
     if table.columns.keys().isdisjoint(_GOALS):
         results = table.read(scores.from_notation, "score", *_CLUBS)
     else:

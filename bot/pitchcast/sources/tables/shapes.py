@@ -8,7 +8,7 @@ from pitchcast.domain.spelling import fold
 from pitchcast.sources import values
 from pitchcast.sources.reading import MAX_COLUMNS, FileReading, listed, option
 from pitchcast.sources.tables.headings import find_columns
-from pitchcast.sources.tables.table import LINES_ABOVE_HEADER, Rows, Table
+from pitchcast.sources.tables.table import LINES_ABOVE_HEADER, Rows, TextTable
 
 SIDE_COLUMNS = {name: [*map(values.simplify, h)] for name, h in values.vocabulary("side_headings").items()}
 
@@ -18,7 +18,7 @@ _SIDES = values.meanings("sides")
 _FEWEST_CLUBS = 3
 
 
-def from_grid(rows: Rows, reading: FileReading, prefix: str) -> Table | None:
+def from_grid(rows: Rows, reading: FileReading, prefix: str) -> TextTable | None:
     """Reads a grid with a host in each row and a visitor in each column. No club has a score with itself."""
     lines = list(rows)
     for top, left in product(range(min(len(lines), LINES_ABOVE_HEADER)), range(3)):
@@ -52,7 +52,7 @@ def from_grid(rows: Rows, reading: FileReading, prefix: str) -> Table | None:
                     f"{prefix} {listed(map(str, others))}", "this is outside the grid, and is left out"
                 )
             reading.left_out += (f"the column {heading}" for heading in header[len(hosts) :] if heading)
-            return Table(reading, ["home", "away", "score"], _grid_matches(cells, hosts), prefix)
+            return TextTable(reading, ["home", "away", "score"], _grid_matches(cells, hosts), prefix)
     return None
 
 
@@ -70,7 +70,7 @@ def _grid_matches(cells: dict[tuple[float, str, str], str], clubs: list[str]) ->
     return matches
 
 
-def from_sides(rows: Rows, reading: FileReading, prefix: str) -> Table | None:
+def from_sides(rows: Rows, reading: FileReading, prefix: str) -> TextTable | None:
     """Reads a table with a row for each side. A row names the opponent, or else the rows come in pairs."""
     for top in list(rows)[:LINES_ABOVE_HEADER]:
         found = find_columns(rows[top][:MAX_COLUMNS], reading.layout, SIDE_COLUMNS)
@@ -78,7 +78,7 @@ def from_sides(rows: Rows, reading: FileReading, prefix: str) -> Table | None:
             break
     else:
         return None
-    table = Table(reading, rows[top], {line: row for line, row in rows.items() if line > top}, prefix)
+    table = TextTable(reading, rows[top], {line: row for line, row in rows.items() if line > top}, prefix)
     if "opponent" not in found and "team" not in reading.layout.columns:
         way = option(columns={"team": table.headings[found["team"]]})
         raise InputError(
@@ -117,4 +117,4 @@ def from_sides(rows: Rows, reading: FileReading, prefix: str) -> Table | None:
             seen.add(key)
             matches[line] = match + [table.rows[line][place] for place in kept]
     header = ["home team", "away team", "home goals", "away goals", *(table.header[at] for at in kept)]
-    return Table(reading, header, matches, prefix)
+    return TextTable(reading, header, matches, prefix)

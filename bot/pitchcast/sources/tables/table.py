@@ -29,7 +29,7 @@ _MOST_TABLES = 500
 _HOLDS_A_SCORE = re.compile(r"(?<![\d/.-])\d\d? ?[-–] ?\d\d?(?![\d/.-])")
 
 
-class Table:
+class TextTable:
     """The header and every row have one length. `columns` has the place of each column that is in use."""
 
     def __init__(self, reading: FileReading, header: Row, rows: Rows, prefix: str = "line") -> None:
@@ -47,7 +47,7 @@ class Table:
 
     @property
     def headings(self) -> list[str]:
-        """What a user would call each column. One with no heading goes by its number."""
+        """A user calls a column by its heading, or by its number if it has none."""
         named = (re.sub(r"^Unnamed: \d+$", "", heading) for heading in numbered(self.header))
         return [heading or str(number) for number, heading in enumerate(named, 1)]
 
@@ -140,7 +140,7 @@ class Table:
 
 
 def is_header(row: Row, layout: Layout) -> bool:
-    """Whether a row names both clubs, or is plainly a header, so that a message can say what it lacks."""
+    """Tells whether a row names both clubs, or is plainly a header, so a message can say what it lacks."""
     found = find_columns(row[:MAX_COLUMNS], layout).keys()
     return found >= {"home", "away"} or (len(found) >= 3 and not _holds_a_figure(row))
 
@@ -149,7 +149,7 @@ def _holds_a_figure(row: Row) -> bool:
     return any(cell.strip()[:1].isdigit() for cell in row)
 
 
-def split_tables(rows: Rows, reading: FileReading, prefix: str) -> list[Table]:
+def split_tables(rows: Rows, reading: FileReading, prefix: str) -> list[TextTable]:
     """Finds each header and the rows under it. Files that were joined end to end have a header each."""
     parts: list[tuple[Row, Rows]] = []
     above, openers = Rows(), set[str]()
@@ -163,10 +163,10 @@ def split_tables(rows: Rows, reading: FileReading, prefix: str) -> list[Table]:
             openers = {opener, "Div", "Country"}
         else:
             (parts[-1][1] if parts else above)[line] = row
-    tables = [Table(reading, header, body, prefix) for header, body in parts]
+    tables = [TextTable(reading, header, body, prefix) for header, body in parts]
     if tables and by_number and 2 * len(tables[0].too_wide) > len(tables[0].rows):
         # A header that is narrower than its rows cannot say what is where.
-        tables = [Table(reading, [""] * max(map(len, parts[0][1].values())), parts[0][1], prefix)]
+        tables = [TextTable(reading, [""] * max(map(len, parts[0][1].values())), parts[0][1], prefix)]
     for line, row in above.items() if tables else ():
         if _HOLDS_A_SCORE.search(" ".join(row)) or sum(cell.strip().isdigit() for cell in row) > 1:
             tables[0].warn(line, "this line is above the header, and is left out")

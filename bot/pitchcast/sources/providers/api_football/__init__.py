@@ -11,7 +11,7 @@ from pitchcast.domain.stages import QUALIFYING
 from pitchcast.sources.agenda import Agenda, after
 from pitchcast.sources.details import with_details
 from pitchcast.sources.document import Document
-from pitchcast.sources.http.address import Address, Key, Schedule, base_of, code_of, has_code
+from pitchcast.sources.http.address import Address, ApiKey, Schedule, base_of, code_of, has_code
 from pitchcast.sources.http.quota import Meter
 from pitchcast.sources.provider import Companions, Credit, Fetch, Provider
 from pitchcast.sources.providers.api_football.replies import known_code, read
@@ -52,7 +52,7 @@ def addresses(source: Source, agenda: Agenda) -> list[Address]:
 
 
 def _details(address: Address, fixtures: Document, agenda: Agenda, fetch: Fetch) -> Iterator[Document]:
-    """Its prices are all from before kick-off and last a week, so they are fetched with the result."""
+    """Fetches prices, standings and statistics. Prices last a week, so they can wait for the result."""
     if not fixtures.digest or agenda.now > (address.final_after or agenda.now):
         return
     base, _, query = address.url.rpartition("/fixtures?")
@@ -98,7 +98,7 @@ PROVIDER = Provider(
     addresses=addresses,
     read_json=read,
     companions=Companions(_details, _joined),
-    key=Key("API_FOOTBALL_KEY", "x-apisports-key"),
+    key=ApiKey("API_FOOTBALL_KEY", "x-apisports-key"),
     meter=Meter(
         "requests",
         "day",

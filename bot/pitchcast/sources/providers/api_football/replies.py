@@ -130,7 +130,7 @@ def _match(record: Record) -> Match:
 
 
 def _round(name: str, month: int) -> dict[str, Any]:
-    """`Regular Season - 4`, `Group A - 1`, `Promotion Play-offs - Final`, `2nd Round Qualifying`."""
+    """Reads names such as `Regular Season - 4`, `Group A - 1` and `Promotion Play-offs - Final`."""
     stage, _, last = name.rpartition(" - ")
     if last.isdigit():
         return staged(
