@@ -20,6 +20,7 @@ COMMANDS = {
     "status": "Show what has happened and what is next.",
     "doctor": "Check the config, CmdStan, the feeds and the chats.",
     "approve": "Release a held post, or settle one whose fate is unknown.",
+    "note": "Put your own words at the top of the next post.",
     "missing": "Write a CSV of the matches that lack a result.",
     "accept": "Believe a source's reply that is held.",
     "replay": "Recompute a stored Forecast and compare.",

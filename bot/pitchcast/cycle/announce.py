@@ -13,6 +13,7 @@ from pitchcast.domain.weeks import Week, latest_report_day
 from pitchcast.report.facts.races import tells_clubs_apart
 from pitchcast.store import archive, catalogue, forecasts, outbox
 from pitchcast.store.database import transaction
+from pitchcast.store.notes import take_notes
 from pitchcast.store.receipts import Receipts
 from pitchcast.store.shared_posts import shared_text
 
@@ -89,12 +90,16 @@ def stored_weeks(cycle: Context) -> dict[date, Week | None]:
 
 
 def report_weeks(cycle: Context, due: Collection[weeks.DuePart]) -> None:
-    db = cycle.db
+    db, platforms = cycle.db, cycle.settings.platforms
+    is_posted = any(platform.weekly for platform in platforms)
     stored = archive.load_weeks(db, since=min((each.monday for each in due), default=date.max))
     for week, is_news in weeks.changed_weeks(due, stored, cycle.now):
         with transaction(db):
             archive.save_week(db, week)
-            if is_news and any(platform.weekly for platform in cycle.settings.platforms):
+            if is_news and week.revision == 1 and cycle.now.date() - week.monday <= timedelta(days=1):
+                # A note for whichever post comes next is not spent on a report that no chat gets.
+                take_notes(db, week.post_key, "", "week", *[""] * (is_posted or not platforms))
+            if is_news and is_posted:
                 from pitchcast.publish.channel import queue_week
 
                 queue_week(db, week, cycle.settings, cycle.now)

@@ -16,6 +16,7 @@ from pitchcast.report.facts.stories import RoundStory
 from pitchcast.report.pictures.posts import closing_picture, opening_picture, review_picture, round_picture
 from pitchcast.store import archive, forecasts, outbox
 from pitchcast.store.database import Database
+from pitchcast.store.notes import take_notes
 from pitchcast.store.shared_posts import shared_text
 from pitchcast.store.stories import load_history, load_round_story, load_season_story, load_week_story
 
@@ -24,6 +25,7 @@ _WEEK_KEEPS = timedelta(days=2)
 
 
 def queue_preview(db: Database, round_: Round, settings: Settings, now: datetime) -> None:
+    _take_notes(db, round_, "preview", is_in_time=now < round_.starts)
     story = load_round_story(db, round_, settings)
     earlier = list(load_history(db, round_.model_copy(update={"preview_forecast": 0})).values())
     news = newly_settled(story.forecast, earlier[-1]) if earlier else []
@@ -41,11 +43,13 @@ def queue_preview(db: Database, round_: Round, settings: Settings, now: datetime
 
 
 def queue_review(db: Database, round_: Round, settings: Settings, now: datetime) -> None:
+    expires_at = datetime.combine(round_.ended_on + timedelta(days=1), time.min, UTC) + _REVIEW_KEEPS
+    _take_notes(db, round_, "review", is_in_time=now < expires_at)
     story = load_round_story(db, round_, settings)
     post = Post(
         *(round_.post_key("review"), "review", _title("Review", story), round_.competition),
         due_at=max((m.starts for m in round_.matches if m.starts and m.decided), default=round_.starts),
-        expires_at=datetime.combine(round_.ended_on + timedelta(days=1), time.min, UTC) + _REVIEW_KEEPS,
+        expires_at=expires_at,
         write=partial(posts.review, story, settings),
         draw=lambda: review_picture(story, [*load_history(db, round_).values()], settings),
     )
@@ -103,6 +107,13 @@ def queue_week(db: Database, week: Week, settings: Settings, now: datetime) -> N
                 write = partial(posts.week, story, settings)
                 post = Post(key, "week", title, competition, due_at, due_at + _WEEK_KEEPS, write)
                 queue_on(platform, db, post, settings, now)
+
+
+def _take_notes(db: Database, round_: Round, kind: str, is_in_time: bool) -> None:
+    """Only a post that is new, and that readers will see, takes the operator's waiting notes."""
+    key = round_.post_key(kind)
+    if is_in_time and not (outbox.copies_of(db, key) or shared_text(db, key)):
+        take_notes(db, key, round_.competition, kind, "")
 
 
 def _title(kind: str, story: RoundStory) -> str:

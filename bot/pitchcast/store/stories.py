@@ -21,6 +21,7 @@ from pitchcast.store import archive, forecasts
 from pitchcast.store.calls import load_calls
 from pitchcast.store.competition import StoredCompetition
 from pitchcast.store.database import Database
+from pitchcast.store.notes import notes_of
 
 
 def load_review(db: Database, after: int, before: int | None, calls: Sequence[Call] = ()) -> Review:
@@ -42,7 +43,8 @@ def load_round_story(db: Database, round_: Round, settings: Settings) -> RoundSt
         ]
         review = load_review(db, round_.review_forecast, entry.id, calls)
     before = StoredForecast(forecasts.load_forecast(db, entry.id), entry.made_at, entry.sealed)
-    return round_story(round_, before, review, settings)
+    notes = {kind: notes_of(db, round_.post_key(kind)) for kind in ("review", "preview")}
+    return replace(round_story(round_, before, review, settings), notes=notes)
 
 
 def load_latest_review(stored: StoredCompetition, settings: Settings) -> Review | None:
@@ -58,7 +60,11 @@ def load_latest_review(stored: StoredCompetition, settings: Settings) -> Review 
 
 
 def load_week_story(db: Database, week: Week, settings: Settings) -> WeekStory:
-    return WeekStory(week, tuple(_competition_week(db, part, week, settings) for part in week.parts))
+    return WeekStory(
+        week,
+        tuple(_competition_week(db, part, week, settings) for part in week.parts),
+        notes_of(db, week.post_key),
+    )
 
 
 def load_history(db: Database, round_: Round) -> dict[int, Moment]:

@@ -78,6 +78,7 @@ def round_document(story: RoundStory, words: Wording) -> Document:
         sections,
         links,
         focus=[story.focus],
+        notes=[text for texts in story.notes.values() for text in texts],
         national=story.national,
     )
 
@@ -143,6 +144,7 @@ def week_document(story: WeekStory, words: Wording) -> Document:
             addresses.year_archive(monday.year): _("The year's other weeks"),
         },
         focus=[part.focus for part in story.parts],
+        notes=story.notes,
         national=story.national,
     )
 

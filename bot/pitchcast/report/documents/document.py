@@ -57,6 +57,7 @@ class Document(NamedTuple):
     providers: Sequence[str] = ()  # to credit
     focus: Collection[str | None] = ()  # the operator's club, under each name that it has here
     neighbours: Mapping[str, str] = {}  # the reports before and after it, like `links`
+    notes: Sequence[str] = ()  # the operator's own words
     national: bool = False  # it is about nations only
     home: str | None = None  # the address of its competition
 

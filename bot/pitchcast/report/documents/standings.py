@@ -30,7 +30,7 @@ def outlook(
     if forecast.cup and (not forecast.season or table_is_final(forecast)):
         lacks = lacks_sentence(forecast, words)
         league = _league(forecast, words, since) or ([Paragraph(lacks)] if lacks else [])
-        return _cup(forecast, words, since) + league
+        return _cup(forecast, words, since) + (league if with_table or lacks else [])
     reason = [] if forecast.season else [Paragraph(no_outlook_sentence(forecast, words))]
     return [*reason, *_league(forecast, words, since)]
 

@@ -111,7 +111,10 @@ def round_deciders(forecast: Forecast, lines: Sequence[MatchLine], focus: str | 
         # Points alone are told of a club that is on course, and so is more likely than not to get there.
         if (ways and (large or doubt >= _IN_DOUBT)) or (enough and above > 0.5 and (large or club == focus)):
             rank = (club != focus, not large, verdict.kind != "safe", -doubt)
-            worth.append((rank, decider.model_copy(update={"ways": ways, "enough": enough})))
+            margins = decider.margins if large and sum(map(len, decider.margins)) <= _MOST_NEEDS else ()
+            worth.append(
+                (rank, decider.model_copy(update={"ways": ways, "enough": enough, "margins": margins}))
+            )
     one_each: dict[str, Decider] = {}
     for _, decider in sorted(worth, key=lambda each: each[0]):
         one_each.setdefault(decider.team, decider)

@@ -1,7 +1,7 @@
 """The facts that a round's posts share with its report."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
@@ -46,6 +46,7 @@ class RoundStory:
     focus: str | None  # the operator's club, as this competition names it
     races: tuple[Race, ...]  # before the round
     review: Review | None
+    notes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the operator's, by kind of post
 
     @property
     def national(self) -> bool:

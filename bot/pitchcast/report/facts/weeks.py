@@ -81,6 +81,7 @@ class CompetitionWeek(Review):
 class WeekStory:
     week: Week
     parts: tuple[CompetitionWeek, ...]  # a competition at rest has no results and nothing ahead
+    notes: Sequence[str] = ()  # the operator's
 
     @property
     def national(self) -> bool:

@@ -105,7 +105,7 @@ def sentence(news: News, forecast: Forecast, words: Wording) -> str:
         "next": _count(int(news.size) + 1, words),
         "lead": _lead(news, words),
     }
-    if line:
+    if line and line.scoreline:
         values |= {"result": _result(line, club, words), "tie": _tie_score(line, words)}
         if line.upset and line.chances and line.match.score:  # rounded as it was beside the other two
             given = words.percents(line.chances)[line.match.score.outcome]

@@ -4,6 +4,7 @@ from pitchcast.config.secrets import redact
 from pitchcast.domain.post import State
 from pitchcast.publish.approval import decide_in_words, open_posts
 from pitchcast.publish.messages import split_text
+from pitchcast.publish.notes import note_in_words
 from pitchcast.publish.telegram.adapter import Telegram
 from pitchcast.publish.telegram.bot.commands import Answer, Button, Question
 from pitchcast.publish.telegram.bot.context import BotContext
@@ -32,6 +33,8 @@ def answer_admin(context: BotContext, question: Question) -> Answer:
     if question.command == "status":
         return Answer(_plain(context.status()))
     with open_database(context.database) as db:
+        if question.command == "note":
+            return Answer(_plain(note_in_words(db, context.settings, context.clock(), question.argument)))
         if question.command == "result":
             text, undo = answer_result(db, context.directories.open(db), question.argument, context.clock())
             return Answer(_plain(text), undo)

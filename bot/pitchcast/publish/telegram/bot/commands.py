@@ -31,6 +31,7 @@ HELP = {"help": N_("what I can do")}
 ADMIN = {
     "status": "how the service is doing",
     "approve": "posts that have not gone out",
+    "note": "your own words, at the top of the next post",
     "result": "type a score that the feeds lack",
 }
 

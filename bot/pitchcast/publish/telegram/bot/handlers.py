@@ -58,7 +58,10 @@ class Handlers:
         ]
 
     async def _command(self, command: str, update: Update, context: Context) -> None:
-        await self._ask(command, " ".join(context.args or ()), update, context)
+        _, *rest = ((update.message and update.message.text) or "/").split(
+            maxsplit=1
+        )  # a note keeps its lines
+        await self._ask(command, "".join(rest), update, context)
 
     async def _text(self, update: Update, context: Context) -> None:
         text = (update.message and update.message.text) or ""
