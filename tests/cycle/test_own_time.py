@@ -52,7 +52,7 @@ def moves_on_page(operator, club):
     ):
         if "→" in row:
             name, *_, day, own, others, strengths, before, after = filter(
-                str.strip, re.split(r"<[^>]+>| → ", row)
+                str.strip, re.split(r"<[^>]+>| ?→ ", row)
             )
             causes = [float(cause.replace("−", "-")) for cause in (own, others, strengths)]
             races.setdefault(name.strip(), []).append((day, causes, before, after))

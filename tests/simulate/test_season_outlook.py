@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pitchcast.domain.inputs import Baseline
 from pitchcast.domain.rules import Deduction
 from pitchcast.models.posterior import Drift
 from pitchcast.simulate.endings import simulate
@@ -143,6 +144,18 @@ def test_no_way_of_finishing_breaks_a_proof(rounds, seed):
     wild = made_up_posterior(plan.league.clubs, draws=500, doubt=1)
     places, proved = simulate(plan, wild, 4000, np.random.default_rng(seed)).places, plan.league.prover({})
     assert all(set(seen.tolist()) <= set(proved.places(club)) for club, seen in enumerate(places))
+
+
+def test_a_chance_that_results_settle_owes_nothing_to_the_strengths():
+    inputs = inputs_of(written("A B 1-0, A C 1-0, B C 1-0"), meetings=1)
+    hopes = {club: {"title": chance} for club, chance in zip("ABC", (0.2, 0.1, 0.7), strict=True)}
+    baseline = Baseline(since=OPENING_DAY, decided=(inputs.matches[0].key,), zones=hopes)
+
+    rows = outlook_of(inputs.model_copy(update={"baseline": baseline})).season
+
+    moves = {row.team: row.movement["title"] for row in rows}
+    assert [move.strengths for move in moves.values()] == [0, 0, 0]
+    assert (moves["A"].own_results, moves["C"].own_results) == pytest.approx((0.8, -0.7))
 
 
 def test_a_finished_season_is_exact_and_a_play_off_is_even():

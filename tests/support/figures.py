@@ -151,15 +151,16 @@ class Crawl:
                 yield Figure("rank", own_text(card.dd)[:-2], int(ranked["rank"]))
             elif label in COLUMN_OF and row:
                 yield Figure("card", own_text(card.dd), percent(row, zone_column(label, row)))
-        latest = {}
-        for table in club_page.select("table.moves"):
-            for heading, cells in body_rows(table):
-                latest.setdefault(heading, list(cells.values())[1:4])
-        for heading, cells in latest.items():
-            zone = zone_column(heading, self.table[club]).removeprefix("p_").replace("champion", "win")
+        for line in club_page.select("table.moves tbody tr"):
+            zone = (
+                zone_column(own_text(line.th), self.table[club]).removeprefix("p_").replace("champion", "win")
+            )
             for row in self.movement[club, zone]:
-                for cell, cause in zip(cells, ("own_results", "other_results", "strengths"), strict=True):
-                    yield Figure("cause", cell.text, percent(row, cause))
+                for cell, cause in zip(
+                    line.select("td"), ("own_results", "other_results", "strengths"), strict=False
+                ):
+                    if line.time["datetime"] == row["since"]:
+                        yield Figure("cause", cell.text, percent(row, cause))
 
     def _match(self, match_page):
         if not (bar := match_page.select_one(".bar.large")):

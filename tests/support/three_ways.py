@@ -6,7 +6,8 @@ from itertools import pairwise
 import pytest
 
 from pitchcast.domain.rounds import cluster_rounds
-from pitchcast.report.facts.moves import chain_of_moves
+from pitchcast.report.facts.moves import latest_moves
+from pitchcast.report.text.percentages import points_between
 from pitchcast.store import forecasts
 from pitchcast.store.competition import load_competition
 from tests.support.operator import Operator
@@ -41,9 +42,12 @@ def play(folder, matches, schedule):
         reviews = [(round_, forecasts.load_forecast(db, round_.review_forecast)) for round_ in stored.rounds]
         for row in stored.forecast.season:
             for zone in stored.forecast.zones:
-                moves = chain_of_moves(stored.history, row.team, zone)
-                assert all(first.chance == second.movement.before for first, second in pairwise(moves))
-                assert not moves or moves[-1].chance == row.zones[zone.key]
+                moves = latest_moves(stored.history, row.team, [zone])[::-1]
+                assert all(
+                    first.chance == second.movement.before or first.until < second.since - timedelta(1)
+                    for first, second in pairwise(moves)
+                )
+                assert not moves or not points_between(moves[-1].chance, row.zones[zone.key])
     for (_, earlier), (round_, later) in pairwise(reviews):
         chances = {row.team: row.zones for row in earlier.season}
         for row in later.season:

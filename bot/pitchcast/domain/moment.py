@@ -51,6 +51,7 @@ class Moment(Frozen):
     last_result: date | None
     clubs: dict[str, ClubMoment]
     reconstructed: bool = False
+    moved_since: date | None = None
 
     def under(self, names: Mapping[str, str]) -> "Moment":
         """With its clubs under other names. One that has none is left out."""
@@ -70,5 +71,6 @@ class Moment(Frozen):
             as_of=forecast.as_of,
             last_result=forecast.last_result,
             clubs=clubs,
+            moved_since=forecast.moved_since,
             reconstructed=forecast.reconstructed,
         )

@@ -34,7 +34,7 @@ class Proofs:
         return float(ways.pop()) if len(ways) == 1 else None
 
     def chance(self, club: int, aim: Aim, simulated: float) -> float:
-        proved = self.proved(club, aim)
+        proved = self.proved(club, aim) if simulated in (0, 1) else None
         return unproved(simulated) if proved is None else proved
 
     def span(self, club: int, knockout: int) -> Span:

@@ -97,12 +97,24 @@ def movements(
         for column, key in enumerate(then.followed):
             before = baseline.zones.get(name, {}).get(key)
             if before is not None and key in plan.aims:
-                mine, theirs = (round(float(effect[club, column]), 9) for effect in (own, others))
-                rest = round(endings.chance(club, plan.aims[key]) - before - mine - theirs, 9)
-                moved[club][key] = Movement(
-                    before=before, own_results=mine, other_results=theirs, strengths=rest
-                )
+                chance = endings.chance(club, plan.aims[key])
+                moved[club][key] = _movement(before, chance, own[club, column], others[club, column])
     return moved
+
+
+def _movement(before: float, after: float, own: float, others: float) -> Movement:
+    """Books what the results leave unexplained to the strengths, unless the results have settled the matter.
+
+    No strengths could change a settled chance, so the results that pushed it there share the remainder.
+    """
+    if after in (0, 1):
+        pushes = [max(cause * (after - 0.5), 0) for cause in (own, others)]
+        own += (after - before - own - others) * pushes[0] / (sum(pushes) or 1)
+        others = after - before - own
+    own, others, strengths = (
+        round(float(cause), 9) for cause in (own, others, after - before - own - others)
+    )
+    return Movement(before=before, own_results=own, other_results=others, strengths=strengths)
 
 
 def _listed(plan: Plan) -> set[str]:

@@ -1,6 +1,6 @@
 """What each coming match would do to the chances, and the points that each zone is likely to take."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -8,7 +8,6 @@ import numpy as np
 from pitchcast.domain.outlook import PointsNeeded, Stakes, Swing
 from pitchcast.domain.rounds import cluster_rounds
 from pitchcast.models.posterior import Floats
-from pitchcast.simulate.certainty import unproved
 from pitchcast.simulate.endings import Endings
 from pitchcast.simulate.goals import Goals, outcomes
 from pitchcast.simulate.proofs import Proofs
@@ -37,7 +36,6 @@ def _coming_outcomes(league: League, endings: Endings) -> tuple[list[int], Goals
 def match_stakes(league: League, endings: Endings) -> dict[str, Stakes]:
     """By match key, for the next two rounds."""
     plan, (rows, results) = endings.plan, _coming_outcomes(league, endings)
-    proofs = cache(lambda match, outcome: Proofs(plan, {league.remaining[match].key: outcome}))
     races = [
         (club, key)
         for key, aim in plan.followed.items()
@@ -60,14 +58,11 @@ def match_stakes(league: League, endings: Endings) -> dict[str, Stakes]:
         spread = np.ptp(given, axis=0) * real
         by_spread: list[int] = np.argsort(-spread).tolist()
         largest = [race for race in by_spread if spread[race] >= _SMALLEST_SWING]
+        after = [Proofs(plan, {league.remaining[row].key: outcome}) for outcome in range(3)]
+        of_zones = [race for race in largest if races[race][1] in plan.zones]
         zones, others = (
-            tuple(
-                _swing(endings, proofs, row, *races[race], given[:, race].tolist())
-                for race in [race for race in largest if (races[race][1] in plan.zones) == is_zone][
-                    :_MOST_SWINGS
-                ]
-            )
-            for is_zone in (True, False)
+            tuple(_swing(after, *races[race], given[:, race].tolist()) for race in some[:_MOST_SWINGS])
+            for some in (of_zones, [race for race in largest if race not in of_zones])
         )
         importance = float((shift * seasons * real).sum() / result.size)
         stakes[league.remaining[row].key] = Stakes(
@@ -76,22 +71,13 @@ def match_stakes(league: League, endings: Endings) -> dict[str, Stakes]:
     return stakes
 
 
-def _swing(
-    endings: Endings,
-    proofs: Callable[[int, int], Proofs],
-    match: int,
-    club: int,
-    key: str,
-    simulated: list[float],
-) -> Swing:
-    def after(outcome: int) -> float:
-        if 0 < simulated[outcome] < 1:
-            return unproved(simulated[outcome])
-        return proofs(match, outcome).chance(club, endings.plan.aims[key], simulated[outcome])
-
-    return Swing(
-        team=endings.plan.roster.clubs[club], zone=key, if_home=after(0), if_draw=after(1), if_away=after(2)
+def _swing(after: Sequence[Proofs], club: int, key: str, simulated: list[float]) -> Swing:
+    """Takes the proofs and the simulated chances after a home win, a draw and an away win."""
+    plan = after[0].plan
+    home, draw, away = (
+        each.chance(club, plan.aims[key], p) for each, p in zip(after, simulated, strict=True)
     )
+    return Swing(team=plan.roster.clubs[club], zone=key, if_home=home, if_draw=draw, if_away=away)
 
 
 def points_needed(league: League, endings: Endings) -> tuple[PointsNeeded, ...]:

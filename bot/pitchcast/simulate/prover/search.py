@@ -47,6 +47,8 @@ class Search:
 
     def always(self, holds: bool, state: Possibilities) -> bool:
         """Whether every combination of outcomes makes the claim certain (or, if not `holds`, none does)."""
+        if not self._patience:
+            return holds and self._are_too_few(self._threats(state, self.fixtures))
         for step, (_, verdict) in enumerate(self._walk(state, self.fixtures, not holds), 1):
             if verdict is (not holds) or (verdict is None and step > self._patience):
                 return False
@@ -110,7 +112,7 @@ class Search:
                 yield state, self._holds_by_any_score(state, threats.level)
             else:
                 yield state, None
-                nearest = sorted(threats.possible, key=state.most.__getitem__, reverse=self.above)
+                nearest = sorted(sorted(threats.possible), key=state.most.__getitem__, reverse=self.above)
                 stack += self._branches(state, match, not hope, nearest[self.too_many - 1 :])
 
     def _threats(self, state: Possibilities, chosen: frozenset[int]) -> Threats:

@@ -17,6 +17,7 @@ class Search {
   }
 
   always(holds, state) {
+    if (!this.patience) return holds && this.areTooFew(this.threats(state, this.fixtures));
     let step = 0;
     for (const [, verdict] of this.walk(state, this.fixtures, !holds)) {
       if ((++step > this.patience && verdict === null) || verdict === !holds) return false;
