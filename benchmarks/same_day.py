@@ -72,7 +72,11 @@ def main(preset="premier-league", quick=False):
         storm = next((m for m in served if m.pairing == ("Everton", "Liverpool")), None)
         if storm:
             server.called_off[storm.pairing] = storm.kickoff.replace(2024, 12, 7, 12, 30)
-        sources = "[{type: openfootball, base_url: URL}, {type: the-odds-api, base_url: URL}]"
+        sources = "[{type: openfootball, base_url: URL}, {type: the-odds-api, base_url: URL}, "
+        sources += "{type: file, path: opening.csv}]"
+        (folder / "opening.csv").write_text(
+            f"date,home,away,score\n{truth[0].day},{truth[0].home},{truth[0].away},\n"
+        )
         service = SameDay(folder, server, telegram, f"{{preset: {preset}, sources: {sources}}}", zone)
         errors = service.run(truth[0].kickoff - timedelta(days=10), truth[-1].kickoff + timedelta(days=5))
         completed = {one.key: server.completed_at(other) for one, other in zip(truth, served, strict=True)}

@@ -23,7 +23,7 @@ HISTORY, SEASON = BOTH[:30], [match._replace(odds=Odds(2.371, 3.417, 3.093)) for
 LEAGUE = """name: League
     season_starts: 1
     model: classic
-    rules: {clubs: 6}
+    rules: {clubs: 6, meetings: 2}
     sources:
       - {type: openfootball, code: xx.1, base_url: URL}
       - {type: the-odds-api, code: soccer_a, base_url: URL}
@@ -59,6 +59,7 @@ def latest(service):
 
 
 def test_the_review_follows_the_last_result_and_downtime_is_told(service):
+    service.supply([SEASON[0].as_fixture()], LEAGUE)
     server = service.server
     server.delays[SEASON[2].pairing] = timedelta(minutes=151)
     assert service.run(at("2025-02-28T12:00"), at("2025-03-03")) == []
@@ -89,9 +90,7 @@ def test_a_start_in_mid_season_gives_no_table_until_the_results_so_far_are_suppl
     assert len(service.telegram.texts(CHANNEL)) == 1 and "{type: file, path: FILE}" in service.alerts()[0]
 
     so_far = [match for match in visible_at(SEASON, at("2025-04-04")) if match.decided]
-    rows = (f"{m.day},{m.home},{m.away},{m.score.home}-{m.score.away}\n" for m in so_far)
-    (service.folder / "so-far.csv").write_text("date,home,away,score\n" + "".join(rows))
-    service.configure(LEAGUE + "      - {type: file, path: so-far.csv}\n")
+    service.supply(so_far, LEAGUE)
     service.run(at("2025-04-04T13:00"))
     assert [row.played for row in latest(service).season] == [5] * 6
     assert service.alerts()[-1].startswith("Cleared")

@@ -37,6 +37,12 @@ class SameDay:
         self.config = load_config(folder / "config.yaml")
         self.key = self.config.competitions[0].key
 
+    def supply(self, matches, competition):
+        """Gives the competition an own file with these matches, as its alerts advise."""
+        rows = (f"{m.day},{m.home},{m.away},{'-'.join(map(str, m.score or ()))}\n" for m in matches)
+        (self.folder / "own.csv").write_text("date,home,away,score\n" + "".join(rows))
+        self.configure(competition + "      - {type: file, path: own.csv}\n")
+
     def run(self, now, end=None):
         """Until `end`, or one cycle. Returns what failed."""
         errors = []

@@ -94,7 +94,7 @@ def _claims_since(
         for news, forecast in told
         for each in news
         for team in forecast.teams
-        if each.kind in SETTLED and team.name in each.clubs
+        if each.kind in (*SETTLED, "finished") and team.name in each.clubs
     )
     earlier = (posted or {}).get(CLAIMS, [])
     versions = earlier if earlier[-1:] == [" ".join(claims)] else [*earlier, " ".join(claims)]

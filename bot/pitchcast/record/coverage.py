@@ -42,9 +42,11 @@ def coverage_of(results: Results, feeds: Sequence[Feed], retired: Collection[str
 
 def remembered(earlier: Results, results: Results, now: datetime) -> Coverage:
     """Returns the coverage of a new record, with what only the earlier records could show."""
-    old, by_key = earlier.coverage, {match.key: match for match in results.matches}
+    old, keys = earlier.coverage, {match.key for match in results.matches}
     seasons = sorted({match.season for match in results.matches})[-2:]
-    counted = (match for match in earlier.matches if match.decided and (match.ends or now) <= now)
+    gone = (
+        m.as_fixture() for m in earlier.matches if m.decided and (m.ends or now) <= now and m.key not in keys
+    )
     return results.coverage._replace(
         # Until this record has been remembered once, its rolling lists are all that tells of the past.
         watched=old.watched if old.listed_meetings else joined(old.watched + results.coverage.watched),
@@ -56,11 +58,7 @@ def remembered(earlier: Results, results: Results, now: datetime) -> Coverage:
             )
             for season in seasons
         },
-        taken_back=tuple(
-            match.as_fixture()
-            for match in (*old.taken_back, *counted)
-            if match.season in seasons and match.key not in by_key
-        ),
+        taken_back=tuple(m for m in dict.fromkeys((*old.taken_back, *gone)) if m.season in seasons),
     )
 
 

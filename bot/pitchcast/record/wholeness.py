@@ -14,14 +14,13 @@ from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, clubs_of
 from pitchcast.domain.results import Results
 from pitchcast.domain.stages import Stages, divide, linked_clubs
-from pitchcast.domain.wholeness import Coverage, MissingMatch, Wholeness
+from pitchcast.domain.wholeness import Coverage, MissingMatch, TimeSpan, Wholeness
 from pitchcast.record.coverage import FROM_THE_START, joined, listed_meetings
 
 RESULTS_OVERDUE = timedelta(days=5)  # the slowest feed that we rely on updates twice a week
 LONGEST_BREAK = timedelta(days=180)
 _PLAY_OFFS_OVERDUE = timedelta(days=28)
 _REST = timedelta(days=2)  # that clubs have between two rounds, at the least
-_YEAR = timedelta(days=365.25)
 
 
 def with_wholeness(inputs: Inputs, results: Results, now: datetime) -> Inputs:
@@ -38,24 +37,27 @@ def with_wholeness(inputs: Inputs, results: Results, now: datetime) -> Inputs:
     assumed = stages.table and not (stages.table.meetings or stages.table.matches or meetings or is_past)
     if stages.table and meetings and not (stages.table.meetings or stages.table.matches):
         stages = stages._replace(table=stages.table.model_copy(update={"meetings": meetings}))
-    lacking = _lacking(stages.table, stages.opening, inputs) if stages.table else Counter[str]()
 
     uncovered: list[tuple[date, date]] = []
     if stages.table and inputs.season in coverage.partial:
-        # A fixture list that lacks less than a round says by itself what has been played.
-        is_listed = stages.opening and lacking.total() < len(clubs_of(stages.opening)) - 1
+        # A stage whose matches are all listed says by itself what has been played.
+        lacking = _lacking(stages.table, stages.opening, inputs).total()
+        is_listed = not assumed and lacking < len(clubs_of(stages.opening)) - 1
         if not (is_listed or _start_is_known(inputs, coverage, now)):
             return inputs.model_copy(update={"late_start": True, "wholeness": Wholeness(record="unknown")})
-        since = stages.opening[-1] if is_listed else matches[0]
-        if not is_listed or stages.split:
-            uncovered = list(_uncovered(inputs.season, coverage, since.starts or now, now - silence))
+        split_is_open = stages.split and (
+            not stages.after_split or _lacking(stages.split, stages.after_split, inputs)
+        )
+        if lacking or assumed or split_is_open:
+            since = matches[0] if lacking or not is_listed else stages.opening[-1]
+            uncovered = list(_uncovered(inputs.season, coverage, since.starts or now, now))
 
-    missing = [*_overdue(inputs, now), *_taken_back(inputs, stages, coverage)]
+    missing = [*_overdue(inputs, now), *_taken_back(inputs, stages.table, coverage)]
     short = set[str]()
     for stage, listed in _complete_lists(inputs, stages, bool(meetings), silence):
         short_here = _lacking(stage, listed, inputs)
         if 0 < short_here.total() < len(clubs_of(listed)) - 1:
-            known = [match for match in missing if match not in listed and match not in matches]
+            known = [match for match in missing if match not in matches]
             if stage.matches:
                 short |= short_here.keys() - clubs_of(known)
             else:
@@ -88,15 +90,16 @@ def _overdue(inputs: Inputs, now: datetime) -> Iterator[Match]:
             yield match
 
 
-def _taken_back(inputs: Inputs, stages: Stages, coverage: Coverage) -> Iterator[Match]:
+def _taken_back(inputs: Inputs, table: Stage | None, coverage: Coverage) -> Iterator[Match]:
     """Yields the results that a source has dropped, unless they were mistakes that have been put right."""
-    matches = inputs.season_matches
-    meetings = 1 if not stages.table or stages.table.matches else stages.table.meetings or 2
+    matches, clubs = inputs.season_matches, set(inputs.season_clubs)
+    pairs = len(clubs) * (len(clubs) - 1) // 2 or 1
+    meetings = 1 if not table or table.matches else table.meetings or max(2, len(matches) // pairs + 1)
     for old in (match for match in coverage.taken_back if match.season == inputs.season):
-        clubs = set(old.pairing)
-        replaced = any(m.day == old.day and not clubs.isdisjoint(m.pairing) for m in matches if m.when)
-        met = sum(clubs == set(match.pairing) for match in matches)
-        if clubs <= clubs_of(matches) - inputs.forfeits.keys() and met < meetings and not replaced:
+        has_left = len(matches) > len(clubs) and not (clubs - inputs.forfeits.keys()) >= set(old.pairing)
+        is_replaced = any(m.day == old.day and {*m.pairing} & {*old.pairing} for m in matches if m.when)
+        met = [match.pairing for match in matches if {*match.pairing} == {*old.pairing}]
+        if len(met) < meetings and 2 * met.count(old.pairing) < meetings and not (has_left or is_replaced):
             yield old
 
 
@@ -140,32 +143,26 @@ def _unlisted(stage: Stage, listed: Sequence[Match], short: Counter[str]) -> Ite
 def _start_is_known(inputs: Inputs, coverage: Coverage, now: datetime) -> bool:
     """Tells whether the first known match of a season that rests on a rolling list is its opening match.
 
-    It is if the operator's file has it, or the rounds are numbered from 1. So it is if the list was being
-    watched before that match, and earlier in the year than any season on record has opened.
+    It is if the operator's file has it, if its round is numbered 1, or if the list has been watched since
+    the season before. The time of year proves nothing, since seasons move and have breaks.
     """
     matches = inputs.season_matches
     if any(span.first == FROM_THE_START for span in coverage.partial[inputs.season]):
         return True
-    if not (first := matches[0].starts):
-        return False
     if 2 * sum(match.round_number == 1 for match in matches) >= len(inputs.season_clubs) - 1:
         return True
-    openings = {m.season[:4]: m.starts for m in reversed(inputs.matches) if m.starts and m.when}
-    year = inputs.season[:4]
-    earlier = [at + (int(year) - int(then)) * _YEAR for then, at in openings.items() if then < year]
-    watch = max((span for span in coverage.watched if span.first <= min(first, now)), default=None)
-    if not (watch and earlier):
-        return False
-    return watch.first + _REST <= min(first, *earlier) and (now < first or first <= watch.last)
+    last = max((m.starts for m in inputs.matches if m.starts and m.season < inputs.season), default=None)
+    first = min(matches[0].starts or now, now - _REST)
+    return last is not None and any(span.first <= last and first <= span.last for span in coverage.watched)
 
 
 def _uncovered(
-    season: str, coverage: Coverage, since: datetime, until: datetime
+    season: str, coverage: Coverage, since: datetime, now: datetime
 ) -> Iterator[tuple[date, date]]:
-    """Yields the first and last days of each stretch between these times that no source has listed."""
+    """Yields the first and last days of each stretch since that time that no source has listed."""
     filed = coverage.partial[season]
-    for before, after in pairwise(joined((*filed, *coverage.watched))):
+    for before, after in pairwise(joined((*filed, *coverage.watched, TimeSpan(now, now)))):
         # An operator who gives the results so far has left no round out if there is no room for one.
         room = _REST if any(span.last == before.last for span in filed) else timedelta(0)
-        if since < after.first and before.last < until and before.last + room < after.first:
+        if since < after.first and before.last < now and before.last + room < after.first:
             yield before.last.date(), (after.first - timedelta(seconds=1)).date()
