@@ -8,6 +8,7 @@ from pitchcast.config.presets.catalog import load_preset
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import Odds
 from pitchcast.domain.source import Source
+from pitchcast.forecasting.inputs import inputs_at
 from pitchcast.store.results import load_revisions
 from tests.support.feed_files import icalendar, main_fixtures_csv, main_league_csv, openfootball_json, own_csv
 from tests.support.feed_server import FeedServer
@@ -152,15 +153,14 @@ def test_a_score_typed_on_a_coming_match_and_blanked_is_no_result(service):
     assert receive(scored(moved(match, 1), 1, 0), 200).score == (1, 0)
 
 
-def test_a_deleted_result_is_taken_back_kept_as_a_revision_and_told_of_for_a_while(service):
+def test_a_deleted_result_is_taken_back_kept_as_a_revision_and_known_to_be_missing(service):
     service.receive(results=own_csv(SEASON))
     ingested = service.receive(results=own_csv(SEASON[:10] + SEASON[11:]))
-    (notice,) = ingested.notices
+    (missing,) = inputs_at(ingested.results, NOW).wholeness.missing
     assert counts(ingested) == (55, 55)
-    assert f"{SEASON[10].home} v {SEASON[10].away}" in notice and "taken back" in notice
+    assert (missing.home, missing.away, missing.day) == (*SEASON[10].pairing, SEASON[10].day)
     assert revisions(service) == [("match", "2024-10-20 15:00 UTC, {}-{}".format(*SEASON[10].score), "")]
-    assert service.receive(NOW + timedelta(days=4)).notices == ()
-    assert service.receive(results=own_csv(SEASON)).notices == ()
+    assert inputs_at(service.receive(results=own_csv(SEASON)).results, NOW).wholeness.record == "whole"
 
 
 def test_losing_the_last_rows_is_a_cut_until_the_operator_says_otherwise(service):

@@ -54,8 +54,9 @@ class Ingested:
 def ingest(
     db: Database, competition: Competition, fetcher: Fetcher, now: datetime, configured: Collection[str] = ()
 ) -> Ingested:
-    """A failing source is reported in the result. Doubt about clubs or seasons raises, and the record stays.
+    """Fetches a competition's sources and merges what is new into its record.
 
+    A failing source is reported in the result. Doubt about clubs or seasons raises, and the record stays.
     `configured` has the keys of all competitions, whose clubs share their ids.
     """
     key = competition.key
@@ -71,8 +72,10 @@ def ingest(
         for source in competition.sources
         for document in collect(source, agenda, fetcher, unsettled)
     }
-    _keep_watch(db, competition, [document for _, document in documents.values()], now)
-    summary = _update(db, competition, list(documents.values()), readings, now, configured)
+    try:
+        _update(db, competition, list(documents.values()), readings, now, configured)
+    finally:  # a rolling list is kept even if the merge must wait for the operator
+        summary = _keep_watch(db, competition, [document for _, document in documents.values()], now)
     failures: dict[str, PitchcastError] = {
         name: (InputError if source.path else SourceUnavailable)(message)
         for name, (source, document) in documents.items()
@@ -87,7 +90,8 @@ def ingest(
     # A refused key fails each of a source's seasons in the same words.
     failures = dict({str(error): (name, error) for name, error in failures.items()}.values())
     return Ingested(
-        f"{summary.stamp}{[span.first for span in summary.coverage.watched if summary.coverage.partial]}",
+        summary.stamp
+        + "".join(span.first.isoformat() for span in summary.coverage.watched if summary.coverage.partial),
         (*summary.disagreements, *_losses(summary, now)),
         failures,
         all(source in failing for source in competition.sources),
@@ -108,15 +112,17 @@ def _record(db: Database, configured: Competition, summary: store.Summary) -> Re
     return Results(competition, tuple(matches), clubs, *told).with_deductions(summary.deductions)
 
 
-def _keep_watch(db: Database, competition: Competition, documents: Iterable[Document], now: datetime) -> None:
+def _keep_watch(
+    db: Database, competition: Competition, documents: Iterable[Document], now: datetime
+) -> store.Summary:
     """Notes that the last few days' matches have been seen, where the record rests on a rolling list."""
     summary = store.load_summary(db, competition.key)
     reach = reach_of(source.type for source in competition.sources if not source.path)
     if (reach or summary.coverage.partial) and not any(d.error for d in documents if not d.season):
         seen = TimeSpan(now - (reach - _LISTED_FOR_SURE if reach else _BETWEEN_LOOKS), now)
-        store.save_summary(
-            db, competition.key, summary._replace(coverage=watching(summary.coverage, [seen], now))
-        )
+        summary = summary._replace(coverage=watching(summary.coverage, [seen], now))
+        store.save_summary(db, competition.key, summary)
+    return summary
 
 
 def _update(
@@ -126,7 +132,7 @@ def _update(
     readings: dict[str, store.Reading],
     now: datetime,
     configured: Collection[str],
-) -> store.Summary:
+) -> None:
     """Reads what is new and merges, in memory. Only then is anything written."""
     key, summary = competition.key, store.load_summary(db, competition.key)
     settings = partial(_settings, db, competition, configured)
@@ -140,7 +146,7 @@ def _update(
         if reconfigured or d.digest != last.digest or last.standing == "accepted"
     }
     if not new and not reconfigured:
-        return summary
+        return
 
     # Another source may now agree with a reply that is held.
     unread = [(source, d) for source, d, last in offered if d.name in new or last.standing == "held"]
@@ -177,11 +183,10 @@ def _update(
         if summary.coverage.partial:
             summary = summary._replace(coverage=watching(summary.coverage, intake.listed, now))
         store.save_summary(db, key, summary)
-    return summary
 
 
 def _settings(db: Database, competition: Competition, configured: Collection[str]) -> str:
-    """A hash of all that the record rests on besides the sources."""
+    """Returns a hash of all that the record rests on besides the sources."""
     return fingerprint(
         __version__ + competition.model_dump_json() + store.clubs_above(db, competition.key, configured), 8
     )

@@ -6,6 +6,8 @@ from datetime import date, datetime, timedelta
 from itertools import pairwise
 from operator import attrgetter
 
+from pydantic import ConfigDict
+
 from pitchcast.domain.frozen import Frozen
 from pitchcast.domain.match import Match, Phase, Status, clubs_of
 
@@ -31,6 +33,8 @@ _OFF = (Status.POSTPONED, Status.CANCELLED)
 class Round(Frozen):
     """A round that has been announced. From then on its identity stays, whatever the feeds do."""
 
+    model_config = ConfigDict(extra="ignore")  # receipts outside the store hold rounds of earlier releases
+
     competition: str
     season: str
     first_day: date
@@ -44,7 +48,6 @@ class Round(Frozen):
     corrected: bool = False  # a score changed after the review
     revised_at: datetime | None = None  # when the review last changed
     revision: int = 1  # counts up with every change
-    results_missing: int = 0  # of earlier matches, when the preview could wait no longer
     history: bool = False  # it was played before the service followed the competition, so nothing is posted
     first_key: str = ""  # the competition's key when the round was announced, which its posts keep
 

@@ -27,9 +27,10 @@ def revisions(before: Sequence[Match], after: Mapping[str, Match], now: datetime
 
 
 def lost_results(earlier: Results, after: Mapping[str, Match], now: datetime) -> Iterator[tuple[str, str]]:
-    """Yield the key and a description of each result that counted and is gone, but not called off."""
+    """Yield the key and a description of each result that has gone because its club has left the record."""
+    members = {(match.season, club) for match in after.values() for club in (match.home_id, match.away_id)}
     for old in (match for match in earlier.matches if match.decided and (match.ends or now) <= now):
-        if old.key not in after or after[old.key].status is Status.SCHEDULED:
+        if old.key not in after and not members >= {(old.season, old.home_id), (old.season, old.away_id)}:
             yield old.key, f"{describe(old)} ({_result(old)})"
 
 

@@ -103,13 +103,12 @@ def is_over(round_matches: Sequence[Match], now: datetime) -> bool:
     return all(now > match.ends + _PATIENCE for match in round_matches if match.awaited and match.ends)
 
 
-def missing_results(matches: Sequence[Match], now: datetime) -> list[Match]:
-    """Matches that should have ended. One by itself is in time taken as postponed, but not several."""
-    newest = max((match.starts for match in matches if match.decided and match.starts), default=None)
-    late = {
-        match: now - match.ends
-        for match in matches
-        if match.awaited and match.when and match.ends and match.ends <= now
-    }
-    silent = [match for match in late if not newest or (match.starts or now) > newest]
-    return [match for match in late if late[match] <= _PATIENCE or (match in silent and len(silent) > 1)]
+def expects_results(matches: Sequence[Match], now: datetime) -> bool:
+    """Tells whether a late result is worth a preview's wait: it is recent, or the feed has gone quiet."""
+    newest = max((match.ends for match in matches if match.decided and match.ends), default=None)
+    late = [
+        match.ends for match in matches if match.awaited and match.when and match.ends and match.ends <= now
+    ]
+    return (
+        any(now - ends <= _PATIENCE for ends in late) or sum(not newest or ends > newest for ends in late) > 1
+    )

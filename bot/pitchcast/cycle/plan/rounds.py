@@ -54,7 +54,7 @@ class RoundPlan:
             if any(match.when for match in cluster) or all(match.decided for match in cluster)
         ]
         rounds = sorted((r for r in (*known, *new) if r.season in seasons), key=lambda r: r.first_day)
-        self._missing = calendar.missing_results(matches, now)
+        self._waits = calendar.expects_results(matches, now)
         coming = [r for r in rounds if not r.preview_forecast and r.starts > now and self._due(r) > now]
         self.next_preview = min(map(self._due, coming), default=None)
         self._rounds = [self._standing(r, matches, known) for r in rounds if r not in coming]
@@ -97,13 +97,12 @@ class RoundPlan:
     def _due(self, round_: Round) -> datetime:
         hours = self._settings.preview_hours
         return preview_time(
-            round_.starts, self._settings, min(hours, _LAST_CALL_HOURS) if self._missing else hours
+            round_.starts, self._settings, min(hours, _LAST_CALL_HOURS) if self._waits else hours
         )
 
     def _open(self, round_: Round, over: bool) -> Step | None:
         if round_.starts > self._now and (latest := self._timeline.latest()):
-            update = {"preview_forecast": latest.id, "results_missing": len(self._missing)}
-            return Step(round_.model_copy(update=update), "preview")
+            return Step(round_.model_copy(update={"preview_forecast": latest.id}), "preview")
         entry = self._timeline.before(
             round_, urgent=not round_.history and (over or round_.starts > self._since)
         )
