@@ -56,9 +56,15 @@ def table(matches):
         scored, conceded = map(sum, zip(*(goals(m, club) for m in matches if club in m.pairing), strict=True))
         rows.append(
             Standing(
-                team=club, played=count.total(), points=3 * count["W"] + count["D"], deduction=0,
-                won=count["W"], drawn=count["D"], lost=count["L"],
-                goals_for=scored, goals_against=conceded,
+                team=club,
+                played=count.total(),
+                points=3 * count["W"] + count["D"],
+                deduction=0,
+                won=count["W"],
+                drawn=count["D"],
+                lost=count["L"],
+                goals_for=scored,
+                goals_against=conceded,
             )
         )
     return sorted(rows, key=lambda row: (-row.points, row.goals_against - row.goals_for, -row.goals_for))
