@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.match import Status
 from pitchcast.domain.outlook import CUP_WIN
+from pitchcast.domain.rounds import THIRD_PLACE
 from pitchcast.domain.rules import ZONE_OF, Zone
 from pitchcast.report.facts.lines import MatchLine, score_text
 from pitchcast.report.facts.news import SETTLED, News
@@ -146,6 +147,9 @@ def remarks(line: MatchLine, words: Wording, with_chance: bool = False) -> list[
     """Returns what the score leaves unsaid: the first leg, extra time, penalties, and who went through."""
     _, match = words.gettext, line.match
     said = [words.gettext(_STATUSES[match.status])] if match.status in _STATUSES else []
+    said += [words.round_name(THIRD_PLACE).lower()] * (
+        match.round == THIRD_PLACE
+    )  # it is listed with the final
     scores = (
         (
             _("after extra time, %(score)s at 90 minutes"),
