@@ -89,7 +89,7 @@ def test_init_writes_nothing_for_a_title_that_is_not_there(tmp_path):
 @pytest.mark.parametrize(
     ("name", "types", "said"),
     [
-        ("2025 Eliteserien", ["openfootball", "wikipedia"], "no previews unless"),
+        ("2025–26 La Liga", ["openfootball", "wikipedia"], "no previews unless"),
         ("norwegian-cup", ["wikipedia"], "CC BY-SA"),
         ("mls", ["the-odds-api"], "only match forecasts"),
     ],

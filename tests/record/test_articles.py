@@ -1,15 +1,17 @@
 """Following an article as it is edited: what counts and when, and how it joins other sources."""
 
+from collections import Counter
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
+from pitchcast.config.presets.catalog import load_preset
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import Score, Status, clubs_of, visible_at
 from pitchcast.domain.source import Source
 from tests.support.feed_files import own_csv
-from tests.support.merging import Service
+from tests.support.merging import Service, on_loopback
 from tests.support.wikipedia import Wikipedia, cup_article, grid, league_article, table
 
 TITLE = "2025 Forest League"
@@ -229,6 +231,26 @@ def test_the_text_is_fetched_only_when_it_has_changed_and_past_seasons_once(wiki
     assert {match.season for match in results.matches} == {"2024", "2025"}
     assert [query["rvprop"] == "ids" for query in wiki.queries()] == [False, False, True, True, True]
     assert {query["maxlag"] for query in wiki.queries()} == {"5"}
+
+
+def test_a_preset_carries_on_into_a_season_of_clubs_that_no_list_has(wiki, tmp_path):
+    wiki.edit("2034–35 Süper Lig", league_article(SO_FAR))
+    wiki.now = datetime(2034, 11, 1, tzinfo=UTC)
+    ingested = on_loopback("super-lig", wiki, tmp_path).receive(wiki.now)
+    assert {match.season for match in ingested.results.matches} == {"2034-35"}
+    assert (ingested.failures, count(ingested.results)) == ({}, 12)
+
+
+def test_mls_changes_its_calendar_in_2027(tmp_path):
+    openings = date(2027, 2, 20), date(2027, 7, 17), date(2028, 2, 19), date(2028, 7, 15)
+    clubs = list(load_preset("mls").aliases)[:6]
+    played = [m._replace(season="") for day in openings for m in simulate_league(day, clubs=clubs)[:15]]
+    results = Service(tmp_path, load_preset("mls")).receive(results=own_csv(played)).results
+    assert Counter(match.season for match in results.matches) == {"2027": 15, "2027-28": 30, "2028-29": 15}
+    assert [results.competition.rules.for_season(s).stages[0].matches for s in ("2027", "2027-28")] == [
+        None,
+        34,
+    ]
 
 
 def test_a_lagging_server_is_left_alone_and_the_record_stays(wiki, follower):

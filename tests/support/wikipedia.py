@@ -95,6 +95,10 @@ def league_article(matches, **options):
 
 def box(match):
     final = match.extra_time or match.score
+    minutes = [
+        [10] * early + [100] * (all_ - early)
+        for early, all_ in zip(match.score or (), final or (), strict=True)
+    ]
     fields = {
         "date": f"{{{{Start date|{match.kickoff:%Y|%m|%d}|df=y}}}}",
         "time": f"{match.kickoff:%H:%M} [[UTC]]",
@@ -104,6 +108,7 @@ def box(match):
         "penaltyscore": "–".join(map(str, match.shootout or ())),
         "team2": f"'''[[{match.away} FC|{match.away}]] (2)'''",
     }
+    fields |= {f"goals{n}": "".join(f"{{{{goal|{m}}}}}" for m in each) for n, each in enumerate(minutes, 1)}
     return "{{Football box collapsible\n" + "".join(f"|{k}={v}\n" for k, v in fields.items()) + "}}\n"
 
 

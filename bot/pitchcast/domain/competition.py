@@ -63,6 +63,7 @@ class Competition(Frozen):
     national: bool = False  # of national teams
     timezone: TimeZoneName = "UTC"  # of kick-off times that a file gives without one
     season_starts: Month | None = None  # the month; 1 when a season is a calendar year
+    calendar_changes: date | None = None  # from this day on, seasons open in its month instead
     sources: tuple[Source, ...] = ()
     aliases: dict[str, tuple[str, ...]] = {}  # the name shown, and its other spellings
     translations: dict[str, str] = {}  # what national teams are called in the config's language

@@ -141,7 +141,8 @@ def _seasons_by_day(
     stated = {day: match.season for day, match in dated if match.season}
     starts = competition.season_starts or _opening_month(stated)
     if starts:
-        return {day: stated.get(day, season) for day, season in _by_calendar(games, starts).items()}
+        change = competition.calendar_changes or date.max
+        return {day: stated.get(day, season) for day, season in _by_calendar(games, starts, change).items()}
     origin = next(feed.origin for feed in feeds if not all(match.season for match in feed.matches))
     return _by_breaks(games, competition, origin)
 
@@ -156,9 +157,11 @@ def _opening_month(stated: dict[date, str]) -> int | None:
     return min([SUMMER, *(day.month for day in stated if str(day.year) == stated[day][:4])])
 
 
-def _by_calendar(games: list[_Game], starts: int) -> dict[date, str]:
+def _by_calendar(games: list[_Game], starts: int, change: date) -> dict[date, str]:
     seasons: dict[str, list[_Game]] = {}
-    by_day = {day: calendar_season(day, starts) for day in {game.day for game in games}}
+    by_day = {
+        game.day: calendar_season(game.day, starts if game.day < change else change.month) for game in games
+    }
     for game in games:
         seasons.setdefault(by_day[game.day], []).append(game)
     for (season, before), (_, after) in pairwise(seasons.items()):

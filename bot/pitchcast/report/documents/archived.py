@@ -70,6 +70,8 @@ def round_document(story: RoundStory, words: Wording) -> Document:
     }
     days = words.span(*round_.span)
     title = _("Matches of %(days)s") % {"days": days} if story.label == days else f"{story.label} ({days})"
+    if not any(match.when for match in round_.matches):
+        title = _("Results that came in on %(days)s") % {"days": days}
     return Document(
         f"{story.name} {round_.season}",
         title,

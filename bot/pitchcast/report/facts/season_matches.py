@@ -123,6 +123,12 @@ class SeasonMatches:
     def played_by(self, club: str) -> list[MatchLine]:
         return [line for line in self.played if club in (line.home, line.away)]
 
+    def latest_of(self, club: str) -> list[MatchLine]:
+        """Lists the club's last five results, but none from an undated batch, whose order is unknown."""
+        lines = self.played_by(club)
+        spans = [line.match.played_between for line in lines]
+        return [line for line in lines[-5:] if line.when or spans.count(line.match.played_between) == 1]
+
     def ahead_of(self, club: str) -> list[MatchLine]:
         return [line for line in self.ahead if club in (line.home, line.away)]
 

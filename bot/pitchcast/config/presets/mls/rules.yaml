@@ -29,6 +29,7 @@ stages:
       - {name: Conference finals}
       - {name: Final}
 seasons:
+  2027-28: {}  # two seasons begin in this year
   2027:  # the short season before the calendar changes
     zones: {Conference winner: 1, Top four: 1-4, Top eight: 1-8}
     stages:

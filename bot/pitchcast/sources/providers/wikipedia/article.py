@@ -11,7 +11,7 @@ from pitchcast.domain.undated import season_span
 from pitchcast.sources import values
 from pitchcast.sources.providers.records import is_drawn
 from pitchcast.sources.providers.wikipedia.boxes import PART, read_box
-from pitchcast.sources.providers.wikipedia.grids import Clubs, clubs_in, has_cells, read_grids, read_tables
+from pitchcast.sources.providers.wikipedia.grids import clubs_in, has_cells, read_grids, read_tables
 from pitchcast.sources.providers.wikipedia.markup import Block, Link, blocks, expanded
 from pitchcast.sources.stages import mark_playoffs
 
@@ -77,8 +77,10 @@ def read_season(found: Sequence[Block], title: str, origin: str, written_by: dat
             if not league.issuperset(clubs.values())
         ]
     playing = clubs_of(match for match in matches if not match.playoff)
-    tables: list[tuple[Block, Clubs]] = [
-        each for each in listed if each[0].kind == "table" and playing.issuperset(each[1].values())
+    tables = [
+        (block, clubs)
+        for block, clubs in listed
+        if block.kind == "table" and 2 * len(playing.intersection(clubs.values())) > len(clubs)
     ]
     lines, adjustments = read_tables(tables, season)
     return Feed(

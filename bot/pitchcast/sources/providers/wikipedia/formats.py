@@ -46,6 +46,8 @@ def _zones(table: Block, size: int, above: int = 0) -> dict[str, int | str]:
     zones: dict[str, int | str] = {}
     for name, run in groupby(range(size), lambda place: _zone_name(texts[place])):
         first, *rest = (above + place + 1 for place in run)
+        if name == "Play-off":
+            name = "Relegation play-off" if 2 * first > above + size else "Play-offs"
         if name:
             zones.setdefault(name, f"{first}-{rest[-1]}" if rest else first)
     return zones
