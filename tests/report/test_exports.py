@@ -7,8 +7,7 @@ import jsonschema
 import pandas as pd
 import pytest
 
-from pitchcast.report.tables.exports import downloads
-from pitchcast.report.tables.spreadsheet import rows_as_csv, safe_csv
+from pitchcast.report.tables.exports import downloads, rows_as_csv, safe_csv
 from pitchcast.store import archive
 from pitchcast.store.competition import load_competition
 from tests.support.reports import CUP, HOSTILE, LEAGUE, REVIEWED

@@ -15,9 +15,8 @@ from pitchcast.domain.inputs import DEFAULT_SEED
 from pitchcast.domain.ratings import Ratings
 from pitchcast.forecasting.pools import members_at, pools
 from pitchcast.models.pool.rate import rate_pool
-from pitchcast.report.tables.ranking import club_rows, league_rows
-from pitchcast.report.tables.spreadsheet import safe_csv
-from pitchcast.report.terminal.ranking import as_table
+from pitchcast.report.tables.exports import safe_csv
+from pitchcast.report.tables.ranking import as_table, club_rows, league_rows
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -9,7 +9,7 @@ import click
 import pitchcast
 from pitchcast.cli.options import OUTPUT, check_outputs, file_options, load_files, seasons_option, seed_option
 from pitchcast.domain.inputs import ALL_SIGNALS
-from pitchcast.report.tables.spreadsheet import safe_csv
+from pitchcast.report.tables.exports import safe_csv
 
 _DIGITS = 6
 

@@ -10,7 +10,7 @@ from pitchcast.config.load import Config
 from pitchcast.cycle.ingest import ingest
 from pitchcast.domain.errors import raise_together
 from pitchcast.forecasting.inputs import inputs_at
-from pitchcast.report.tables.spreadsheet import rows_as_csv
+from pitchcast.report.tables.exports import rows_as_csv
 from pitchcast.sources.http.fetcher import Fetcher
 from pitchcast.store.database import open_copy
 

@@ -71,8 +71,7 @@ def predict(files: tuple[str, ...], output: str, chart: Path | None, **options: 
     if output == "json":
         click.echo(forecast.to_json().encode())
     elif output == "csv":
-        from pitchcast.report.tables.exports import FIXTURE_COLUMNS, fixtures
-        from pitchcast.report.tables.spreadsheet import rows_as_csv
+        from pitchcast.report.tables.exports import FIXTURE_COLUMNS, fixtures, rows_as_csv
 
         click.echo(rows_as_csv(fixtures(forecast.document), FIXTURE_COLUMNS).encode(), nl=False)
     else:

@@ -1,10 +1,11 @@
 """The Jinja environment of every page, report and post. A template's suffix says how values are escaped."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import jinja2
 from jinja2.bccache import Bucket
@@ -16,13 +17,33 @@ from platformdirs import user_cache_path
 from pitchcast import __version__
 from pitchcast.report.documents import sentences
 from pitchcast.report.text import football
-from pitchcast.report.text.markdown import Markdown
 from pitchcast.report.text.parameters import label
 from pitchcast.report.text.percentages import percent_figures, whole_percentages
 from pitchcast.report.text.wording import Wording
 from pitchcast.resources import TEMPLATES_DIR
 
 _UNESCAPED = (".txt", ".css", ".js")
+_MEANS_SOMETHING = re.compile(
+    r"""
+      [\\`*_\[\]|$~\#]
+    | <(?!\d)              # a tag, but not "<1%"
+    | &(?=\#?\w+;)         # an entity
+    | ^> | ^[-+=](?!\w)    # a quotation, a list or an underline
+    """,
+    re.VERBOSE,
+)
+_LIST_NUMBER = re.compile(r"^(\d+)([.)] )")  # as in "1. FC Köln"
+
+
+class Markdown(Markup):
+    """Finished Markdown. Whatever is formatted into it is escaped, unless that is markup too."""
+
+    @classmethod
+    def escape(cls, value: Any, /) -> Self:
+        if hasattr(value, "__html__"):
+            return cls(value)
+        text = _MEANS_SOMETHING.sub(r"\\\g<0>", re.sub(r"[\r\n]+", " ", str(value)))
+        return cls(_LIST_NUMBER.sub(r"\1\\\2", text))
 
 
 @cache

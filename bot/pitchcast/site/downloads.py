@@ -5,8 +5,7 @@ import json
 from pitchcast.config.settings import Settings
 from pitchcast.domain.forecast import Forecast
 from pitchcast.report import addresses
-from pitchcast.report.tables.exports import downloads
-from pitchcast.report.tables.spreadsheet import rows_as_csv
+from pitchcast.report.tables.exports import downloads, rows_as_csv
 from pitchcast.store.competition import StoredCompetition
 
 

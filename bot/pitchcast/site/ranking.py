@@ -7,8 +7,8 @@ from pitchcast.domain.ratings import Ratings
 from pitchcast.domain.spelling import fold, words
 from pitchcast.report import addresses
 from pitchcast.report.facts.clubs import club_spellings
+from pitchcast.report.tables.exports import rows_as_csv
 from pitchcast.report.tables.ranking import Row, club_rows, league_rows
-from pitchcast.report.tables.spreadsheet import rows_as_csv
 from pitchcast.site.view import CompetitionView
 
 _DOWNLOADED = ("rank", "name", "league", "strength", "low", "high", "id")

@@ -15,7 +15,7 @@ from pitchcast.report.facts.lines import MatchLine, in_playing_order, in_their_t
 from pitchcast.report.facts.races import tells_clubs_apart, winner
 from pitchcast.report.facts.reviews import Review
 from pitchcast.report.facts.seasons import SeasonStory
-from pitchcast.report.facts.stories import RoundStory, StoredForecast, round_story
+from pitchcast.report.facts.stories import RoundStory, round_story
 from pitchcast.report.facts.weeks import CompetitionWeek, WeekStory
 from pitchcast.store import archive, forecasts
 from pitchcast.store.calls import load_calls
@@ -42,9 +42,10 @@ def load_round_story(db: Database, round_: Round, settings: Settings) -> RoundSt
             call for call in load_calls(db, round_.competition, round_.season) if call.day <= round_.ended_on
         ]
         review = load_review(db, round_.review_forecast, entry.id, calls)
-    before = StoredForecast(forecasts.load_forecast(db, entry.id), entry.made_at, entry.sealed)
     notes = {kind: notes_of(db, round_.post_key(kind)) for kind in ("review", "preview")}
-    return replace(round_story(round_, before, review, settings), notes=notes)
+    return replace(
+        round_story(round_, forecasts.load_forecast(db, entry.id), entry, review, settings), notes=notes
+    )
 
 
 def load_latest_review(stored: StoredCompetition, settings: Settings) -> Review | None:

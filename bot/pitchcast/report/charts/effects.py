@@ -10,8 +10,8 @@ from pitchcast.report.charts.chart import Chart, Key
 from pitchcast.report.charts.labels import short_names
 from pitchcast.report.charts.panel import Plot
 from pitchcast.report.charts.scales import ellipse_reach, number_axis
-from pitchcast.report.charts.stages import Stage, cup_stages
 from pitchcast.report.facts.races import ranked_teams, tells_clubs_apart
+from pitchcast.report.tables.bracket import Stage, cup_stages
 from pitchcast.report.text.language import N_
 from pitchcast.report.text.wording import Wording
 

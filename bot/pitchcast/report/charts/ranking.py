@@ -9,8 +9,8 @@ from pitchcast.report.charts.chart import Chart, Key
 from pitchcast.report.charts.labels import Box, short_names, shorten, text_width
 from pitchcast.report.charts.panel import WIDTH, Panel
 from pitchcast.report.charts.scales import Axis, number_axis
-from pitchcast.report.charts.stages import Stage, cup_stages
 from pitchcast.report.facts.races import ranked_teams
+from pitchcast.report.tables.bracket import Stage, cup_stages
 from pitchcast.report.text.percentages import percent_figures
 from pitchcast.report.text.wording import Wording
 

@@ -5,11 +5,11 @@ from datetime import date
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.moment import Moment
 from pitchcast.domain.outlook import CupMatch
-from pitchcast.report.charts.stages import cup_stages
 from pitchcast.report.documents.document import Block, Heading, Paragraph, noted
 from pitchcast.report.documents.sentences import lacks_sentence, no_outlook_sentence, unnamed_sentence
 from pitchcast.report.facts.lines import score_text
 from pitchcast.report.facts.races import table_is_final, tells_clubs_apart
+from pitchcast.report.tables.bracket import cup_stages
 from pitchcast.report.tables.clubs import cup_table, league_table
 from pitchcast.report.tables.table import Column, Table, simple_table
 from pitchcast.report.text.wording import Wording

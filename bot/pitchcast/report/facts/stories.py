@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from functools import cached_property
-from typing import NamedTuple
 
 from pitchcast.config.settings import Settings
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.match import Match
+from pitchcast.domain.moment import Entry
 from pitchcast.domain.outlook import CupRound, Standing
 from pitchcast.domain.rounds import Round
 from pitchcast.domain.rules import Zone
@@ -23,14 +22,6 @@ from pitchcast.report.facts.lines import (
 from pitchcast.report.facts.races import Race, races
 from pitchcast.report.facts.reviews import Review
 from pitchcast.report.text.wording import wording
-
-
-class StoredForecast(NamedTuple):
-    """The Forecast as of one moment."""
-
-    forecast: Forecast
-    made_at: datetime
-    sealed: bool  # stored by the real clock; otherwise reconstructed
 
 
 @dataclass(frozen=True)
@@ -101,13 +92,13 @@ class RoundStory:
 
 
 def round_story(
-    round_: Round, before: StoredForecast, after: Review | None, settings: Settings
+    round_: Round, forecast: Forecast, entry: Entry, after: Review | None, settings: Settings
 ) -> RoundStory:
-    """`after` is None until the round is reviewed. It is given the round's lines here."""
-    forecast = before.forecast
+    """`forecast` and its `entry` are the preview's. `after` is None until the round is reviewed."""
     focus = focus_club(forecast, settings)
-    foreseen_lines = (foreseen(match, before, focus) for match in round_.matches)
-    lines = in_playing_order(in_their_ties(foreseen_lines, (after or before).forecast))
+    latest = after.forecast if after else forecast
+    foreseen_lines = (_foreseen(match, forecast, entry, focus) for match in round_.matches)
+    lines = in_playing_order(in_their_ties(foreseen_lines, latest))
     if not round_.reviewed_at:  # a rearranged match may have been played by now
         lines = tuple(
             line for line in lines if line.off or (line.match.starts or round_.starts) >= round_.starts
@@ -120,11 +111,11 @@ def round_story(
     )
     return RoundStory(
         round=round_,
-        name=(after or before).forecast.name,
+        name=latest.name,
         label=words.round_name(worked_out or round_.name) or words.round_label(round_),
         forecast=forecast,
         table=forecast.table,
-        sealed=before.sealed,
+        sealed=entry.sealed,
         lines=lines,
         key_match=match_that_matters((line for line in lines if after or not line.off), forecast),
         focus=focus,
@@ -133,15 +124,14 @@ def round_story(
     )
 
 
-def foreseen(match: Match, before: StoredForecast, focus: str | None) -> MatchLine:
+def _foreseen(match: Match, forecast: Forecast, entry: Entry, focus: str | None) -> MatchLine:
     """Returns the match with the chances that this Forecast gave it."""
-    forecast = before.forecast
     fixture = forecast.listed_fixtures.get(match.key)
     chances = fixture.chances if fixture else None
     if fixture and fixture.home == match.away:  # a source has since changed the host
         fixture, chances = None, (fixture.p_away, fixture.p_draw, fixture.p_home)
     # No feed had announced the match, but a forecast made before it holds chances for every pairing.
     paired = {match.home, match.away} <= set(forecast.head_to_head.clubs) and not match.neutral
-    if not chances and paired and match.starts and before.made_at <= match.starts:
+    if not chances and paired and match.starts and entry.made_at <= match.starts:
         chances = forecast.head_to_head.between(match.home, match.away).chances
     return MatchLine(match, chances, fixture, focus=focus in (match.home, match.away))

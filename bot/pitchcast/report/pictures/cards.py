@@ -6,12 +6,12 @@ from typing import NamedTuple
 from pitchcast.config.settings import Settings
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.outlook import SeasonRow
-from pitchcast.report.charts.stages import cup_stages
 from pitchcast.report.documents.sentences import all_alike_sentence, marked, season_title
 from pitchcast.report.facts.lines import MatchLine
 from pitchcast.report.facts.news import News
 from pitchcast.report.facts.races import races
 from pitchcast.report.pictures.sheet import picture
+from pitchcast.report.tables.bracket import cup_stages
 from pitchcast.report.text.football import remarks
 from pitchcast.report.text.language import N_
 from pitchcast.report.text.wording import Wording

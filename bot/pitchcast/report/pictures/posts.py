@@ -8,18 +8,18 @@ from markupsafe import Markup
 from pitchcast.config.settings import Settings
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.moment import Moment
-from pitchcast.domain.outlook import CUP_WIN
+from pitchcast.domain.outlook import CUP_WIN, QUALIFIES
+from pitchcast.domain.rules import Zone
 from pitchcast.report.charts import timelines
 from pitchcast.report.facts.lines import by_interest
-from pitchcast.report.facts.races import is_over, tells_clubs_apart
+from pitchcast.report.facts.races import is_over, races, tells_clubs_apart
 from pitchcast.report.facts.seasons import SeasonStory, predicted_table
 from pitchcast.report.facts.stories import RoundStory
 from pitchcast.report.pictures.cards import settled_card
 from pitchcast.report.pictures.sheet import Sheet
-from pitchcast.report.pictures.table import main_chances, table_picture
 from pitchcast.report.tables.bracket import BracketColumn, bracket
 from pitchcast.report.tables.clubs import league_table
-from pitchcast.report.tables.table import Cell, Column
+from pitchcast.report.tables.table import Cell, Column, Row, Table
 from pitchcast.report.text.percentages import points_between
 from pitchcast.report.text.wording import wording
 
@@ -29,6 +29,8 @@ _MOST_IN_A_GRID = 20
 _MOST_TIES = 8
 _MOST_FAVOURITES = 10
 _EVERY = 10  # rounds, for the grid and for the race over time
+_MOST_ROWS = 26  # a longer table is set in two halves
+_MOST_ZONES = 3
 
 
 def round_picture(story: RoundStory, settings: Settings) -> bytes:
@@ -70,15 +72,15 @@ def review_picture(story: RoundStory, history: Sequence[Moment], settings: Setti
         if played % _EVERY == _EVERY // 2 and len(forecast.season) <= _MOST_IN_A_GRID:
             return sheet.draw("grid", rows=predicted_table(forecast), zones=forecast.zones)
     table = league_table(forecast, words, before)
-    return table_picture(sheet, table.only("played", "points", *main_chances(forecast)))
+    return _table_picture(sheet, table.only("played", "points", *_main_chances(forecast)))
 
 
 def opening_picture(forecast: Forecast, settings: Settings) -> bytes:
     words = wording(settings)
     predicted = forecast.model_copy(update={"season": tuple(predicted_table(forecast))})
-    table = league_table(predicted, words).only("expected", *main_chances(forecast))
+    table = league_table(predicted, words).only("expected", *_main_chances(forecast))
     points = table.columns[0]._replace(brief=words.pgettext("points", "Pts"))
-    return table_picture(
+    return _table_picture(
         Sheet(forecast, words.gettext("Our predicted table"), settings),
         table._replace(columns=[points, *table.columns[1:]]),
         words.gettext("The points that we expect, and the chances"),
@@ -104,7 +106,7 @@ def closing_picture(story: SeasonStory, settings: Settings) -> bytes | None:
             columns=[*table.columns, Column(_("We said"), "said", kind="plain")], rows=rows
         )
         note = _("Places above or below our prediction")
-    return table_picture(
+    return _table_picture(
         Sheet(forecast, _("The final table") if is_over(forecast) else _("Table"), settings), table, note
     )
 
@@ -142,3 +144,48 @@ def _favourites(
         move = points_between(then.zones.get(CUP_WIN, chances[club]), chances[club]) if then else 0
         bars[club] = Cell(words.percent(chances[club]), chances[club], move)
     return sheet.draw("favourites", bars=bars, winner=winner, to_enter=sheet.forecast.unnamed_win)
+
+
+def _main_chances(forecast: Forecast) -> list[str]:
+    """Returns the keys of the columns of chances that matter most. An open zone beats a settled one."""
+    headlines = [race.zone for race in races(forecast) if race.headline]
+
+    def rank(zone: Zone) -> tuple[bool, bool, bool, bool, int]:
+        is_open = any(0 < row.chances[zone.key] < 1 for row in forecast.season)
+        return (
+            is_open,
+            zone.key == QUALIFIES,
+            zone in headlines or zone.key == CUP_WIN,
+            not zone.bottom,
+            zone.last,
+        )
+
+    zones = forecast.followed if forecast.season and tells_clubs_apart(forecast) else []
+    chosen = sorted(zones, key=rank, reverse=True)[
+        : 1 if QUALIFIES in forecast.zones_by_key and forecast.table[0].group else _MOST_ZONES
+    ]
+    return [f"p_{zone.key}" for zone in zones if zone in chosen]
+
+
+def _table_picture(sheet: Sheet, table: Table, note: str = "") -> bytes:
+    lines: list[Row | str] = []  # each group's name, and then its clubs
+    for group, rows in table.groups.items():
+        lines += [*[group] * bool(group), *rows]
+    halves = [(lines, table)]
+    if len(lines) > _MOST_ROWS:
+        starts = [at for at, line in enumerate(lines) if at and isinstance(line, str)] or range(len(lines))
+        cut = min(reversed(starts), key=lambda at: abs(at - len(lines) / 2))
+        halves = [(half, _narrowed(table, half)) for half in (lines[:cut], lines[cut:])]
+    return sheet.draw("table", halves=halves, note=note, moved=table.has_moves)
+
+
+def _narrowed(table: Table, lines: Sequence[Row | str]) -> Table:
+    """Keeps the points, and the chance that is most in doubt among these clubs."""
+
+    def doubt(key: str) -> float:
+        return sum(
+            min(row.cells[key].value, 1 - row.cells[key].value) for row in lines if isinstance(row, Row)
+        )
+
+    counts = [column.key for column in table.columns if not column.kind]
+    return table.only(*counts[-1:], *sorted(table.chances, key=doubt)[-1:])

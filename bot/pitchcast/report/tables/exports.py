@@ -1,6 +1,9 @@
-"""Every number of a forecast as flat rows, which make a DataFrame or a CSV file."""
+"""Every number of a forecast as flat rows, and CSV in which a spreadsheet finds text where there was text."""
 
-from collections.abc import Iterable, Iterator
+import csv
+import io
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date
 from typing import Any
 
 from pitchcast.domain.call import Call
@@ -16,6 +19,7 @@ FIXTURE_COLUMNS = (
     *("kickoff", "round", "home", "away", "neutral", "p_home", "p_draw", "p_away"),
     *("expected_home_goals", "expected_away_goals", "p_over_2_5", "p_both_score", "p_home_advances"),
 )
+_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def downloads(
@@ -150,3 +154,28 @@ def _match(fixture: Fixture) -> dict[str, Any]:
 
 def _prefixed(prefix: str, values: Iterable[tuple[object, float]]) -> dict[str, Any]:
     return {f"{prefix}_{name}": value for name, value in values}
+
+
+def safe_csv(frame: Any) -> str:
+    """Writes a DataFrame as `rows_as_csv` does rows. A missing value is an empty cell."""
+    texts = frame.select_dtypes(exclude=["number", "bool", "datetime"]).map(_cell, na_action="ignore")
+    safe = frame.assign(**{name: texts[name] for name in texts.columns}).rename(columns=_cell)
+    return str(safe.to_csv(index=False, lineterminator="\n"))
+
+
+def rows_as_csv(rows: Iterable[Mapping[str, Any]], columns: Sequence[str] = ()) -> str:
+    """Returns the rows as CSV, with dates in ISO form and no cell that a spreadsheet takes for a formula."""
+    listed, text = list(rows), io.StringIO()
+    columns = columns or list({column: None for row in listed for column in row})
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(map(_cell, columns))
+    writer.writerows(map(_cell, map(row.get, columns)) for row in listed)
+    return text.getvalue()
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):
+        return f"'{value}"
+    return value

@@ -1,8 +1,9 @@
-"""A pool's clubs and leagues as rows, strongest first."""
+"""A pool's clubs and leagues as rows, strongest first, and as tables for a terminal."""
 
 from typing import Any
 
 from pitchcast.domain.ratings import Normal, Ratings
+from pitchcast.report.tables.table import aligned
 
 Row = dict[str, Any]
 
@@ -30,3 +31,27 @@ def league_rows(ratings: Ratings) -> list[Row]:
 def _ranked(rank: int, name: str, strength: Normal) -> Row:
     low, high = strength.interval
     return {"rank": rank, "name": name, "strength": strength.mean, "low": low, "high": high}
+
+
+def as_table(ratings: Ratings) -> str:
+    clubs, leagues = club_rows(ratings), league_rows(ratings)
+    until = f", up to {ratings.last_result}" if ratings.last_result else ""
+    whose = "team" if ratings.national else "club of these leagues" if leagues else "club"
+    heading = f"From {ratings.matches_fitted:,} matches{until}. The average {whose} has a strength of zero."
+    tables = [_lines("Team" if ratings.national else "Club", clubs)]
+    tables += [_lines("League", leagues)] * (len(leagues) > 1)
+    return "\n\n".join([heading, *map("\n".join, tables)])
+
+
+def _lines(what: str, rows: list[Row]) -> list[str]:
+    cells = (
+        [
+            f"{row['rank']:>3}",
+            row["name"],
+            row.get("league") or row["country"],
+            f"{row['strength']:+z.2f}",
+            f"{row['low']:+z.2f} to {row['high']:+z.2f}",
+        ]
+        for row in rows
+    )
+    return aligned([["", what, "", "Strength", "90% interval"], *cells], text_columns=3)
