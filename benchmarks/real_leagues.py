@@ -11,7 +11,7 @@ from pitchcast.api.files import results_from_files
 from pitchcast.domain.inputs import Arrival, Signal
 from pitchcast.domain.match import Match, Pair
 from pitchcast.domain.results import Results
-from pitchcast.forecasting.arrivals import arrivals
+from pitchcast.forecasting.pools import arrivals
 
 BIG_FIVE = ("E0", "D1", "SP1", "I1", "F1")
 SECOND_TIERS = ("E1", "D2", "SP2", "I2", "F2")

@@ -5,11 +5,11 @@ from datetime import UTC, date, datetime, timedelta
 import numpy as np
 import pytest
 
+from pitchcast.domain.competition import Sampling
 from pitchcast.domain.errors import GateRefused
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.format import RoundRules
 from pitchcast.domain.inputs import Inputs
-from pitchcast.domain.sampling import Sampling
 from pitchcast.forecasting.build import build_forecast
 from pitchcast.forecasting.soundness import check_chances
 from pitchcast.forecasting.teams import summarise, summarise_teams

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.stats import poisson, skellam
 
 from pitchcast.domain.match import Match
-from pitchcast.forecasting.rounding import rounded_shares
+from pitchcast.forecasting.soundness import rounded_shares
 from pitchcast.models.chances import match_chances
 from pitchcast.models.posterior import Drift, Posterior
 from tests.support.leagues import made_up_posterior

@@ -3,9 +3,9 @@ from dataclasses import replace
 
 import pytest
 
+from pitchcast.domain.competition import Sampling
 from pitchcast.domain.errors import GateRefused, InputError
 from pitchcast.domain.forecast import Diagnostics
-from pitchcast.domain.sampling import Sampling
 from pitchcast.models.attempts import efforts
 from pitchcast.models.fit import fit, prepare
 from pitchcast.models.gate import diagnose, failures

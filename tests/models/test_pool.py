@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from benchmarks.planted_faults import prices_swapped, scores_shifted
+from pitchcast.domain.competition import Sampling
 from pitchcast.domain.inputs import ALL_SIGNALS, Inputs
 from pitchcast.domain.match import Match, Odds, Pair, Score
 from pitchcast.domain.rules import RoundRules, RuleBook
-from pitchcast.domain.sampling import Sampling
 from pitchcast.forecasting.backtest.scoring import log_loss
 from pitchcast.forecasting.build import build_forecast
 from pitchcast.forecasting.inputs import inputs_at

@@ -15,8 +15,8 @@ import numpy as np
 import psutil
 import pytest
 
+from pitchcast.domain.competition import Sampling
 from pitchcast.domain.errors import PitchcastError
-from pitchcast.domain.sampling import Sampling
 from pitchcast.models.cores import usable_cores
 from pitchcast.models.fit import fit, prepare
 from pitchcast.models.programs import executable, program_path
@@ -26,7 +26,7 @@ from tests.support.forecasts import league_inputs
 LONG_FIT = """
 import signal
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits it as ignored
-from pitchcast.domain.sampling import Sampling
+from pitchcast.domain.competition import Sampling
 from pitchcast.models.fit import fit
 from tests.support.forecasts import league_inputs
 fit(league_inputs().model_copy(update={"sampling": Sampling(warmup=100_000)}), cores=1)

@@ -16,8 +16,8 @@ from pitchcast.domain.moment import CUP_WIN
 from pitchcast.domain.results import Results
 from pitchcast.domain.rules import RuleBook
 from pitchcast.domain.seasons import current_season
-from pitchcast.forecasting.arrivals import arrivals
 from pitchcast.forecasting.inputs import inputs_at
+from pitchcast.forecasting.pools import arrivals
 from pitchcast.simulate.endings import simulate
 from pitchcast.simulate.goals import Pick
 from pitchcast.simulate.known import as_known

@@ -10,8 +10,8 @@ from zoneinfo import ZoneInfo
 from pydantic import BeforeValidator, Field
 
 from pitchcast.config.platforms import DiscordSettings, PlatformSettings, TelegramSettings, WebAddress
+from pitchcast.domain.competition import TimeZoneName
 from pitchcast.domain.frozen import Frozen
-from pitchcast.domain.time_zones import TimeZoneName
 
 
 def _language(code: object) -> object:

@@ -1,4 +1,4 @@
-"""The track record's unit: what was said of a match, beside what happened."""
+"""Defines the unit of the track record: a match's last forecast, beside its result."""
 
 from datetime import date, datetime
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from pitchcast.domain.match import Score
 
 
 class Call(NamedTuple):
-    """The last forecast made before a played match, beside what happened."""
+    """A call is the last forecast that was made before a played match, kept with the result."""
 
     key: str
     season: str

@@ -23,18 +23,18 @@ class Club(NamedTuple):
 
     @property
     def names(self) -> set[str]:
-        """All that it is called today, without its country."""
+        """These are all the names that the club has today, without its country's code."""
         names = {self.name, *self.spellings, *self.aliases}
         return set(map(untagged, names)) if self.abroad else names
 
 
 def untagged(name: str) -> str:
-    """PSV, from PSV (NED)."""
+    """Remove the country's code from a name such as PSV (NED)."""
     return _COUNTRY_TAG.sub("", name)
 
 
 def first_id(country: str, name: str) -> str:
-    """The id of a club that is new, unless another has it."""
+    """Return the id that a new club gets, unless another club has it."""
     text = "-".join(words(f"{country} {name}"))
     return text if _READABLE_ID.fullmatch(text) else fingerprint(f"{country} {name}", 6)
 
@@ -47,6 +47,6 @@ def renamed_nations(clubs: Iterable[Club]) -> dict[str, str]:
 
 
 def current_names(clubs: Mapping[str, Club]) -> dict[str, str]:
-    """Today's name, by any that an older document may have for the club."""
+    """Map every name that an older document may have for a club to the club's name today."""
     others = {old: name for name, club in clubs.items() for old in (*club.former_names, *club.spellings)}
     return others | {name: name for name in clubs}

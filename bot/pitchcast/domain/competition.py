@@ -3,19 +3,37 @@
 import re
 from datetime import date
 from typing import Annotated, Any, Literal, Self
+from zoneinfo import ZoneInfo
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from pitchcast.domain.frozen import Frozen
 from pitchcast.domain.match import Score
 from pitchcast.domain.models import Kind, ModelChoice
 from pitchcast.domain.rules import RuleBook, Ruling
-from pitchcast.domain.sampling import Sampling
 from pitchcast.domain.source import Source
-from pitchcast.domain.time_zones import TimeZoneName
 
 CorrectedStatus = Literal["finished", "awarded", "double_forfeit", "postponed", "abandoned", "cancelled"]
 Month = Annotated[int, Field(ge=1, le=12)]
+
+
+def _known_zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f"{name!r} is not a time zone; use a name such as Europe/Oslo") from None
+    return name
+
+
+TimeZoneName = Annotated[str, AfterValidator(_known_zone)]
+
+
+class Sampling(Frozen):
+    """The operator may set the counts per chain for the first attempt. They default to the model's own."""
+
+    warmup: int | None = Field(default=None, ge=0, le=100_000)
+    draws: int | None = Field(default=None, ge=10, le=10_000)
+    time_limit: float = Field(default=300, gt=0, le=86_400)  # seconds, for all attempts together
 
 
 def _score(written: object) -> object:
@@ -27,7 +45,7 @@ def _score(written: object) -> object:
 
 
 class Correction(Frozen):
-    """The operator's word on one match. It outranks every source."""
+    """The operator's correction of one match outranks every source."""
 
     home: str
     away: str

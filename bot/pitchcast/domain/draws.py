@@ -1,4 +1,4 @@
-"""Who meets whom in a knockout, as data that needs no reading of text."""
+"""Turns a knockout's declared ties, such as "3 v 6", into seats and draws."""
 
 import re
 from collections import Counter
@@ -12,19 +12,19 @@ _TERM = re.compile(r"([WLT]?)(\d+(?: ?[-–] ?\d+)?) ?(.*)")
 
 
 class Seat(NamedTuple):
-    """One side of a tie. Places, the best of a place, and ties are numbered from 0."""
+    """A seat is one side of a tie. Places, the best of a place, and ties are numbered from 0."""
 
     kind: Literal["club", "place", "best", "winner", "loser", "guest"]
     number: int
     group: int = 0
 
     def place(self, stage: Stage) -> int:
-        """In its group, for a seat that is taken from the table."""
+        """Return the place in its group from which this seat is filled."""
         return stage.best.place - 1 if self.kind == "best" else self.number
 
 
 class Draw(NamedTuple):
-    """Each seat of one pot against one of the other, or a single pot paired as `kind` says."""
+    """A draw puts each seat of one pot against one of the other, or pairs a single pot as `kind` says."""
 
     pots: tuple[tuple[Seat, ...], ...]
     kind: DrawKind = "open"
@@ -35,11 +35,11 @@ class Draw(NamedTuple):
 
     @property
     def ties(self) -> int:
-        """A bye counts as one."""
+        """This is the number of ties that the draw makes, where a bye counts as one."""
         return (len(self.seats) + 1) // 2
 
     def with_seats(self, changes: Mapping[Seat, Seat | None]) -> "Draw":
-        """A seat that changes to None is taken out."""
+        """Return the draw with some seats replaced. A seat that changes to None is taken out."""
         pots = (tuple(filter(None, (changes.get(seat, seat) for seat in pot))) for pot in self.pots)
         return self._replace(pots=tuple(pots))
 
@@ -56,7 +56,7 @@ def one_pot(seats: Sequence[Seat], kind: DrawKind) -> list[Draw]:
 
 
 def draws_of(stage: Stage, groups: list[str], default: DrawKind) -> list[list[Draw]]:
-    """Round by round, with the ties numbered on through the rounds. Raises ValueError at a fault."""
+    """Return each round's draws, with the ties numbered on through the rounds, or raise ValueError."""
     if len({each.name for each in stage.rounds}) < len(stage.rounds):
         raise ValueError("two rounds have the same name")
     rounds, guests, ties = [], count(), 0

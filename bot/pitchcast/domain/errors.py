@@ -23,7 +23,7 @@ class PitchcastError(Exception):
 
 
 class InputError(PitchcastError):
-    """Bad usage, configuration or input."""
+    """The usage, the configuration or the input is wrong."""
 
     exit_status = 2
 
@@ -43,7 +43,7 @@ class GateRefused(PitchcastError):
 
 
 class Trouble(NamedTuple):
-    """Something wrong that lasts. The operator hears when it starts and when it clears."""
+    """A trouble is a fault that lasts. The operator hears when it starts and when it clears."""
 
     message: str
     outdates: bool = False  # it keeps the published forecast from being current

@@ -4,5 +4,5 @@ from hashlib import blake2s
 
 
 def fingerprint(text: str, size: int = 32) -> str:
-    """So many bytes, in hex. Stores and site addresses hold these, so they must never change."""
+    """Return a hash of `size` bytes, in hex. Stores and addresses hold these, so it must never change."""
     return blake2s(text.encode(), digest_size=size).hexdigest()

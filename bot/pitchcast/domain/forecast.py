@@ -31,7 +31,7 @@ FORMAT_VERSION = 1
 
 
 class Effect(Frozen):
-    """A posterior, summarised. Effects are on the scale of log goals."""
+    """An effect is the summary of one posterior, on the scale of log goals."""
 
     mean: float
     sd: float
@@ -49,7 +49,7 @@ class Chances(Frozen):
 
     @property
     def chances(self) -> tuple[float, float, float]:
-        """In the order of `Score.outcome`."""
+        """These are the chances of a home win, a draw and an away win."""
         return self.p_home, self.p_draw, self.p_away
 
 
@@ -102,7 +102,7 @@ class Fixture(Chances):
 
 
 class HeadToHead(Frozen):
-    """Every pairing's chances, as [host][visitor] in the order of `clubs`."""
+    """Every pairing's chances are held as [host][visitor], in the order of `clubs`."""
 
     clubs: tuple[str, ...]
     p_home: tuple[tuple[float, ...], ...]
@@ -136,7 +136,7 @@ class Diagnostics(Frozen):
 
 
 class Trace(Frozen):
-    """One parameter's draws, thinned, chain by chain."""
+    """A trace holds one parameter's draws, thinned, chain by chain."""
 
     parameter: str
     club: str | None = None
@@ -144,7 +144,7 @@ class Trace(Frozen):
 
 
 class PredictiveCheck(Frozen):
-    """The share of matches with 0, 1, 2... goals in all: as the model expects it, and as it was."""
+    """This compares the shares of matches with 0, 1, 2... goals that the model expects with those seen."""
 
     goals: tuple[int, ...]  # the last means "or more"
     q05: tuple[float, ...]
@@ -216,12 +216,12 @@ class Forecast(Wholeness):
 
     @property
     def table(self) -> tuple[Standing, ...]:
-        """A league's table, whether or not its season could be forecast."""
+        """This is a league's table, whether or not its season could be forecast."""
         return self.season or self.standings
 
     @property
     def places(self) -> dict[str, int]:
-        """Each club's place in the table. Groups count from 1 each, and the parts of a split run on."""
+        """This gives each club's place. Groups count from 1 each, and the parts of a split run on."""
         if self.season and len(self.season[0].rank_probabilities) == len(self.season):
             return {row.team: place for place, row in enumerate(self.season, 1)}
         groups = groupby(self.table, lambda row: row.group)
@@ -229,13 +229,13 @@ class Forecast(Wholeness):
 
     @property
     def followed(self) -> list[Zone]:
-        """The chances that readers are shown. One that counts a play-off replaces the zone without it."""
+        """These are the zones shown to readers. One that counts a play-off replaces the zone without it."""
         instead = {ZONE_OF.get(zone.key, zone.key): zone for zone in self.outcome_zones}
         return [*(instead.pop(zone.key, zone) for zone in self.zones), *instead.values()]
 
     @property
     def zones_by_key(self) -> dict[str, Zone]:
-        """Also those that are not followed, under names that tell them from the ones that are."""
+        """This has every zone. One that a play-off replaces gets a name such as Automatic promotion."""
         followed = {zone.key: zone for zone in self.followed}
         direct = (zone for zone in self.zones if zone.key not in followed)
         return followed | {
@@ -263,10 +263,10 @@ class Forecast(Wholeness):
 
     @property
     def unnamed_win(self) -> float:
-        """The chance that the cup goes to a club that has yet to enter."""
+        """This is the chance that the cup goes to a club that has yet to enter."""
         return sum(each.unnamed_win for each in self.cup_rounds)
 
     @property
     def listed_fixtures(self) -> dict[str, Fixture]:
-        """Those that a source has announced, by key."""
+        """These are the fixtures that a source has announced, by key."""
         return {fixture.key: fixture for fixture in self.fixtures if not fixture.unlisted}

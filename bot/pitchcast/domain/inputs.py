@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
 from pitchcast.domain.club import Club, first_id
+from pitchcast.domain.competition import Sampling
 from pitchcast.domain.frozen import Frozen
 from pitchcast.domain.match import Match, Score, clubs_of
 from pitchcast.domain.models import Kind, ModelSpec, StanFile, spec_of
 from pitchcast.domain.ratings import Ratings
 from pitchcast.domain.rules import Rules
-from pitchcast.domain.sampling import Sampling
 from pitchcast.domain.wholeness import Wholeness
 
 Signal = Literal["goals", "shots", "xg", "odds"]
@@ -23,7 +23,7 @@ _CONTENTS = 4  # counts up when a Forecast gains something that pages need, so t
 
 
 class Arrival(NamedTuple):
-    """A club new to a league, and its strength the season before against its old division's average."""
+    """An arrival is a club new to a league, with its strength against its old division's average."""
 
     season: str
     club: str
@@ -33,7 +33,7 @@ class Arrival(NamedTuple):
 
 
 class Division(Frozen):
-    """A league or a cup, as a member of a pool."""
+    """A division is a league or a cup, as a member of a pool of ratings."""
 
     name: str
     tier: int
@@ -61,7 +61,7 @@ class Division(Frozen):
 
 
 class Baseline(Frozen):
-    """The chances as they stood before the last round, to explain what has moved since."""
+    """The baseline holds the chances from before the last round, to explain what has moved since."""
 
     since: date
     decided: tuple[str, ...]  # keys of the season's matches that had a result then
@@ -107,7 +107,7 @@ class Inputs(Frozen):
 
     @property
     def season_clubs(self) -> list[str]:
-        """Without the guests from other divisions that a league's play-offs may have."""
+        """These are the season's clubs, without the guests from other divisions in a league's play-offs."""
         return sorted(clubs_of(match for match in self.season_matches if not match.playoff))
 
     def without_guests(self) -> Self:
@@ -118,7 +118,7 @@ class Inputs(Frozen):
         return self.model_copy(update={"matches": matches})
 
     def data_hash(self) -> str:
-        """Changes exactly when a refit is called for. A result that is late changes no number."""
+        """Return a hash that changes exactly when a refit is called for."""
         unread = {"baseline", "today", "source_names", "wholeness", "play_offs_overdue"}
         proves_nothing = self.wholeness.format_assumed or bool(self.wholeness.contradicted)
         document = str(_CONTENTS) + self.model_dump_json(exclude=unread) + "?" * proves_nothing

@@ -13,7 +13,7 @@ _TOLERANCE = 1e-12
 
 
 def without_margin(prices: Sequence[float]) -> list[float]:
-    """The power method: each 1 / price is raised to the one power that makes them sum to one.
+    """Remove the margin by the power method, which raises each 1 / price to the power that sums to one.
 
     It takes most of the margin from the long shots, which is where bookmakers put it.
     """
@@ -29,18 +29,18 @@ def without_margin(prices: Sequence[float]) -> list[float]:
 
 
 def fair_chances(odds: Odds) -> tuple[float, float, float]:
-    """The market's chances of a home win, a draw and an away win."""
+    """Return the market's chances of a home win, a draw and an away win."""
     home, draw, away = without_margin(odds[:3])
     return home, draw, away
 
 
 def closing_chances(odds: Odds | None) -> tuple[float, float, float] | None:
-    """The yardstick for forecasts: the market's average at kick-off, where the feed has it."""
+    """Return the market's average chances at kick-off, which are the yardstick for forecasts."""
     return fair_chances(odds) if odds and odds.closing and odds.market_average else None
 
 
 def market_chances(odds: Odds | None) -> dict[str, float]:
-    """As the columns that stand beside our own chances. NaN where there is no price."""
+    """Return the market's chances by the names of their columns, with NaN where there is no price."""
     results = fair_chances(odds) if odds else [math.nan] * 3
     over = without_margin((odds.over, odds.under))[0] if odds and odds.over and odds.under else math.nan
     return dict(zip(MARKET_COLUMNS, (*results, over), strict=True))

@@ -19,7 +19,7 @@ class Status(StrEnum):
 
 
 class Phase(StrEnum):
-    """The part of its competition's format that a match belongs to."""
+    """A phase is the part of a competition's format that a match belongs to."""
 
     UNASSIGNED = ""  # it is not in the record yet
     QUALIFYING = "qualifying"
@@ -35,7 +35,7 @@ class Score(NamedTuple):
 
     @property
     def outcome(self) -> int:
-        """0 for a home win, 1 for a draw, 2 for an away win."""
+        """The outcome is 0 for a home win, 1 for a draw and 2 for an away win."""
         return 0 if self.home > self.away else 1 if self.home == self.away else 2
 
 
@@ -45,7 +45,7 @@ class Pair(NamedTuple):
 
 
 class Odds(NamedTuple):
-    """Decimal prices with the margin still in. `over` and `under` are for 2.5 goals."""
+    """These are decimal prices with the margin still in. `over` and `under` are for 2.5 goals."""
 
     home: float
     draw: float
@@ -57,7 +57,7 @@ class Odds(NamedTuple):
 
 
 class Match(NamedTuple):
-    """Stored as an array of its fields, so a new one goes last."""
+    """A match is stored as an array of its fields, so a new field goes last."""
 
     home: str
     away: str
@@ -100,17 +100,17 @@ class Match(NamedTuple):
 
     @property
     def in_table(self) -> bool:
-        """Whether it is played for points, and so ends after 90 minutes."""
+        """A match in a table is played for points, and so ends after 90 minutes."""
         return self.phase in (Phase.UNASSIGNED, Phase.TABLE, Phase.SPLIT)
 
     @property
     def key(self) -> str:
-        """Its id within the competition, which outlasts a new date, venue or club name."""
+        """The key is the match's id in its competition, which outlasts a new date, ground or club name."""
         return self.id or self.fresh_key
 
     @property
     def fresh_key(self) -> str:
-        """The id that it would get if it were first seen today."""
+        """This is the id that the match would get if it were first seen today."""
         return f"{self.season}|{self.home}|{self.away}|{self.meeting}"
 
     @property
@@ -119,27 +119,27 @@ class Match(NamedTuple):
 
     @property
     def played(self) -> bool:
-        """Decided on the pitch, so a model may learn from it."""
+        """A played match was decided on the pitch, so a model may learn from it."""
         return self.status is Status.FINISHED
 
     @property
     def decided(self) -> bool:
-        """Played or awarded, so it counts in the table."""
+        """A decided match was played or awarded, so it counts in the table."""
         return self.score is not None
 
     @property
     def pending(self) -> bool:
-        """Still to be played. A walkover is not, even while nobody says who won it."""
+        """A pending match is still to be played. A walkover is not, even while nobody says who won it."""
         return self.score is None and self.status not in (Status.CANCELLED, Status.AWARDED)
 
     @property
     def undecided(self) -> bool:
-        """Anyone's to win, as far as is known: still to be played, or a walkover with no winner."""
+        """An undecided match is still to be played, or is a walkover with no known winner."""
         return self.score is None and self.status is not Status.CANCELLED
 
     @property
     def awaited(self) -> bool:
-        """On, as far as anyone has said, so a result should follow."""
+        """An awaited match has not been called off, so a result should follow."""
         return self.status in (Status.SCHEDULED, Status.LIVE)
 
     @property
@@ -148,19 +148,19 @@ class Match(NamedTuple):
 
     @property
     def when(self) -> datetime | date | None:
-        """The kick-off or else the day, to show to readers. It is None if no source gives either."""
+        """This is the kick-off or else the day, to show to readers, or None if no source gives either."""
         return None if self.played_between else self.kickoff or self.day
 
     @property
     def starts(self) -> datetime | None:
-        """The kick-off, or the earliest that it can have been: the start of match day (UTC), as a rule."""
+        """A match starts at its kick-off, or else at the earliest possible time, such as 00:00 UTC."""
         if self.played_between:
             return self.played_between[0]
         return self.kickoff or (datetime.combine(self.day, time.min, UTC) if self.day else None)
 
     @property
     def ends(self) -> datetime | None:
-        """When the result may be used: two hours after kick-off, or else the next day."""
+        """A result may be used from this time: two hours after kick-off, or else the next day."""
         if self.played_between:
             return self.played_between[1]
         starts = self.starts
@@ -171,7 +171,7 @@ class Match(NamedTuple):
         return bool(self.played_between and self.played_between[1] <= moment)
 
     def turned(self) -> "Match":
-        """The same match, with the other club named first."""
+        """Return the same match with the other club named first."""
         pairs = ("score", "extra_time", "shootout", "shots", "shots_on_target", "xg")
         fields: dict[str, Any] = {
             name: pair._make(pair[::-1]) for name in pairs if (pair := getattr(self, name))
@@ -186,14 +186,14 @@ class Match(NamedTuple):
         return self._replace(home=names.get(self.home, self.home), away=names.get(self.away, self.away))
 
     def forfeited(self, forfeits: Mapping[str, Score]) -> "Match | None":
-        """As awarded, if it is undecided and one of these clubs'. Each has its score at home."""
+        """Award an undecided match against a withdrawn club. `forfeits` has such clubs' scores at home."""
         if not self.undecided or forfeits.keys().isdisjoint(self.pairing):
             return None
         score = forfeits.get(self.home) or Score(*forfeits[self.away][::-1])
         return self._replace(status=Status.AWARDED, score=score)
 
     def as_fixture(self) -> "Match":
-        """The match with everything that its playing revealed taken away."""
+        """Return the match without anything that playing it revealed."""
         called_off = self.status is Status.POSTPONED or not (self.pending or self.decided)
         status = self.status if called_off else Status.SCHEDULED
         unplayed = self._replace(status=status, score=None, extra_time=None, shootout=None, winner="")
@@ -208,19 +208,19 @@ def clubs_of(matches: Iterable[Match]) -> set[str]:
 
 
 def club_ids(matches: Iterable[Match]) -> dict[str, str]:
-    """By name."""
+    """Map the name of each club in these matches to its id."""
     return {name: id_ for m in matches for name, id_ in ((m.home, m.home_id), (m.away, m.away_id))}
 
 
 def visible_at(matches: Iterable[Match], now: datetime) -> list[Match]:
-    """The matches as they could be known at `now`. One without a result carries no prices."""
+    """Return the matches as they could be known at `now`. One without a result carries no prices."""
     return [
         match if match.decided and (match.ends or now) <= now else match.as_fixture() for match in matches
     ]
 
 
 def rescored(before: Iterable[Match], after: Iterable[Match]) -> bool:
-    """Whether a result that was known has since become another."""
+    """Say whether any result that was known has since become another."""
     known = {match.key: match for match in before if match.decided}
     pairs = ((known[match.key], match) for match in after if match.key in known)
     return any((old.turned() if old.home == new.away else old).result != new.result for old, new in pairs)

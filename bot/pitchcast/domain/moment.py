@@ -14,7 +14,7 @@ from pitchcast.domain.rules import Deduction
 
 
 class Entry(NamedTuple):
-    """What is known of a stored Forecast without opening it."""
+    """An entry is what the store knows of a Forecast without opening it."""
 
     id: int
     competition: str
@@ -28,12 +28,12 @@ class Entry(NamedTuple):
     last_fixture: date | None = None
 
     def lists(self, day: date) -> bool:
-        """Whether the fixtures that it knew reached that far."""
+        """Say whether the fixtures that this Forecast knew reached as far as the day."""
         return day <= (self.last_fixture or date.min)
 
 
 def results_known(matches: Iterable[Match], deductions: Iterable[Deduction]) -> str:
-    """The same for Forecasts that have the same table. Stores hold it, so it must never change."""
+    """Return a hash of the results and deductions. Stores hold it, so it must never change."""
     results = [(m.key, m.score, m.extra_time, m.shootout) for m in matches if m.decided]
     return fingerprint(json.dumps([sorted(results), sorted(each.taken for each in deductions)]), 8)
 
@@ -45,7 +45,7 @@ class ClubMoment(Frozen):
 
 
 class Moment(Frozen):
-    """The little of a Forecast that a chart of the season needs."""
+    """A moment is the small part of a Forecast that a chart of the season needs."""
 
     as_of: datetime
     last_result: date | None
@@ -54,7 +54,7 @@ class Moment(Frozen):
     moved_since: date | None = None
 
     def under(self, names: Mapping[str, str]) -> "Moment":
-        """With its clubs under other names. One that has none is left out."""
+        """Return the moment with its clubs under other names. A club that has none is left out."""
         return self.model_copy(
             update={"clubs": {names[n]: club for n, club in self.clubs.items() if n in names}}
         )

@@ -12,7 +12,7 @@ Z_95 = 1.645
 
 
 def pool_name(competitions: Sequence[str]) -> str:
-    """For the operator."""
+    """Name a pool in messages to the operator."""
     others = f" and {len(competitions) - 1} more" if competitions[1:] else ""
     return f"The ratings of {competitions[0]}{others}"
 
@@ -23,7 +23,7 @@ class Normal(NamedTuple):
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Of 90%."""
+        """This is the central 90% interval."""
         return round(self.mean - Z_95 * self.sd, 3), round(self.mean + Z_95 * self.sd, 3)
 
 
@@ -40,7 +40,7 @@ class Rating(NamedTuple):
 
 
 class Level(NamedTuple):
-    """The strength of a group's average club."""
+    """A level is the strength of a group's average club."""
 
     name: str
     country: str
@@ -78,7 +78,7 @@ class Ratings(Frozen):
         return [club for club in self.clubs if club.known]
 
     def for_cup(self, key: str) -> "Ratings":
-        """Only what that cup's Forecast needs."""
+        """Return only the ratings that one cup's Forecast needs."""
         ids = set(self.cups[key].clubs.values())
         clubs = tuple(club for club in self.clubs if club.id in ids)
         levels = tuple(level for level in self.levels if any(club.group == level.name for club in clubs))

@@ -35,12 +35,12 @@ class Results:
 
     @cached_property
     def spellings(self) -> Spellings:
-        """Every name that someone may type for each club."""
+        """This has every name that someone may type for each club."""
         known = {name: (*club.aliases, *club.spellings) for name, club in self.clubs.items()}
         return {club: known.get(club, ()) for club in sorted(clubs_of(self.matches))}
 
     def find_club(self, name: str) -> str:
-        """The shown name of the club with this spelling, in any case and with or without accents."""
+        """Return the shown name of the club with this spelling, in any case and with or without accents."""
         if club := look_up(name, self.spellings):
             return club
         raise InputError(f"{self.competition.name} has no club {name!r}. {nearest(name, self.spellings)}")
@@ -51,7 +51,7 @@ class Results:
 
 
 class Revision(NamedTuple):
-    """A change to a match that was already stored."""
+    """A revision is a change to a match that was already stored."""
 
     season: str
     home: str

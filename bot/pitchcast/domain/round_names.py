@@ -43,7 +43,7 @@ class RoundName(NamedTuple):
 
     @property
     def in_bracket(self) -> str:
-        """The name in a knockout for a title, where `Semi-final 2` is just one of the semi-finals."""
+        """This is the name in a knockout for a title, where `Semi-final 2` is one of the semi-finals."""
         if self.clubs and self.shown != THIRD_PLACE:
             return TITLE_BY_SIZE[self.clubs]
         return PLAY_OFF_ROUND if self.play_off and self.shown != THIRD_PLACE else self.shown

@@ -1,4 +1,4 @@
-"""Rounds: clusters of matches close in time. Feeds often have no rounds, and matches move by months."""
+"""Groups matches into rounds by their dates, since many feeds have no rounds and matches move by months."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -31,7 +31,7 @@ _OFF = (Status.POSTPONED, Status.CANCELLED)
 
 
 class Round(Frozen):
-    """A round that has been announced. From then on its identity stays, whatever the feeds do."""
+    """Once a round has been announced, it keeps its identity whatever the feeds do."""
 
     model_config = ConfigDict(extra="ignore")  # receipts outside the store hold rounds of earlier releases
 
@@ -53,12 +53,12 @@ class Round(Frozen):
 
     @property
     def id(self) -> str:
-        """The day on which it was first due to begin."""
+        """A round's id is the day on which it was first due to begin."""
         return self.first_day.isoformat()
 
     @property
     def starts(self) -> datetime:
-        """The first kick-off of a match that is still on. With none, its preview was never of use."""
+        """A round starts with its first match that is still on. With none, it is taken to have begun."""
         on = sorted(match.starts for match in self.matches if match.starts and match.status not in _OFF)
         # A rearranged match that had been played by the opening must not cost the weekend its preview.
         late = (
@@ -68,7 +68,7 @@ class Round(Frozen):
 
     @property
     def leg(self) -> tuple[int, int] | None:
-        """Which leg of how many it is, if that is the same for all its matches and a tie has several."""
+        """This is the leg and the number of legs, if all the round's ties are at the same one of several."""
         legs = {(match.leg, match.legs) for match in self.matches if match.round == self.name}
         return legs.pop() if len(legs) == 1 and max(min(legs)) > 1 else None
 
@@ -81,7 +81,7 @@ class Round(Frozen):
 
     @property
     def ended_on(self) -> date:
-        """Its last day, or that of a match which was decided later than announced."""
+        """A round ends on its last day, or on that of a match which was decided later than announced."""
         return max([self.last_day, *(match.day for match in self.matches if match.day and match.decided)])
 
     def post_key(self, kind: str) -> str:
@@ -95,7 +95,7 @@ class Round(Frozen):
         return [self.first_day - _SLACK + timedelta(days=days) for days in range(span + 1)]
 
     def holds(self, match: Match) -> bool:
-        """Whether the match, as it now stands, falls in this round."""
+        """Say whether a match, as it now stands, falls in this round."""
         if match.day is None or not self.first_day - _SLACK <= match.day <= self.last_day + _SLACK:
             return False
         return self.first_day <= match.day <= self.last_day or self.lists(match)
@@ -106,13 +106,13 @@ def numbered_round(number: int) -> str:
 
 
 def round_name(matches: Sequence[Match]) -> str:
-    """The name that most of the named matches carry, or the later: a final's, not the third place's."""
+    """Return the name that most of the matches carry. Of two, it is the later one, as a final's is."""
     names = Counter(match.round for match in reversed(matches) if match.round)
     return names.most_common(1)[0][0] if names else ""
 
 
 def cluster_rounds(matches: Iterable[Match]) -> list[list[Match]]:
-    """One season's dated matches, as rounds. A knockout round waits for a tie that is a few days late."""
+    """Group one season's dated matches into rounds. A knockout round waits for a tie that is days late."""
     rounds: list[list[Match]] = []
     for cluster in _cheapest_clusters(matches):
         if rounds and _is_late_tie(cluster, rounds[-1]):
@@ -134,7 +134,7 @@ def _is_late_tie(cluster: Sequence[Match], before: Sequence[Match]) -> bool:
 
 
 def _cheapest_clusters(matches: Iterable[Match]) -> list[list[Match]]:
-    """Split between days."""
+    """Cut the match days into the clusters of least total cost, by dynamic programming."""
     by_day: dict[date, list[Match]] = {}
     for match in matches:
         if match.day and match.status not in _OFF:

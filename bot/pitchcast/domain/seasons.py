@@ -22,7 +22,7 @@ def crosses_new_year(season: str) -> bool:
 
 
 def calendar_season(day: date, season_starts: int) -> str:
-    """The season of a day, in a competition whose seasons open in the month `season_starts`."""
+    """Return the season of a day, in a competition whose seasons open in the month `season_starts`."""
     return season_name(day.year - (day.month < season_starts), crosses_new_year=season_starts > 1)
 
 
@@ -47,7 +47,7 @@ def restart_day(competition: Competition, season: str) -> date | None:
 
 
 def current_season(matches: Sequence[Match], now: datetime) -> str:
-    """The season under way; between seasons the next if its fixtures are known, otherwise the last."""
+    """Return the season under way. Between seasons it is the next if that has fixtures, or else the last."""
     begun = max((match.season for match in matches if (match.starts or now) <= now), default=None)
     if begun is None:
         return min(match.season for match in matches)

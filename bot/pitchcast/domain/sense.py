@@ -17,7 +17,7 @@ _FAULTS: dict[SenseName, str] = {
 
 
 class SenseCheck(Frozen):
-    """One that has not passed refuses the fit, unless it is of prices, which are then left out."""
+    """A failed check of sense refuses the fit, unless it is of prices, which are then left out."""
 
     name: SenseName
     value: float
@@ -31,6 +31,6 @@ class SenseCheck(Frozen):
 
     @property
     def fault(self) -> str:
-        """For the operator."""
+        """This tells the operator what failed."""
         where = f"{self.where}: " if self.where else ""
         return f"{_FAULTS[self.name]} ({where}{self.value:g}, where {self.limit:g} passes)"

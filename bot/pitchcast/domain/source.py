@@ -28,7 +28,7 @@ DateOrder = Literal["day-first", "month-first", "year-first"]
 
 
 class Layout(Frozen):
-    """What a user declares about a file, in place of what would be worked out from it."""
+    """A layout is what a user declares about a file, in place of what would be worked out from it."""
 
     code: str | None = None  # how the file or the provider names the competition
     columns: dict[str, str] = {}  # the heading of each, such as {"home": "Host"}

@@ -15,7 +15,7 @@ _SEPARATORS = re.compile(r"[\s!-/:-@\[-`{-~\u00b4\u00b7\u2010-\u2027]+")
 
 
 def plain_letters(name: str) -> str:
-    """Small letters without accents. The site's addresses are made from these, and must not change."""
+    """Return small letters without accents. The site's addresses are made from these, and must not change."""
     text = name.casefold()
     if text.isascii():
         return text
@@ -23,18 +23,18 @@ def plain_letters(name: str) -> str:
 
 
 def words(name: str) -> list[str]:
-    """The words of a name, in plain letters."""
+    """Split a name into its words, in plain letters."""
     return [word for word in _SEPARATORS.split(plain_letters(name)) if word]
 
 
 @lru_cache(maxsize=8192)
 def fold(name: str) -> str:
-    """What is left of a name without case, spacing, accents and punctuation."""
+    """Return what is left of a name without case, spacing, accents and punctuation."""
     return "".join(words(name)) or name
 
 
 def look_up(name: str, spellings: Spellings) -> str | None:
-    """The one club that is spelled so: exactly, else in any case, else without accents and punctuation."""
+    """Find the one club that is spelled so: exactly, else in any case, else ignoring accents and marks."""
     if name in spellings:
         return name
     for simplify in (str, str.casefold, fold):
@@ -46,7 +46,7 @@ def look_up(name: str, spellings: Spellings) -> str | None:
 
 
 def nearest(name: str, names: Spellings | Iterable[str]) -> str:
-    """A sentence with the names most like `name`, in any of their spellings."""
+    """Write a sentence that lists the names most like `name`, in any of their spellings."""
     spellings: Spellings = names if isinstance(names, Mapping) else dict.fromkeys(names, ())
     known = {fold(spelling): shown for shown, others in spellings.items() for spelling in (shown, *others)}
     wanted = fold(name)

@@ -17,7 +17,7 @@ _MOST_OF_A_TABLE = 0.9  # leaves room for matches that are missing or put off
 
 
 class Stages(NamedTuple):
-    """A season's format, with its matches shared out."""
+    """These are a season's stages, with its matches shared out among them."""
 
     table: Stage | None
     split: Stage | None
@@ -32,7 +32,7 @@ class Stages(NamedTuple):
 
     @property
     def lacks_fixtures(self) -> bool:
-        """Whether the stage of a table that is under way has more matches than are listed."""
+        """This says whether the table or the split that is under way has more matches than are listed."""
         if not self.table or self.later:
             return False
         listed = [match for match in self.table_matches if match.status is not Status.POSTPONED]

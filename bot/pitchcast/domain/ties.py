@@ -9,7 +9,7 @@ from pitchcast.domain.match import Match, Status
 
 @dataclass(eq=False)
 class KnockoutTie:
-    """The matches that settle which of two clubs goes through. `home` hosts the first of them."""
+    """A tie is the matches that settle which of two clubs goes through. `home` hosts the first."""
 
     home: str
     away: str
@@ -37,7 +37,7 @@ class KnockoutTie:
 
     @property
     def lead(self) -> int:
-        """The goals by which `home` is ahead, over the matches so far."""
+        """This is the number of goals by which `home` is ahead, over the matches so far."""
         scores = ((match, match.extra_time or match.score) for match in self.matches)
         return sum(self.side(match) * (score.home - score.away) for match, score in scores if score)
 

@@ -1,4 +1,4 @@
-"""Weekly reports, and when they fall due."""
+"""Defines the football week: its two halves, its report, and when that falls due."""
 
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -7,10 +7,11 @@ from pitchcast.domain.frozen import Frozen
 from pitchcast.domain.match import Match
 
 _WEEKLY_REPORT_AT = time(9)
+_DAYS_INTO_HALF = (3, 0, 1, 2, 0, 1, 2)  # from Monday
 
 
 class WeekPart(Frozen):
-    """One competition's share of a weekly report."""
+    """This is one competition's share of a weekly report."""
 
     competition: str
     forecast: int
@@ -37,7 +38,12 @@ def weekly_report_time(monday: date, zone: ZoneInfo) -> datetime:
 
 
 def latest_report_day(now: datetime, zone: ZoneInfo) -> date:
-    """The last Monday whose weekly report has fallen due."""
+    """Return the last Monday whose weekly report has fallen due."""
     today = now.astimezone(zone).date()
     monday = today - timedelta(days=today.weekday())
     return monday if weekly_report_time(monday, zone) <= now else monday - timedelta(weeks=1)
+
+
+def half_week_start(day: date) -> date:
+    """Return the last Tuesday or Friday on or before the day. They open the two halves of a football week."""
+    return day - timedelta(days=_DAYS_INTO_HALF[day.weekday()])

@@ -1,4 +1,4 @@
-"""From inputs to a Forecast that has passed the gate."""
+"""Makes a Forecast from its inputs, and lets it out only if it passes the gate."""
 
 import logging
 import platform
@@ -33,13 +33,13 @@ log = logging.getLogger(__name__)
 
 
 def rated(inputs: Inputs) -> Inputs:
-    """A cup's inputs, with its pool's ratings in place of its pool's matches. Raises GateRefused."""
+    """Return a cup's inputs with its pool's ratings in place of its pool's matches, or raise GateRefused."""
     ratings = ratings_for(inputs, Attempts.of(inputs))
     return inputs.model_copy(update={"ratings": ratings, "divisions": ()})
 
 
 def build_forecast(inputs: Inputs, now: datetime) -> Forecast:
-    """`now` only dates it: the same inputs give the same numbers. Raises GateRefused."""
+    """Fit and simulate, or raise GateRefused. `now` only dates the Forecast, and changes no number."""
     return forecast_and_fit(inputs, now)[0]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from pitchcast.domain.forecast import Checks, PredictiveCheck
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match
-from pitchcast.forecasting.rounding import rounded
+from pitchcast.forecasting.soundness import rounded
 from pitchcast.models.fit import Fit
 from pitchcast.models.posterior import Floats, Indices, Posterior
 from pitchcast.models.tally import sides
@@ -52,7 +52,7 @@ def replicated_goals(draws: Posterior, matches: Sequence[Match], rng: np.random.
 
 
 def _predictive(values: range, replayed: Indices, observed: Indices) -> PredictiveCheck:
-    """Both are (replications, matches)."""
+    """Compare replicated counts with those observed. Each array has the shape (replications, matches)."""
 
     def shares(counts: Indices) -> Floats:
         capped = np.clip(counts, values[0], values[-1])

@@ -8,7 +8,7 @@ import numpy as np
 from pitchcast.domain.forecast import Fixture, HeadToHead, LikelyScore
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, clubs_of
-from pitchcast.forecasting.rounding import rounded, rounded_chance, rounded_shares
+from pitchcast.forecasting.soundness import rounded, rounded_chance, rounded_shares
 from pitchcast.models.chances import NO_WEEK, match_chances
 from pitchcast.models.posterior import Floats, Indices, Posterior
 from pitchcast.simulate.outlook.whole import Ahead
@@ -21,7 +21,7 @@ _LIKELIEST_SHOWN = 5
 def forecast_fixtures(
     inputs: Inputs, posterior: Posterior, rng: np.random.Generator, ahead: Ahead, neutral: bool | None = None
 ) -> tuple[Fixture, ...]:
-    """`neutral` overrides the ground of the pairings that the inputs ask for."""
+    """Forecast the matches to come, or the pairings that the inputs ask for, whose ground `neutral` sets."""
     matches = [ahead.ties.get(match.key, match) for match in inputs.season_matches if match.pending]
     unlisted = {match.key: match for match in ahead.unlisted}
     decided = [match for match in inputs.season_matches if match.decided]

@@ -1,4 +1,4 @@
-"""Choosing what a forecast may see."""
+"""Chooses what a forecast that is made at a given moment may see."""
 
 from collections.abc import Sequence
 from datetime import date, datetime

@@ -1,18 +1,24 @@
-"""Which competitions bear on each other, and what a pool may see of them at a moment."""
+"""Finds the competitions that bear on each other, and what a forecast may see of them at a moment."""
 
-from collections.abc import Sequence
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
+from itertools import pairwise
+from statistics import fmean
 
 from pitchcast.config.presets.countries import country_code, country_name
 from pitchcast.domain.inputs import ALL_SIGNALS, Arrival, Division, Signal
-from pitchcast.domain.match import Match, visible_at
+from pitchcast.domain.match import Match, club_ids, visible_at
 from pitchcast.domain.results import Results
 from pitchcast.domain.rounds import FINAL
 from pitchcast.domain.seasons import current_season, last_seasons
 from pitchcast.domain.undated import with_estimated_days
-from pitchcast.forecasting.arrivals import arrivals
 
 _SEASONS_OF_CLUBS, _YEARS_OF_NATIONS = 12, 20
+_EDGE_FOR_LOG_ODDS = 0.55
+_FEWEST_MATCHES = 8
+_LATE_SHARE = 0.6  # of a season: by then the market has made up its mind
 _HEAD_START = timedelta(days=60)  # by which a league that has not begun is already in its pool
 
 
@@ -29,7 +35,7 @@ def pools(records: Sequence[Results]) -> list[list[Results]]:
 
 
 def bearing_on(record: Results, others: Sequence[Results]) -> list[Results]:
-    """The rest of a cup's pool, or the divisions just above and below a league."""
+    """Return the rest of a cup's pool, or the divisions just above and below a league."""
     competition = record.competition
     others = [other for other in others if other.competition.key != competition.key]
     if competition.kind == "cup":
@@ -63,7 +69,7 @@ def members_at(
     signals: Sequence[Signal] = ALL_SIGNALS,
     subject: tuple[str, str] = ("", ""),
 ) -> tuple[Division, ...]:
-    """`subject` is the key and the season of a cup that is being forecast."""
+    """Return a pool's members as known at `now`. `subject` is the key and season of a cup to forecast."""
     members = []
     for record in sorted(pool, key=lambda record: record.competition.key):
         competition, matches = record.competition, visible_at(record.matches, now)
@@ -96,7 +102,7 @@ def members_at(
 
 
 def on_their_grounds(record: Results, matches: Sequence[Match]) -> tuple[Match, ...]:
-    """Feeds seldom say that a final is on neutral ground."""
+    """Mark a cup's neutral rounds, since feeds seldom say that a final is on neutral ground."""
     neutral = {FINAL, *(each.name for each in record.competition.rules.rounds if each.neutral)}
     return tuple(m._replace(neutral=True) if m.round in neutral and m.legs < 2 else m for m in matches)
 
@@ -104,3 +110,51 @@ def on_their_grounds(record: Results, matches: Sequence[Match]) -> tuple[Match, 
 def _country(record: Results) -> str:
     typed = record.competition.country
     return country_name(country_code(typed)) or typed.title()
+
+
+def arrivals(
+    matches: Sequence[Match], above: Sequence[Match], below: Sequence[Match], *, prices: bool = True
+) -> Iterator[Arrival]:
+    """Yield how each season's new clubs, and its play-offs' guests, did in the division above or below."""
+    own, upper_seasons, lower_seasons = map(_by_season, (matches, above, below))
+    members = {season: club_ids(listed) for season, listed in own.items()}
+
+    def arrival(season: str, name: str, club: str, judged_by: str) -> Arrival | None:
+        if standing := _standing(club, upper_seasons[judged_by], prices):
+            return Arrival(season, name, "relegated", *standing)
+        standing = _standing(club, lower_seasons[judged_by], prices)
+        return standing and Arrival(season, name, "promoted", *standing)
+
+    for last, season in pairwise(sorted(members)):
+        for name, club in sorted(members[season].items()):
+            if club in members[last].values():
+                continue
+            if found := arrival(season, name, club, last):
+                yield found
+            elif upper_seasons[last]:
+                yield Arrival(season, name, "from_below", 0, None)
+    for season, known in members.items():
+        guests = club_ids(match for match in matches if match.playoff and match.season == season)
+        for name in sorted(guests.keys() - known.keys()):
+            if found := arrival(season, name, guests[name], season):
+                yield found
+
+
+def _by_season(matches: Sequence[Match]) -> dict[str, list[Match]]:
+    seasons = defaultdict(list)
+    for match in matches:
+        if not match.playoff:
+            seasons[match.season].append(match)
+    return seasons
+
+
+def _standing(club: str, season: Sequence[Match], prices: bool) -> tuple[float, float | None] | None:
+    """Measure a club against its division's average, by its goals and by the prices of its matches."""
+    own = [(m, 1 if m.home_id == club else -1) for m in season if club in (m.home_id, m.away_id)]
+    if len(own) < _FEWEST_MATCHES:
+        return None
+    scored, conceded = map(sum, zip(*(m.score[::side] for m, side in own if m.score), strict=True))
+    late = own[-round(_LATE_SHARE * len(own)) :]
+    edges = [side * math.log(m.odds.away / m.odds.home) for m, side in late if m.odds and prices]
+    by_prices = round(_EDGE_FOR_LOG_ODDS * fmean(edges), 3) if len(edges) >= _FEWEST_MATCHES else None
+    return round(math.log((scored + 1) / (conceded + 1)), 3), by_prices

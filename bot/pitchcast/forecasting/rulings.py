@@ -1,4 +1,4 @@
-"""Deductions and withdrawals, each in force from its date. The record stays as the sources give it."""
+"""Applies deductions and withdrawals, each from its date. The record stays as the sources give it."""
 
 from datetime import date
 from typing import NamedTuple
@@ -31,7 +31,7 @@ def under_rulings(results: Results, matches: list[Match], rules: Rules, season: 
             forfeits[club] = Score(*sorted(withdrawal.score))
 
     def ruled(match: Match) -> Match:
-        """In a league it loses its date, since it belongs to no round."""
+        """Award a withdrawn club's match. In a league it loses its date, since it belongs to no round."""
         awarded = match.season == season and match.forfeited(forfeits)
         return (awarded._replace(day=None, kickoff=None) if league else awarded) if awarded else match
 

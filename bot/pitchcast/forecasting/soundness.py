@@ -1,15 +1,35 @@
-"""The gate's last check: every chance in a Forecast is a chance."""
+"""Keeps a Forecast's numbers sound: it rounds chances short of 0 and 1, and checks that they add up."""
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from pitchcast.domain.errors import GateRefused
 from pitchcast.domain.forecast import Forecast
+from pitchcast.models.posterior import Floats
 
 _TOLERANCE = 1e-5
+_CHANCE_DIGITS = 6
+_SMALLEST_CHANCE = 10.0**-_CHANCE_DIGITS
+
+
+def rounded(values: Floats) -> Floats:
+    return np.round(values, 4)
+
+
+def rounded_chance(chances: Floats) -> Floats:
+    return np.asarray(np.clip(chances, _SMALLEST_CHANCE, 1 - _SMALLEST_CHANCE).round(_CHANCE_DIGITS))
+
+
+def rounded_shares(rows: Floats) -> Floats:
+    """Each row keeps its sum: its largest share takes up what rounding adds or loses."""
+    shares = rounded_chance(rows)
+    shares[np.arange(len(rows)), rows.argmax(axis=1)] += rows.sum(axis=1) - shares.sum(axis=1)
+    return np.round(shares, _CHANCE_DIGITS)
 
 
 def check_chances(forecast: Forecast) -> None:
-    """Each is finite and within [0, 1], and those that cover every case sum to one. NaN fails."""
+    """Refuse a Forecast unless each chance is within [0, 1], and those that cover every case sum to one."""
     for what, chances, exhaustive in _groups(forecast):
         if not all(0 <= chance <= 1 for chance in chances):
             stray = next(chance for chance in chances if not 0 <= chance <= 1)

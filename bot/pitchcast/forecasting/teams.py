@@ -1,4 +1,4 @@
-"""Each club's effects, summarised."""
+"""Summarises the posterior of each club's attack, defence and home edge."""
 
 import math
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from pitchcast.domain.forecast import Effect, StrengthPoint, Team
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, club_ids
 from pitchcast.domain.ratings import Z_95
-from pitchcast.forecasting.rounding import rounded, rounded_shares
+from pitchcast.forecasting.soundness import rounded, rounded_shares
 from pitchcast.models.chances import match_chances
 from pitchcast.models.posterior import Floats, Posterior
 
@@ -23,7 +23,7 @@ _TYPICAL = ""  # a name that no real club can have
 
 
 def summarise(draws: Floats) -> list[Effect]:
-    """One summary for each column of `draws`."""
+    """Summarise each column of `draws`."""
     ordered = np.sort(draws.T)
     quantiles = np.quantile(ordered, list(_QUANTILES.values()), axis=1)
     rows = rounded(np.vstack([ordered.mean(axis=1), ordered.std(axis=1, ddof=1), quantiles])).T
@@ -36,7 +36,7 @@ def summarise_shared(posterior: Posterior) -> dict[str, Effect]:
 
 
 def summarise_teams(inputs: Inputs, posterior: Posterior) -> tuple[Team, ...]:
-    """Strongest first, and the unknown last."""
+    """Summarise each club, with the strongest first and those of which nothing is known last."""
     easing = np.broadcast_to(posterior.drift.easing[0, 0], len(posterior.clubs))
     draws = posterior.club_effects
     effects = {name: summarise(effect) for name, effect in draws.items()}
@@ -90,7 +90,7 @@ def _correlations(one: Floats, other: Floats) -> Floats:
 
 
 def _against_typical(posterior: Posterior) -> Floats:
-    """On neutral ground, against a club whose attack and defence are zero."""
+    """Return each club's chances on neutral ground against a club whose attack and defence are zero."""
     attack, defence, home = (
         np.asfortranarray(np.pad(effect, ((0, 0), (0, 1))))
         for effect in (posterior.attack, posterior.defence, posterior.home)

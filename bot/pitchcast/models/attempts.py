@@ -9,11 +9,11 @@ from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
+from pitchcast.domain.competition import Sampling
 from pitchcast.domain.errors import GateRefused, PitchcastError
 from pitchcast.domain.forecast import Diagnostics
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.models import ModelChoice, StanFile
-from pitchcast.domain.sampling import Sampling
 from pitchcast.models.gate import diagnose, failures
 from pitchcast.models.problem import Draws, Effort
 from pitchcast.models.programs import executable

@@ -1,4 +1,4 @@
-"""The operator's corrections, and what is left for the operator to settle."""
+"""Applies the operator's corrections to the record, and lists what is left for the operator to settle."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -18,7 +18,7 @@ _MOST_QUESTIONS = 10
 
 
 def apply_corrections(results: Results) -> tuple[Results, list[Match]]:
-    """Also gives the matches corrected. One that fits no match is no error: its match may be yet to come."""
+    """Return the results and the corrected matches. One that fits no match gives a notice, and no error."""
     matches, corrected, notices = list(results.matches), [], list(results.disagreements)
     for correction in results.competition.corrections:
         try:
@@ -67,7 +67,7 @@ def _corrected(match: Match, correction: Correction) -> Match:
 
 
 def open_questions(results: Results) -> Iterator[str]:
-    """Walkovers that nobody has won, and the operator's rulings on a club that is not in their season."""
+    """Ask about walkovers and shoot-outs that nobody has won, and rulings on clubs of another season."""
     walkovers = [match for match in results.matches if match.status is Status.AWARDED and not match.score]
     for match in walkovers[-_MOST_QUESTIONS:]:
         yield (

@@ -1,4 +1,4 @@
-"""What a provider's own table shows that the record lacks: a deduction, an awarded match or a wrong score."""
+"""Compares the record with a provider's own table, to find deductions, awarded matches and wrong scores."""
 
 import json
 from collections import Counter
@@ -16,7 +16,7 @@ _MOST_POINTS = 200
 
 
 def against_standings(results: Results, feeds: Sequence[Feed], shown: Mapping[str, str]) -> Iterator[str]:
-    """Sentences for the operator, which stay the same from one round to the next."""
+    """Tell the operator of each difference, in words that stay the same from one round to the next."""
     for feed in (feed for feed in feeds if feed.standings and feed.standings[0].points is not None):
         for season in {m.season for m in feed.matches if m.season[:4] == feed.standings[0].season}:
             # A league that splits has a club in several tables, of which the longest is whole.
@@ -115,7 +115,7 @@ def _deductions(
 
 
 def _awards(table: dict[str, Tally], matches: list[Match]) -> Iterator[str]:
-    """Two clubs whose goals differ from ours by the same amounts, the other way round."""
+    """Find two clubs whose goals differ from the record's by the same amounts, the other way round."""
     extra = {}
     for club, row in table.items():  # a table may lag behind the results
         own = [m.score[:: 1 if m.home == club else -1] for m in matches if m.score and club in m.pairing]

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pitchcast.domain.errors import GateRefused
-from pitchcast.domain.half_weeks import half_week_start
 from pitchcast.domain.inputs import ALL_SIGNALS, DEFAULT_SEED, Inputs, Signal
 from pitchcast.domain.match import Match
 from pitchcast.domain.models import ModelChoice
 from pitchcast.domain.results import Results
+from pitchcast.domain.weeks import half_week_start
 from pitchcast.forecasting.backtest import scoring
 from pitchcast.forecasting.backtest.summary import GOAL_COLUMNS, columns_of
 from pitchcast.forecasting.inputs import inputs_at

@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pitchcast.domain.competition import Sampling
 from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.inputs import ALL_SIGNALS, DEFAULT_SEED, Division, Signal
 from pitchcast.domain.models import POOL_MODEL
 from pitchcast.domain.ratings import Ratings, pool_name
-from pitchcast.domain.sampling import Sampling
 from pitchcast.domain.sense import SenseCheck
 from pitchcast.models import departures, sense
 from pitchcast.models.attempts import Attempts
