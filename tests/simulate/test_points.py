@@ -10,6 +10,7 @@ from pitchcast.simulate.endings import simulate
 from pitchcast.simulate.outlook.season import standings
 from pitchcast.simulate.plan import plan_of
 from tests.support.leagues import inputs_of, league_after, made_up_posterior, written
+from tests.support.operator import MATCHES, Operator
 
 
 def table(matches, **rules):
@@ -61,3 +62,14 @@ def test_no_simulated_season_ends_outside_what_is_proved(seed, extra, per_game):
     proved = [plan.league.prover({}).places(club) for club in range(6)]
     assert all(set(seen.tolist()) <= set(own) for seen, own in zip(places, proved, strict=True))
     assert min(map(len, proved)) < 4
+
+
+def test_a_table_by_points_per_game_shows_them(tmp_path):
+    operator = Operator(tmp_path)
+    first = MATCHES[0]
+    forfeit = f"{{home: {first.home}, away: {first.away}, date: {first.day}, status: double_forfeit}}"
+    operator.configure(competition=f"rules: {{points: {{per_game: true}}}}\n    corrections: [{forfeit}]")
+    assert operator.cycle("2025-03-10") == []
+    page = (operator.site / "league/index.html").read_text()
+    assert "goes by points per game" in page and "3 (1.50)" in page
+    assert "oth sides forfeited" in (operator.site / "league/matches.html").read_text()

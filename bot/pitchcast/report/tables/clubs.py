@@ -110,7 +110,10 @@ def _columns(forecast: Forecast, words: Wording) -> list[Column]:
 def _standing(row: Standing, words: Wording) -> dict[str, Cell]:
     counts = row.model_dump(include={"played", "won", "drawn", "lost", "points"})
     difference = row.goals_for - row.goals_against
-    return {name: Cell(words.number(count), count) for name, count in counts.items()} | {
+    cells = {name: Cell(words.number(count), count) for name, count in counts.items()}
+    if row.points_per_game is not None:
+        cells["points"] = Cell(f"{cells['points'].text} ({words.number(row.points_per_game, 2)})", row.points)
+    return cells | {
         "goals": Cell(f"{row.goals_for}–{row.goals_against}", row.goals_for),
         "difference": Cell(words.signed(difference), difference),
     }
@@ -159,6 +162,8 @@ def _notes(forecast: Forecast, words: Wording) -> Iterator[str]:
         yield words.gettext(
             "Every result so far counts here. The official table may differ, as after a split."
         )
+    if any(row.points_per_game is not None for row in forecast.table):
+        yield words.gettext("The table goes by points per game, which are in brackets.")
     yield from map(words.gettext, forecast.assumptions)
     if forecast.format_assumed and forecast.season:
         yield words.gettext("How often the clubs meet is only assumed, so nothing is shown as settled.")

@@ -146,6 +146,8 @@ def _aim(zone: Zone | None, forecast: Forecast, words: Wording) -> dict[str, str
 def remarks(line: MatchLine, words: Wording, with_chance: bool = False) -> list[str]:
     """Returns what the score leaves unsaid: the first leg, extra time, penalties, and who went through."""
     _, match = words.gettext, line.match
+    if match.winner == "neither":
+        return [_("both sides forfeited")]
     said = [words.gettext(_STATUSES[match.status])] if match.status in _STATUSES else []
     said += [words.round_name(THIRD_PLACE).lower()] * (
         match.round == THIRD_PLACE
