@@ -57,13 +57,13 @@ def finished_tables(data: Path) -> Iterator[tuple[str, Inputs, Plan]]:
 def last_rounds(inputs: Inputs, end: Plan) -> Iterator[Inputs]:
     """Yields the season with the last round of its table to come, and with the last before a split."""
     assert end.league
-    for number, lap in enumerate(end.league.laps, 1):
+    for number, phase in enumerate(end.league.phases, 1):
         unplayed, counts = set(), Counter[str]()
-        for match in sorted(lap.decided, key=lambda match: str(match.starts), reverse=True):
+        for match in sorted(phase.decided, key=lambda match: str(match.starts), reverse=True):
             counts.update(match.pairing)
             if all(counts[club] == 1 for club in match.pairing):
                 unplayed.add(match.key)
-        so_far = {match.key for each in end.league.laps[:number] for match in each.decided}
+        so_far = {match.key for each in end.league.phases[:number] for match in each.decided}
         matches = (m.as_fixture() if m.key in unplayed else m for m in inputs.matches if m.key in so_far)
         yield as_known(inputs.model_copy(update={"matches": tuple(matches)}))
 

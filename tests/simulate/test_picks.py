@@ -34,7 +34,7 @@ def rows_after(inputs, *picks):
 def strengths_after(inputs, picks, **settings):
     plan = plan_of(inputs)
     posterior = made_up_posterior(plan.roster.clubs, doubt=0.15, **settings)
-    before = scenarios_of(posterior, plan.roster.clubs, plan.roster.like, np.random.default_rng(1))
+    before = scenarios_of(posterior, plan.roster.clubs, plan.roster.division, np.random.default_rng(1))
     after = informed(before, plan, picks)
     return before, before.attack + before.defence, after.attack + after.defence
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from pitchcast.domain.format import TieBreak
 from pitchcast.domain.rules import Rules
 from pitchcast.models.tally import sides
-from pitchcast.simulate.table.ranking import Table
-from pitchcast.simulate.table.scores import Scores
+from pitchcast.simulate.table.ranking import LeagueTable
+from pitchcast.simulate.table.scores import MatchScores
 from tests.support.leagues import written
 
 
@@ -21,9 +21,9 @@ def whole(clubs):
 def table_of(text, **rules):
     matches = written(text)
     clubs = sorted({club for match in matches for club in (match.home, match.away)})
-    results = Scores.of([match for match in matches if match.decided], clubs)
+    results = MatchScores.of([match for match in matches if match.decided], clubs)
     unplayed = sides([match for match in matches if match.pending], clubs)[:2]
-    return clubs, Table(Rules(**rules), [results], *whole(len(clubs)), unplayed)
+    return clubs, LeagueTable(Rules(**rules), [results], *whole(len(clubs)), unplayed)
 
 
 def places(text, **rules):
@@ -88,8 +88,8 @@ def test_points_can_be_set():
 
 def test_lots_fall_evenly():
     goalless = np.zeros((3, 30_000), np.uint8)
-    scores = Scores(3, np.array([0, 1, 2]), np.array([1, 2, 0]), goalless, goalless)
-    drawn = Table(Rules(), [scores], *whole(3)).places(np.random.default_rng(1))
+    scores = MatchScores(3, np.array([0, 1, 2]), np.array([1, 2, 0]), goalless, goalless)
+    drawn = LeagueTable(Rules(), [scores], *whole(3)).places(np.random.default_rng(1))
     assert (np.sort(drawn, axis=0).T == [0, 1, 2]).all()
     assert (drawn == 0).mean(axis=1) == pytest.approx(1 / 3, abs=0.01)
 
@@ -132,9 +132,9 @@ def test_many_seasons_at_once_rank_as_each_would_alone(tie_breaks, seed):
     hosts, visitors = np.nonzero(~np.eye(5, dtype=bool))
     home, away = np.random.default_rng(seed).integers(0, 3, (2, 20, 25), dtype=np.uint8)
     home[:8], away[:8] = home[:8, :1], away[:8, :1]
-    real = Scores(5, hosts[:8], visitors[:8], home[:8, :1], away[:8, :1])
-    simulated = Scores(5, hosts[8:], visitors[8:], home[8:], away[8:])
-    found = Table(Rules(tie_breaks=tie_breaks), [real, simulated], *whole(5)).places()
+    real = MatchScores(5, hosts[:8], visitors[:8], home[:8, :1], away[:8, :1])
+    simulated = MatchScores(5, hosts[8:], visitors[8:], home[8:], away[8:])
+    found = LeagueTable(Rules(tie_breaks=tie_breaks), [real, simulated], *whole(5)).places()
     for season in range(25):
         results = np.array([hosts, visitors, home[:, season], away[:, season]]).T.tolist()
         assert found[:, season].tolist() == plain_places(results, range(5), tie_breaks)

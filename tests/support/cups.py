@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from pitchcast.domain.match import Match, Score, Status
 from pitchcast.domain.stages import divide
-from pitchcast.simulate.knockout.field import fields_of
+from pitchcast.simulate.knockout.bracket import bracket_so_far
 from tests.support.leagues import OPENING_DAY, SEASON
 
 
@@ -34,4 +34,4 @@ def played_cup(entrants, seed=1, dated=True):
 def stages_of(inputs):
     """The rounds of a cup, as its matches show them."""
     stages = divide(inputs.rules, inputs.kind, inputs.season_matches)
-    return fields_of(stages.later, stages.opening, stages.knockouts[0].rounds, inputs)
+    return bracket_so_far(stages.later, stages.opening, stages.knockouts[0].rounds, inputs)

@@ -11,7 +11,7 @@ from pitchcast.domain.match import Score
 from pitchcast.models.tally import sides
 from pitchcast.simulate.prover.claims import Claim
 from pitchcast.simulate.prover.run_in import OUTCOMES
-from pitchcast.simulate.table.scores import Scores
+from pitchcast.simulate.table.scores import MatchScores
 from tests.support.leagues import inputs_of, league_after
 
 
@@ -41,10 +41,10 @@ def small_league(seed, rounds_left=1, **more):
 def places_after(league, goals):
     """Each club's best and worst place, as lots and play-offs may fall, after (matches, 2, endings) goals."""
     hosts, visitors, _ = sides(league.remaining, league.clubs)
-    scores = Scores(len(league.clubs), hosts, visitors, *goals.astype(np.int16).transpose(1, 0, 2))
+    scores = MatchScores(len(league.clubs), hosts, visitors, *goals.astype(np.int16).transpose(1, 0, 2))
     scores = scores.with_shootouts(league.rules.points, np.random.default_rng(1))
-    table = league.opening_table([scores] if league.floor is None else [])
-    if league.floor is not None:
+    table = league.opening_table([scores] if league.part_start is None else [])
+    if league.part_start is not None:
         table = league.split_table(table, table.places(), [scores])
     best = table.without_play_offs().places()
     worst = best.copy()

@@ -1,4 +1,4 @@
-"""A competition's format: a table or groups, then perhaps a split, then any knockouts."""
+"""A competition's format, as data: a table or groups, then perhaps a split, then any knockouts."""
 
 import re
 from itertools import combinations, pairwise
@@ -40,6 +40,7 @@ _KEYS: dict[StageKind, set[str]] = {
 
 
 def read_places(written: object) -> tuple[int, int]:
+    """Reads a place or a run of places, such as 1 or 18-20, as its first and its last."""
     text = "-".join(map(str, written)) if isinstance(written, list | tuple) else str(written).strip()
     found = re.fullmatch(r"(\d{1,3})(?:\s*[-–]\s*(\d{1,3}))?", text)
     first, last = (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
@@ -62,7 +63,7 @@ Games = Annotated[Literal[1, 3], BeforeValidator(lambda games: int(games) if gam
 
 
 class RoundRules(Frozen):
-    """One round of a knockout."""
+    """The rules of one round of a knockout."""
 
     name: str
     ties: tuple[str, ...] = ()  # such as "3 v 6"; without them, the winners so far and the `entrants`
@@ -81,6 +82,7 @@ class RoundRules(Frozen):
     hosts_from_tier: int | None = None  # a club of this tier or below hosts one from a higher tier
 
     def host_in(self, stage: "Stage") -> str:
+        """Returns who hosts the last match of a tie in this knockout: "drawn", "first" or "better"."""
         return self.host or ("better" if stage.from_table and not self.neutral else "drawn")
 
     @model_validator(mode="after")
@@ -91,7 +93,7 @@ class RoundRules(Frozen):
 
 
 class Best(Frozen):
-    """The clubs in one place of every group, ranked against each other."""
+    """The rule for clubs in one place of every group, usually third, of which the best go through."""
 
     place: int = Field(default=3, ge=1)
     # From the groups whose clubs go through to the groups of T1, T2... Without it, T1 is the best.
@@ -106,7 +108,7 @@ class Best(Frozen):
 
 
 class Stage(Frozen):
-    """With `rounds` a knockout, with `split` a split, and otherwise the opening table."""
+    """One stage of a format. It is a knockout if it has `rounds`, a split if it has `split`, else a table."""
 
     name: str = ""
 
@@ -137,11 +139,12 @@ class Stage(Frozen):
         return list(ascii_uppercase[: self.groups]) if self.groups > 1 else [""]
 
     def matches_each(self, clubs: int, meetings: int) -> int:
-        """In a table of this many clubs in all."""
+        """Returns how many matches each club plays, in a table stage with this many clubs in all."""
         return self.matches or meetings * (clubs // len(self.group_names) - 1)
 
     def runs(self, clubs: int) -> list[tuple[str, int, int]]:
-        """A split's parts from the top: name, places above and size. Places left out have no name."""
+        """Returns a split's parts from the top, as name, places above and size. Left-out places have no
+        name."""
         names = {first - 1: name for name, (first, _) in self.split.items()}
         edges = sorted(
             {min(at, clubs) for at in (0, clubs, *names, *(last for _, last in self.split.values()))}

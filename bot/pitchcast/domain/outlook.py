@@ -6,11 +6,11 @@ from enum import StrEnum
 from pitchcast.domain.format import Outcome
 from pitchcast.domain.frozen import Frozen
 
-QUALIFIES, CUP_WIN = "qualifies", "win"  # stand for zone keys: reaching the cup's knockout, and winning it
+QUALIFIES, CUP_WIN = "qualifies", "win"  # the keys of reaching the knockout and of winning it
 
 
 class Assumption(StrEnum):
-    """What the simulation had to take for granted, for readers."""
+    """A sentence for readers about something that the simulation had to take for granted."""
 
     GUEST_FROM_BELOW = (
         "The play-off opponent from the division below is taken to be as strong as "
@@ -40,9 +40,11 @@ class Swing(Frozen):
 
 
 class Stakes(Frozen):
+    """What one match would do to the season's chances."""
+
     importance: float  # how far the result is expected to move the season's chances, summed
     swings: tuple[Swing, ...]  # largest first
-    outcome_swings: tuple[Swing, ...] = ()  # the same for outcomes that are more than a zone, and qualifying
+    outcome_swings: tuple[Swing, ...] = ()  # of the chances that count a knockout
 
     @property
     def every_swing(self) -> list[Swing]:
@@ -52,7 +54,7 @@ class Stakes(Frozen):
 
 
 class Movement(Frozen):
-    """`before` and the three causes add up to today's chance."""
+    """Why a chance has changed. `before` and the three causes add up to today's chance."""
 
     before: float
     own_results: float
@@ -65,6 +67,8 @@ class Movement(Frozen):
 
 
 class Standing(Frozen):
+    """One club's row in a table as it stands."""
+
     team: str
     group: str | None = None  # its conference, its group, or its part of a league that has split
     played: int
@@ -79,6 +83,8 @@ class Standing(Frozen):
 
 
 class SeasonRow(Standing):
+    """One club's row in a table, with the forecast of how its season ends."""
+
     expected_points: float
     points_q10: int
     points_q90: int
@@ -96,12 +102,12 @@ class SeasonRow(Standing):
 
     @property
     def movements(self) -> dict[str, Movement]:
-        """With keys of `chances`."""
+        """Why each of the club's chances has changed, under the same keys as `chances`."""
         return self.outcome_movement | self.movement
 
     @property
     def chances(self) -> dict[str, float]:
-        """By the key of any zone that is followed."""
+        """The club's chance of every zone and outcome, by key."""
         cup = (
             {} if self.qualifies is None else {QUALIFIES: self.qualifies, CUP_WIN: self.outcomes["champion"]}
         )
@@ -118,6 +124,8 @@ class PointsNeeded(Frozen):
 
 
 class CupRow(Frozen):
+    """One club's chances in the knockout for the title."""
+
     team: str
     reach: dict[str, float]  # by round name, in playing order; 1 for rounds before the club enters
     win: float

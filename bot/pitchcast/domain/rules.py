@@ -1,4 +1,4 @@
-"""Competition rules as data."""
+"""The rules of a competition, as data: points, tie-breaks, zones and stages, season by season."""
 
 import re
 from collections.abc import Iterable
@@ -30,7 +30,7 @@ SeasonName = Annotated[str, BeforeValidator(_season_name)]
 
 
 class Zone(Frozen):
-    """A run of finishing places that means something."""
+    """A run of finishing places that means something, such as relegation."""
 
     key: str
     name: str
@@ -187,7 +187,7 @@ class Rules(Frozen):
             raise ValueError("two knockouts decide the same thing")
 
     def zones_for(self, clubs: int, in_all: int | None = None) -> tuple[Zone, ...]:
-        """The zones of a table of this size, or of a group. With none set: the title and the two ends."""
+        """Returns the zones of a table or group of this size. The default is the title and the two ends."""
         ends = {"Top three": "1-3", "Bottom three": f"{clubs - 2}-{clubs}"}
         plain = {"Title": "1"} | (ends if clubs >= _FEWEST_CLUBS_FOR_THREES else {"Last place": str(clubs)})
         if in_all not in (None, clubs):
@@ -206,7 +206,7 @@ class Rules(Frozen):
 
 
 class RuleBook(Rules):
-    """Today's rules, and how other seasons differ."""
+    """The rules of today's season, and how other seasons differ."""
 
     until: dict[SeasonName, Rules] = {}  # what was different in that season and all before it
     seasons: dict[SeasonName, Rules] = {}  # what was different in that season alone
@@ -223,7 +223,7 @@ class RuleBook(Rules):
         return {season: rules.model_dump(exclude_unset=True) for season, rules in changes.items()}
 
     def overridden(self, written: dict[str, Any]) -> dict[str, Any]:
-        """These rules with an operator's on top, ready to validate. What they set holds in every season."""
+        """Returns these rules with an operator's on top, ready to validate. Theirs hold in every season."""
         fields = self.model_dump(exclude_unset=True)
         if written.get("clubs", self.clubs) != self.clubs or {"splits", "rounds"} & written.keys():
             written = {"stages": ()} | written  # the preset's stages are those of another competition

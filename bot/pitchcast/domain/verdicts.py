@@ -1,4 +1,4 @@
-"""What a table can settle for a club, and the results that would settle it."""
+"""The verdicts that a table can settle for a club, such as staying up, and the results that would do it."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
@@ -24,7 +24,7 @@ class Verdict(Frozen):
 
 
 class Need(Frozen):
-    """The results that will do in one match."""
+    """The results that will do in one match. A way is a set of needs that together settle a verdict."""
 
     match: str  # its key
     club: str

@@ -1,4 +1,4 @@
-"""What simulation alone may claim."""
+"""Keeps the simulation from claiming too much: it may decline a season, and it never gives 0% or 100%."""
 
 _NEVER_QUITE = 1e-9
 MISFIT_ADVICE = (
@@ -8,7 +8,7 @@ MISFIT_ADVICE = (
 
 
 def unproved(chance: float) -> float:
-    """A simulated chance, kept off 0 and 1, which are for what arithmetic has proved."""
+    """Keeps a simulated chance off 0 and 1, which are reserved for what has been proved."""
     return min(max(round(float(chance), 9), _NEVER_QUITE), 1 - _NEVER_QUITE)
 
 

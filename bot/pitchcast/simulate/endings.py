@@ -1,4 +1,8 @@
-"""The simulator: many ways in which a competition may end."""
+"""Plays the rest of a competition many times over: the table, any split, and then the knockouts.
+
+Clubs go by number, and arrays have a column for each simulated season. An aim is something that a club may
+achieve or suffer, such as the title or relegation. A club's depth in a knockout is the last round it reaches.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -12,33 +16,37 @@ from pitchcast.domain.ties import KnockoutTie
 from pitchcast.models.posterior import Posterior
 from pitchcast.simulate.goals import Counts, Picks
 from pitchcast.simulate.knockout.entrants import Entrants
-from pitchcast.simulate.knockout.play import Run
+from pitchcast.simulate.knockout.play import KnockoutRun
 from pitchcast.simulate.picks.evidence import informed
 from pitchcast.simulate.plan import Aim, Plan
 from pitchcast.simulate.proofs import Proofs
 from pitchcast.simulate.scenarios import scenarios_of
 from pitchcast.simulate.table.play import final_table, play_remaining
 from pitchcast.simulate.table.ranking import Places
-from pitchcast.simulate.table.scores import Scores
+from pitchcast.simulate.table.scores import MatchScores
 
 
 @dataclass(frozen=True)
 class Endings:
+    """How each of many simulated seasons ended."""
+
     plan: Plan
     seasons: int
-    scores: Sequence[Scores]  # of the league's `remaining`, lap by lap
+    scores: Sequence[MatchScores]  # of the table's remaining matches, before and after a split
     points: Counts  # (the table's clubs, seasons)
     places: Places  # within the club's group
     picks: Picks
     depths: list[NDArray[np.int8]] = field(default_factory=list)  # for each knockout, (clubs, seasons)
-    advances: dict[KnockoutTie, float] = field(default_factory=dict)  # as in `Run`
+    advances: dict[KnockoutTie, float] = field(
+        default_factory=dict
+    )  # the share of each open tie that its first club wins
 
     @cached_property
     def proofs(self) -> Proofs:
         return Proofs(self.plan, {key: pick.outcome for key, pick in self.picks.items()})
 
     def inside(self, club: int | slice, aim: Aim) -> NDArray[np.bool_]:
-        """The seasons in which it comes about."""
+        """Returns for each season whether the club, or each of a slice of clubs, meets the aim."""
         inside = np.zeros(1, bool)
         if aim.places:
             inside = (self.places[club] >= aim.places[0]) & (self.places[club] <= aim.places[1])
@@ -48,6 +56,7 @@ class Endings:
         return inside
 
     def chance(self, club: int, aim: Aim) -> float:
+        """Returns the share of seasons in which the club meets the aim, which is 0 or 1 only by proof."""
         league, proofs = self.plan.league, self.proofs
         if league and league.is_over and aim.places and aim.knockout is None:
             # Only lots, or a play-off between clubs that are level, can still part them.
@@ -59,25 +68,28 @@ class Endings:
 def simulate(
     plan: Plan, posterior: Posterior, seasons: int, rng: np.random.Generator, picks: Picks | None = None
 ) -> Endings:
-    """`seasons` is a multiple of SCENARIOS."""
-    scenarios = scenarios_of(posterior, plan.roster.clubs, plan.roster.like, rng)
+    """Plays `seasons` seasons, a multiple of SCENARIOS, in which any picked matches end as picked."""
+    scenarios = scenarios_of(posterior, plan.roster.clubs, plan.roster.division, rng)
     if picks:
         scenarios = informed(scenarios, plan, picks)
-    scores: list[Scores] = []
+    scores: list[MatchScores] = []
     if plan.league:
         scores, scenarios = play_remaining(plan.league, scenarios, seasons, rng, picks or {})
-    return finish(plan, [[lap] for lap in scores], scenarios, seasons, int(rng.integers(2**63)), picks or {})
+    return finish(
+        plan, [[phase] for phase in scores], scenarios, seasons, int(rng.integers(2**63)), picks or {}
+    )
 
 
 def finish(
-    plan: Plan, laps: list[list[Scores]], scenarios: Posterior, seasons: int, seed: int, picks: Picks
+    plan: Plan, phases: list[list[MatchScores]], scenarios: Posterior, seasons: int, seed: int, picks: Picks
 ) -> Endings:
-    """All that follows from the scores of each lap's remaining matches. The same `seed`, the same luck."""
+    """Ranks the table from the scores of each phase's remaining matches, and plays the knockouts. Two calls
+    with the same `seed` have the same luck."""
     merit: Counts = np.broadcast_to(-np.array(plan.seeding)[:, None], (len(plan.seeding), seasons))
     points, places = np.zeros((0, seasons), np.int16), np.zeros((0, seasons), np.uint8)
     entrants = None
     if plan.league:
-        table, places, scenarios = final_table(plan.league, laps, scenarios, seasons, seed)
+        table, places, scenarios = final_table(plan.league, phases, scenarios, seasons, seed)
         points = np.broadcast_to(table.points, places.shape)
         entrants = Entrants(plan.league, table, places, np.random.default_rng([seed, 0]))
 
@@ -87,7 +99,7 @@ def finish(
         guest = clubs >= len(places)
         return np.where(guest, -(2**62), entrants.merit(clubs * ~guest))
 
-    endings = Endings(plan, seasons, [parts[0] for parts in laps], points, places, picks)
+    endings = Endings(plan, seasons, [parts[0] for parts in phases], points, places, picks)
     for number, knockout in enumerate(plan.knockouts, 1):
         seats = {}
         if entrants:
@@ -98,7 +110,7 @@ def finish(
             }
             best = entrants.best(knockout.stage.best, knockout.best) if knockout.best else ()
             seats |= {Seat("best", slot): clubs for slot, clubs in enumerate(best)}
-        run = Run(
+        run = KnockoutRun(
             knockout, seasons, seats, merit_of, np.array(plan.tiers), plan.withdrawn, picks, seed + number
         )
         endings.depths.append(run.depths(scenarios))

@@ -1,4 +1,4 @@
-"""Random scores, many times faster than drawing them one by one."""
+"""Draws random scores from Poisson rates, many times faster than one by one."""
 
 import math
 from collections.abc import Mapping
@@ -22,9 +22,9 @@ _NARROWEST = (Score(1, 0), Score(1, 1), Score(0, 1))
 
 
 class Pick(NamedTuple):
-    """How a match is to end, in every simulated season."""
+    """A reader's choice of how a match ends, which holds in every simulated season."""
 
-    outcome: int  # as `Score.outcome`
+    outcome: int  # 0 for a home win, 1 for a draw and 2 for an away win
     score: Score | None = None
     level: int | None = None  # the outcome of extra time and penalties, should it come to them
 
@@ -37,15 +37,16 @@ Picks = Mapping[str, Pick]  # by match key
 
 
 def compact(draws: Floats) -> Floats:
-    """Single precision, with each club's draws side by side: ample for playing matches, and twice as fast."""
+    """Returns draws in single precision, with each club's side by side, which makes playing twice as fast."""
     return cast(Floats, np.asfortranarray(draws, np.float32))
 
 
 def play(home_rate: Floats, away_rate: Floats, rho: float, repeats: int, rng: np.random.Generator) -> Goals:
-    """The hosts' and the visitors' goals, (2, repeats, rates).
+    """Returns the hosts' and the visitors' goals, shaped (2, repeats, rates). `rho` is the Dixon-Coles
+    correction.
 
-    Each side holds a 16-bit ticket, and scores once for every step of its Poisson distribution that the
-    ticket clears. The steps are worked out once for all the repeats.
+    It samples by inversion: a side scores once for every step of its cumulative distribution that a random
+    16-bit ticket clears. The steps are worked out once for all the repeats.
     """
     shape = (2, repeats, len(home_rate))
     count = math.prod(shape)
@@ -74,7 +75,7 @@ def play_pick(
     repeats: int,
     rng: np.random.Generator,
 ) -> Goals:
-    """As `play`, but a match that does not end as picked is played again until it does."""
+    """Returns goals as `play` does, but plays a picked match again until it ends as picked."""
     goals = play(home_rate, away_rate, rho, repeats, rng)
     if pick is None:
         return goals
@@ -92,7 +93,7 @@ def play_pick(
 
 
 def outcomes(home: Counts, away: Counts) -> Goals:
-    """As `Score.outcome`."""
+    """Returns 0 for each home win, 1 for each draw and 2 for each away win."""
     found: Goals = (home <= away).view(np.uint8) + (home < away).view(np.uint8)
     return found
 

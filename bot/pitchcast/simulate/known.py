@@ -1,4 +1,4 @@
-"""A competition as it could be known at the time.
+"""Hides the fixtures that could not have been known at the time of a forecast.
 
 A finished file with its later scores hidden still gives them away: whoever is listed in round three won in
 round two, a listed replay means a draw, and the matches after a split tell who was in which half.
@@ -14,14 +14,14 @@ from pitchcast.domain.match import Match, Status
 from pitchcast.domain.stages import Stages, divide
 from pitchcast.domain.ties import KnockoutTie, linked
 from pitchcast.simulate.certainty import NoOutlook
-from pitchcast.simulate.knockout.field import fields_of
+from pitchcast.simulate.knockout.bracket import bracket_so_far
 
 _UNDATED = datetime.min.replace(tzinfo=UTC)
 _SERIES = RoundRules.model_construct(name="", best_of=3)
 
 
 def as_known(inputs: Inputs) -> Inputs:
-    """Without fixtures that hang on results to come, and with neutral grounds filled in.
+    """Returns the inputs without fixtures that hang on results to come, and with neutral grounds filled in.
 
     What a cup's hidden fixtures say of its rounds, and of who enters when, moves into the rules.
     """
@@ -38,12 +38,12 @@ def as_known(inputs: Inputs) -> Inputs:
     else:
         (cup,) = stages.knockouts
         try:
-            fields = fields_of(stages.later, stages.opening, cup.rounds, inputs)
+            bracket = bracket_so_far(stages.later, stages.opening, cup.rounds, inputs)
         except NoOutlook:
             return inputs
-        shown = _in_cup(fields, stages.later, last_result, cup.draw or rules.draw)
+        shown = _in_cup(bracket, stages.later, last_result, cup.draw or rules.draw)
         rounds = tuple(
-            each.rules.model_copy(update={"clubs": tuple(sorted(each.entrants))}) for each in fields
+            each.rules.model_copy(update={"clubs": tuple(sorted(each.entrants))}) for each in bracket
         )
         rules = rules.model_copy(update={"rounds": rounds, "draw": cup.draw or rules.draw, "stages": ()})
     by_key = {match.key: match for match in shown}
@@ -53,9 +53,10 @@ def as_known(inputs: Inputs) -> Inputs:
 
 
 def _after_table(stages: Stages, last_result: datetime, draw: str) -> list[Match]:
-    """The matches of the later stages that can be known."""
+    """Returns the matches of a split or a play-off that were known after the last result."""
 
     def follow(matches: Sequence[Match], earlier: Sequence[Match]) -> list[Match]:
+        """Drops the fixtures that come after one of the `earlier` matches, while that is still to play."""
         ends = (m.ends or last_result for m in earlier if m.pending and m.status is not Status.POSTPONED)
         awaited = min((end for end in ends if end >= last_result), default=None)
         return [m for m in matches if not (m.pending and awaited and awaited <= (m.ends or awaited))]
@@ -85,41 +86,43 @@ def _after_table(stages: Stages, last_result: datetime, draw: str) -> list[Match
 
 
 def _in_cup(
-    fields: list[BracketRound], knockout: list[Match], last_result: datetime, draw: str
+    bracket: list[BracketRound], knockout: list[Match], last_result: datetime, draw: str
 ) -> list[Match]:
+    """Returns the matches of a cup that had been drawn by the time of the last result."""
     shown = []
     foretold: dict[KnockoutTie, datetime] = {}
-    for field in fields:
-        rules = field.rules
+    for round_ in bracket:
+        rules = round_.rules
         qualified = [
-            tie for tie in field.ties if tie.begun or foretold.keys().isdisjoint(tie.before.values())
+            tie for tie in round_.ties if tie.begun or foretold.keys().isdisjoint(tie.before.values())
         ]
-        if _is_drawn(field.ties, foretold.values()) or (
+        if _is_drawn(round_.ties, foretold.values()) or (
             (rules.draw or draw) == "fixed" and any(tie.before for tie in qualified)
         ):
             for match in (
                 m for tie in qualified for m in _certain_matches(tie, max(rules.legs, rules.best_of - 1))
             ):
                 shown.append(match._replace(neutral=match.neutral or rules.neutral))
-        foretold |= _foretold(field.ties, last_result)
-    in_ties = {match.key for field in fields for tie in field.ties for match in tie.matches}
-    semi_finals_over = not any(tie.pending for field in fields[:-1] for tie in field.ties)
+        foretold |= _foretold(round_.ties, last_result)
+    in_ties = {match.key for round_ in bracket for tie in round_.ties for match in tie.matches}
+    semi_finals_over = not any(tie.pending for round_ in bracket[:-1] for tie in round_.ties)
     third_place = [m for m in knockout if m.key not in in_ties and (m.decided or semi_finals_over)]
     return shown + third_place
 
 
 def _foretold(ties: Iterable[KnockoutTie], last_result: datetime) -> dict[KnockoutTie, datetime]:
-    """Ties to come whose winner the file has already, and when they end."""
+    """Returns the ties to come whose winner a later fixture gives away, each with the time that it ends."""
     ends = {tie: max((match.ends or _UNDATED for match in tie.pending), default=_UNDATED) for tie in ties}
     return {tie: end for tie, end in ends.items() if tie.after and end > last_result}
 
 
 def _is_drawn(ties: Sequence[KnockoutTie], awaited: Iterable[datetime]) -> bool:
-    """A draw waits for the earlier ties, except those that are put off until this round has opened."""
+    """Whether a round has been drawn. It waits for earlier ties, unless they end after it has opened."""
     opens = min((tie.matches[0].starts or _UNDATED for tie in ties), default=_UNDATED)
     return any(tie.begun for tie in ties) or all(ends > opens for ends in awaited)
 
 
 def _certain_matches(tie: KnockoutTie, legs: int) -> list[Match]:
+    """Returns a tie's matches without any replay or third game that may not be needed."""
     played = max((index + 1 for index, match in enumerate(tie.matches) if match.decided), default=0)
     return tie.matches[: max(legs, played + 1)]

@@ -1,4 +1,8 @@
-"""A competition as it stands, resolved from its format and its matches: all that the simulator reads."""
+"""Resolves a competition's format and matches into a Plan, which is all that the simulator reads.
+
+Clubs go by their number in the roster. A club's depth in a knockout is the last round that it is in, from 0,
+and the winner's is one more than the final's.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,8 +18,7 @@ from pitchcast.domain.stages import Stages, divide
 from pitchcast.domain.verdicts import Verdict, verdicts
 from pitchcast.simulate.certainty import NoOutlook
 from pitchcast.simulate.knockout.after_table import after_table
-from pitchcast.simulate.knockout.bracket import Knockout, Roster, Span, from_fields
-from pitchcast.simulate.knockout.field import fields_of, tiers_of
+from pitchcast.simulate.knockout.bracket import Knockout, Roster, Span, bracket_so_far, from_bracket, tiers_of
 from pitchcast.simulate.table.league import League
 from pitchcast.simulate.table.reading import league_of, listed_league
 
@@ -23,7 +26,7 @@ _NO_TIER = 99
 
 
 class Aim(NamedTuple):
-    """Something that a club may achieve or suffer: by its place in the table, or its depth in a knockout."""
+    """Something that a club achieves or suffers by ending in some places, or at some depths of a knockout."""
 
     places: Span | None = None  # 0 for first
     knockout: int | None = None
@@ -32,6 +35,8 @@ class Aim(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
+    """A competition as it stands: its table, its knockouts, and what can be won and lost in them."""
+
     stages: Stages
     roster: Roster
     league: League | None
@@ -48,19 +53,19 @@ class Plan:
 
     @cached_property
     def deciding(self) -> dict[str, int]:
-        """The knockout of each outcome that has one."""
+        """The number of the knockout that decides "champion", "promoted" or "relegated", where one does."""
         return {each.stage.decides: at for at, each in enumerate(self.knockouts) if each.stage.decides}
 
     @cached_property
     def aims(self) -> dict[str, Aim]:
-        """With the keys of `SeasonRow.chances`."""
+        """Every aim that has a chance in the Forecast, by the key of its zone or its outcome."""
         if "champion" not in self.deciding:
             return self.outcomes | self.zones
         return self.outcomes | {QUALIFIES: self.reaching(0), CUP_WIN: self.outcomes["champion"]} | self.zones
 
     @cached_property
     def followed(self) -> dict[str, Aim]:
-        """The zones, and the aims that a knockout makes more than a zone."""
+        """The aims that readers follow: the zones, and those that a knockout makes more than a zone."""
         aims = {key: aim for key, aim in self.aims.items() if aim.knockout is not None and key != "champion"}
         if QUALIFIES in aims and self.league:
             cup = self.knockouts[self.deciding["champion"]]
@@ -79,7 +84,7 @@ class Plan:
 
     @cached_property
     def outcomes(self) -> dict[str, Aim]:
-        """An outcome is left out where a play-off bears on it that cannot be played."""
+        """The title, promotion and relegation. One is left out if its play-off cannot be simulated."""
         declared, aims = {stage.decides for stage in self.stages.knockouts}, {}
         if "champion" in self.deciding:
             aims["champion"] = self.reaching(len(self.knockouts[self.deciding["champion"]].rounds))
@@ -107,13 +112,14 @@ class Plan:
         return list(verdicts(self.league.zones, crowns, play_offs)) if self.league else []
 
     def reaching(self, depth: int) -> Aim:
-        """That round of the knockout for the title, or a later one."""
+        """Returns the aim of reaching this depth, or a later one, in the knockout for the title."""
         cup = self.deciding["champion"]
         return Aim(None, cup, (depth, len(self.knockouts[cup].rounds)))
 
 
 def plan_of(inputs: Inputs, order: Sequence[str] = ()) -> Plan:
-    """Clubs are numbered in this `order`, so that no name bears on their luck. Raises NoOutlook."""
+    """Returns the Plan, or raises NoOutlook. Clubs are numbered in `order`, so no name bears on their
+    luck."""
     if inputs.late_start:
         raise NoOutlook("There is no season forecast until the season's earlier results are known.")
     stages = divide(inputs.rules, inputs.kind, inputs.season_matches)
@@ -130,11 +136,11 @@ def plan_of(inputs: Inputs, order: Sequence[str] = ()) -> Plan:
     bracket = inputs.rules.bracket
     for stage in stages.knockouts:
         if not stage.from_table and (later or not league):
-            fields = fields_of(later, [] if league else stages.opening, stage.rounds, inputs)
-            entrants = [club for each in fields for club in each.entrants]
+            rounds = bracket_so_far(later, [] if league else stages.opening, stage.rounds, inputs)
+            entrants = [club for each in rounds for club in each.entrants]
             lines = [club for club in dict.fromkeys([*bracket, *entrants]) if club in set(entrants)]
             league = league or (listed_league(inputs, stages, roster.clubs) if stages.opening else None)
-            knockouts.append(from_fields(stage, fields, inputs.rules.draw, lines, roster))
+            knockouts.append(from_bracket(stage, rounds, inputs.rules.draw, lines, roster))
             later = []
     divisions = tiers_of(inputs)
     tiers = [divisions.get(club, _NO_TIER) for club in roster.clubs]

@@ -1,4 +1,8 @@
-"""What arithmetic has settled. Only this may make a chance exactly 0 or 1."""
+"""Proves which chances are exactly 0 or 1, from the places that a club can take and the knockouts after.
+
+A seat is one side of a knockout tie, such as third place or the winner of tie 2. A span is the least and the
+most depth that can be reached from it, where depth is the last round that a club is in.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -14,6 +18,8 @@ from pitchcast.simulate.prover.claims import Prover
 
 @dataclass(frozen=True)
 class Proofs:
+    """What is settled in a competition, whatever happens in the matches that are left."""
+
     plan: Plan
     given: Mapping[str, int] = field(default_factory=dict)  # outcomes to take as known, by match key
     _seats: dict[tuple[int, int], set[Seat]] = field(default_factory=dict)
@@ -24,7 +30,7 @@ class Proofs:
         return self.plan.league.prover(self.given)
 
     def proved(self, club: int, aim: Aim) -> float | None:
-        """The chance, if it is the same however the rest is played."""
+        """Returns 1 if the club must meet the aim, 0 if it cannot, and otherwise None."""
         ways = set()
         for place, (least, most) in self._fates(club, aim.knockout):
             if aim.places and aim.places[0] <= place <= aim.places[1]:
@@ -34,6 +40,7 @@ class Proofs:
         return float(ways.pop()) if len(ways) == 1 else None
 
     def chance(self, club: int, aim: Aim, simulated: float) -> float:
+        """Returns a simulated chance, which stays 0 or 1 only if that is proved."""
         proved = self.proved(club, aim) if simulated in (0, 1) else None
         return unproved(simulated) if proved is None else proved
 
@@ -42,7 +49,7 @@ class Proofs:
         return min(spans)[0], max(most for _, most in spans)
 
     def holder(self, knockout: int, seat: Seat) -> int | None:
-        """The club that is certain to take a seat."""
+        """Returns the club that is certain to take a seat, if there is one."""
         each, clubs = self.plan.knockouts[knockout], self.plan.roster.clubs
         if seat.kind in ("place", "best"):
             members = range(len(self.plan.league.clubs) if self.plan.league else 0)
@@ -54,7 +61,7 @@ class Proofs:
         return seat.number if seat.kind == "club" else None
 
     def _fates(self, club: int, knockout: int | None) -> list[tuple[int, Span]]:
-        """Each place that the club may take, with how far it may then get."""
+        """Returns each place that the club may take, with the span of depths that it may then reach."""
         spans = {} if knockout is None else self._spans(club, self.plan.knockouts[knockout])
         seated = spans.get(Seat("club", club))
         if not self.plan.league or club >= len(self.plan.league.clubs):
@@ -67,7 +74,7 @@ class Proofs:
         ]
 
     def _spans(self, club: int, knockout: Knockout) -> dict[Seat, Span]:
-        """Two clubs that have withdrawn might meet, and one of them would then go on."""
+        """A club that has withdrawn wins no tie, unless there is another that it might meet."""
         return knockout.spans_without_winning if self.plan.withdrawn == [club] else knockout.spans
 
     def _options(self, club: int, knockout: int) -> set[Seat]:

@@ -1,7 +1,7 @@
-"""The strengths that matches are played with.
+"""Gives the strengths that simulated matches are played with.
 
-A scenario is one posterior draw with its own path of drift. Season `n` is played under scenario
-`n % SCENARIOS`, so a club's matches share their uncertainty.
+A scenario is one posterior draw with its own path of drift. Season `n` is played under scenario `n %
+SCENARIOS`, so a club's matches share their uncertainty.
 """
 
 from collections.abc import Sequence
@@ -19,21 +19,24 @@ _ALIKE = 3  # the clubs at one end of a league that stand for a guest from the d
 
 
 def scenarios_of(
-    posterior: Posterior, clubs: Sequence[str], like: Sequence[int], rng: np.random.Generator
+    posterior: Posterior, clubs: Sequence[str], division: Sequence[int], rng: np.random.Generator
 ) -> Posterior:
-    """A column for each club. One that the posterior lacks is like the league's weakest (`like` is -1) or
-    strongest (1), or else could be any of those that it has: a different one in each scenario."""
+    """Returns SCENARIOS draws, with a column for each of the clubs.
+
+    A club that the posterior lacks is like the league's weakest if its `division` is -1 (the one below), and
+    like its strongest if it is 1. Otherwise it plays as a random known club in each scenario.
+    """
     drawn = posterior.thinned(SCENARIOS)
     place = {club: index for index, club in enumerate(posterior.clubs)}
     strength = (drawn.attack + drawn.defence).mean(axis=0)
     members = sorted(
-        (place[club] for club, end in zip(clubs, like, strict=True) if club in place and not end),
+        (place[club] for club, end in zip(clubs, division, strict=True) if club in place and not end),
         key=strength.__getitem__,
     )
     ends = {-1: members[:_ALIKE], 1: members[-_ALIKE:]}
     effects = np.array([drawn.attack.T, drawn.defence.T, drawn.home.T], np.float32)
     columns = []
-    for club, end in zip(clubs, like, strict=True):
+    for club, end in zip(clubs, division, strict=True):
         if club in place:
             columns.append(effects[:, place[club]])
         elif end:
@@ -57,7 +60,7 @@ def scenarios_of(
 
 
 def lined_up(scenarios: Posterior, lineup: Counts) -> Posterior:
-    """A draw for each season, whose columns are the clubs that `lineup`, (rows, seasons), has in it."""
+    """Returns a draw for each season, whose columns are the clubs in that season's column of `lineup`."""
     repeats = lineup.shape[1] // SCENARIOS
     cells = lineup.astype(np.intp) * SCENARIOS + np.tile(np.arange(SCENARIOS), repeats)
     attack, defence, home = (
@@ -76,7 +79,7 @@ def rates(
 
 
 def upcoming(remaining: Sequence[Match], decided: Sequence[Match]) -> list[Match]:
-    """The fixtures whose dates can be believed: not postponed, and not overtaken by later results."""
+    """Returns the fixtures whose dates can be believed: not postponed, nor overtaken by later results."""
     latest = max((match.day for match in decided if match.day), default=None)
     return [
         match
@@ -88,7 +91,7 @@ def upcoming(remaining: Sequence[Match], decided: Sequence[Match]) -> list[Match
 def weeks_ahead(
     remaining: Sequence[Match], decided: Sequence[Match], clubs: int, rng: np.random.Generator
 ) -> Indices:
-    """Whole weeks from the next match. Those without a date follow the others, at a round a week."""
+    """Returns each match's whole weeks from the next one. Undated matches come last, at a round a week."""
     days = {match.key: match.day.toordinal() for match in upcoming(remaining, decided) if match.day}
     start = min(days.values(), default=0)
     weeks = np.array([(days.get(match.key, start) - start) // 7 for match in remaining], dtype=np.intp)

@@ -27,7 +27,7 @@ class WhatIfPage:
         assert view.stored.playable
         self._view, self._game = view, json.loads(view.stored.playable)
         self.clubs: list[str] = self._game["clubs"]
-        self.table_is_open = any(match["lap"] is not None for match in self._game["matches"])
+        self.table_is_open = any(match["phase"] is not None for match in self._game["matches"])
         self.shows_table = self.table_is_open or not view.forecast.cup
         self.cup_rows = [row for row in view.forecast.cup if not row.out]
 

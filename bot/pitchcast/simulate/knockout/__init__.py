@@ -1,1 +1,1 @@
-"""Knockouts: who is in each round, and playing its ties."""
+"""Resolves knockouts from their formats and matches, and plays them."""

@@ -1,4 +1,7 @@
-"""Who leaves a table with which seat in a knockout."""
+"""Works out which club leaves a table with which seat in a knockout.
+
+A seat is a place in a group, or one of the slots T1, T2 and so on for the best third-placed clubs.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,15 +13,17 @@ from pitchcast.domain.draws import Seat
 from pitchcast.domain.format import Best
 from pitchcast.simulate.goals import Counts
 from pitchcast.simulate.table.league import League
-from pitchcast.simulate.table.ranking import Places, Table
+from pitchcast.simulate.table.ranking import LeagueTable, Places
 
 _LOTS_TRIED = 1024  # enough that every way in which a few level clubs can fall comes up
 
 
 @dataclass(frozen=True)
 class Entrants:
+    """The final tables of many simulated seasons, as a source of clubs for seats."""
+
     league: League
-    table: Table
+    table: LeagueTable
     places: Places  # after lots
     rng: np.random.Generator
 
@@ -27,21 +32,22 @@ class Entrants:
         return np.broadcast_to(self.table.merit(), self.places.shape)
 
     def merit(self, clubs: Counts) -> NDArray[np.int64]:
-        """Of rows that have a club for each season. The more, the better placed."""
+        """Returns how well placed each of (rows, seasons) clubs is, with more for better."""
         if len(self.league.groups) > 1:
             return np.take_along_axis(self._across_groups, clubs, axis=0)
         return -np.take_along_axis(self.places, clubs, axis=0).astype(np.int64)
 
     def placed(self, place: int, group: int) -> Counts:
+        """Returns the club in a place of a group, for each season."""
         clubs = list(self.league.groups.values())[group]
         found: Counts = (clubs.astype(np.uint8)[:, None] * (self.places[clubs] == place)).sum(0, np.uint8)
         return found
 
     def best(self, rules: Best, count: int) -> Counts:
-        """(count, seasons): the clubs of T1, T2 and so on."""
+        """Returns the clubs in the slots T1, T2 and so on, shaped (count, seasons)."""
         groups = len(self.league.groups)
         clubs = np.array([self.placed(rules.place - 1, group) for group in range(groups)])
-        played_on = np.isin(clubs, list(self.league.told))
+        played_on = np.isin(clubs, list(self.league.implied))
         merit = (2 * self.merit(clubs) + played_on) << 12
         through = np.argsort(-(merit + self.rng.integers(1 << 12, size=merit.shape, dtype=np.uint16)).T)[
             :, :count
@@ -55,7 +61,7 @@ class Entrants:
 
 
 def slots_of(rules: Best) -> dict[int, list[int]]:
-    """From the groups that go through, as a bit for each, to the groups of T1, T2 and so on."""
+    """Maps each set of groups whose thirds go through, as a bit for each, to the groups of T1, T2 and on."""
     letters = sorted(set("".join(rules.slots)))
     rows = ([*map(letters.index, row)] for row in rules.slots.values())
     return {sum(1 << group for group in row): row for row in rows}

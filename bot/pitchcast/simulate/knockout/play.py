@@ -1,7 +1,12 @@
-"""Playing what is left of a knockout, once in each simulated season."""
+"""Plays what is left of a knockout, once in each of many simulated seasons.
+
+A tie has one leg or two, perhaps a replay, or is a best of three. A seat is one side of a tie, such as a
+place in the table or an earlier tie's winner, and has a club for each season.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,19 +14,105 @@ from numpy.typing import NDArray
 from pitchcast.domain.draws import Draw, Seat
 from pitchcast.domain.format import RoundRules
 from pitchcast.domain.ties import KnockoutTie
-from pitchcast.models.posterior import Posterior
-from pitchcast.simulate.goals import Counts, Picks
+from pitchcast.models.posterior import Indices, Posterior
+from pitchcast.simulate.goals import Counts, Picks, play_pick
 from pitchcast.simulate.knockout.bracket import Knockout
-from pitchcast.simulate.knockout.contest import Contest, Flags
-from pitchcast.simulate.scenarios import lined_up
+from pitchcast.simulate.scenarios import lined_up, rates
 
 _WEEKS_A_ROUND = 2
 _CLUB_BITS = (1 << 12) - 1
+Flags = NDArray[np.bool_]
+
+_EXTRA_TIME = 1 / 3  # of a match
+
+
+class Game(NamedTuple):
+    """One match of a tie that is still to play."""
+
+    side: int  # 1 when the tie's first club is named as the host, and -1 when the other is
+    neutral: bool
+    key: str = ""  # of a listed match
+
+
+class Aggregate(NamedTuple):
+    """Games whose goals are added up: a whole tie, or one game of a series."""
+
+    games: list[Game]
+    lead: int = 0  # the first club's, so far
+    replay: Game | None = None
+
+    def picked_if_level(self, picks: Picks) -> int:
+        """Returns 1 if the first club is picked to win when level, -1 for the other, else 0."""
+        pick = picks.get(self.games[-1].key) if self.games and not self.replay else None
+        return self.games[-1].side * (1 - pick.level) if pick and pick.level is not None else 0
+
+
+def aggregates_of(tie: KnockoutTie | None, rules: RoundRules) -> list[Aggregate]:
+    """Returns a tie's aggregates as they stand. The club that wins most of them goes through."""
+    listed = tie.matches if tie else []
+    games = [Game(tie.side(m), m.neutral, m.key) for m in listed if m.undecided] if tie else []
+    games += [Game(side, rules.neutral) for side in (1, -1, 1)[len(listed) : max(rules.legs, rules.best_of)]]
+    if rules.best_of == 1:
+        replay = Game(-1, rules.neutral) if rules.replay and rules.legs == 1 and len(listed) < 2 else None
+        return [Aggregate(games, tie.lead if tie else 0, replay)]
+    leads = [tie.side_of(tie.won_by(m)) for m in listed if m.decided] if tie else []
+    series = [*(Aggregate([], lead) for lead in leads), *(Aggregate([game]) for game in games)]
+    # A third game is listed after the second only when those two were shared.
+    return series[2:] if len(listed) == 3 and len(leads) >= 2 else series
+
+
+@dataclass(frozen=True)
+class Contest:
+    """Plays one tie in every season."""
+
+    pair: Posterior  # two clubs, with a draw for each season
+    rules: RoundRules
+    rng: np.random.Generator
+    favoured: Flags | None  # where the first club goes through if they end level
+    picks: Picks
+
+    def first_wins(self, tie: KnockoutTie | None) -> Flags:
+        aggregates = aggregates_of(tie, self.rules)
+        return np.greater(
+            sum(self._settle(aggregate).view(np.uint8) for aggregate in aggregates), len(aggregates) // 2
+        )
+
+    def _settle(self, aggregate: Aggregate) -> Flags:
+        seasons = len(self.pair.intercept)
+        coins = self.rng.integers(2, size=seasons, dtype=np.bool_)
+        lead = np.full(seasons, aggregate.lead, np.int16)
+        for game in aggregate.games:
+            lead += self._margin(game)
+        last = aggregate.replay or (aggregate.games[-1] if aggregate.games else None)
+        if aggregate.replay:
+            level = np.flatnonzero(lead == 0)
+            lead[level] = self._margin(aggregate.replay, level)
+        if side := aggregate.picked_if_level(self.picks):
+            lead[lead == 0] = side
+        if last and self.rules.extra_time and self.favoured is None:
+            level = np.flatnonzero(lead == 0)
+            lead[level] = self._margin(last._replace(key=""), level, _EXTRA_TIME)
+        won: Flags = 2 * lead + (coins if self.favoured is None else self.favoured) > 0
+        return won
+
+    def _margin(self, game: Game, seasons: Indices | slice = slice(None), length: float = 1) -> Counts:
+        """Returns the first club's goals less the other's, in a game of this `length`."""
+        host = int(game.side < 0)
+        host_rate, visitor_rate = (
+            rate[seasons] * length for rate in rates(self.pair, host, 1 - host, game.neutral, game.key)
+        )
+        if not host_rate.size:
+            return np.zeros(0, np.int16)
+        rho = self.pair.rho if length == 1 else 0
+        pick = self.picks.get(game.key)
+        scored, conceded = play_pick(pick, host_rate, visitor_rate, rho, 1, self.rng)[:, 0].astype(np.int16)
+        margin: Counts = game.side * (scored - conceded)
+        return margin
 
 
 @dataclass
-class Run:
-    """One knockout in many seasons. The clubs of a seat are one for each season."""
+class KnockoutRun:
+    """Makes the draws of one knockout and plays its rounds, in every season."""
 
     knockout: Knockout
     seasons: int
@@ -34,7 +125,10 @@ class Run:
     advances: dict[KnockoutTie, float] = field(default_factory=dict)  # the share that its `home` club wins
 
     def depths(self, scenarios: Posterior) -> NDArray[np.int8]:
-        """(clubs, seasons), as `Knockout` counts depth; -1 for a club that takes no part."""
+        """Returns the last round that each club is in, shaped (clubs, seasons).
+
+        The first round is 0, the winner has one more than the final, and a club that takes no part has -1.
+        """
         knockout, every = self.knockout, np.arange(self.seasons)
         depths = np.full((len(self.tiers), self.seasons), -1, np.int8)
         for depth, each in enumerate(knockout.rounds):
@@ -65,7 +159,7 @@ class Run:
         return np.full(self.seasons, seat.number, np.int16) if seat.kind == "club" else self.seats[seat]
 
     def _drawn(self, lines: Counts, draw: Draw, rng: np.random.Generator) -> list[Counts]:
-        """Pairs, (2, seasons), and one club alone if it has a bye."""
+        """Returns the pairs that a draw makes, each (2, seasons), and one club alone if it has a bye."""
         half, bye = divmod(len(lines), 2)
         if len(draw.pots) == 1 and draw.kind == "open":
             lines = _shuffled(lines, rng)
@@ -117,13 +211,13 @@ class Run:
 
 
 def _swapped_unless(kept: Flags, pair: Counts) -> Counts:
-    """By arithmetic, which is several times faster than choosing."""
+    """Swaps a pair's rows in the seasons that are not `kept`. Exclusive or is faster than `where`."""
     change = (pair[0] ^ pair[-1]) * ~kept
     return np.array([pair[0] ^ change, pair[-1] ^ change])
 
 
 def _shuffled(lines: Counts, rng: np.random.Generator) -> Counts:
-    """Each season's own. Sorting by random numbers beats `permuted`, and the clubs ride in their low bits."""
+    """Shuffles each season's column, by sorting random numbers that carry the clubs in their low bits."""
     tickets = rng.integers(1 << 32, size=lines.shape[::-1], dtype=np.uint32)
     tickets = (tickets & ~np.uint32(_CLUB_BITS)) | lines.T.astype(np.uint32)
     tickets.sort(axis=1)

@@ -1,1 +1,1 @@
-"""What the simulated endings say, as parts of a Forecast."""
+"""Sums up simulated seasons as the parts of a Forecast."""

@@ -1,4 +1,8 @@
-"""A knockout's part of the Forecast."""
+"""Sums up a simulated knockout: each club's chance of each round, the bracket, and its surprises.
+
+A seat is one side of a tie, such as a place in the table or an earlier tie's winner. A club's depth is the
+last round that it is in, and the winner's is one more than the final's.
+"""
 
 from collections.abc import Sequence
 
@@ -10,7 +14,7 @@ from pitchcast.domain.ties import KnockoutTie
 from pitchcast.models.posterior import Posterior
 from pitchcast.simulate.certainty import unproved
 from pitchcast.simulate.endings import Endings
-from pitchcast.simulate.knockout.bracket import Round
+from pitchcast.simulate.knockout.bracket import KnockoutRound
 
 _DISAGREEMENTS_EACH_WAY = 3
 
@@ -21,7 +25,7 @@ def median_strengths(posterior: Posterior) -> dict[str, float]:
 
 
 def cup_rows(endings: Endings, strength: dict[str, float]) -> list[CupRow]:
-    """Of the knockout for the title. Those who got furthest come first."""
+    """Returns each club's chances in the knockout for the title. Those who got furthest come first."""
     plan = endings.plan
     cup = plan.deciding["champion"]
     names = [each.rules.name for each in plan.knockouts[cup].rounds]
@@ -40,6 +44,7 @@ def cup_rows(endings: Endings, strength: dict[str, float]) -> list[CupRow]:
 
 
 def cup_rounds(endings: Endings, number: int) -> tuple[CupRound, ...]:
+    """Returns the rounds of a knockout, each with its known ties and what is known of the others."""
     knockout = endings.plan.knockouts[number]
     won = endings.depths[number] == len(knockout.rounds)
     rounds = []
@@ -67,7 +72,7 @@ def cup_rounds(endings: Endings, number: int) -> tuple[CupRound, ...]:
 
 
 def _side(pot: Sequence[Seat], tie: int, endings: Endings, number: int, before: list[int]) -> Side:
-    """Of the `tie`th pairing drawn from a pot. One of more than two is too vague to show."""
+    """Describes one side of the `tie`th pairing from a pot. A pot of more than two is too vague to show."""
     if len(pot) > 2:
         return Side()
     plan, seat, knockout = endings.plan, pot[tie], endings.plan.knockouts[number]
@@ -87,7 +92,7 @@ def _side(pot: Sequence[Seat], tie: int, endings: Endings, number: int, before: 
     return Side(places=tuple(places), group=groups.pop() if len(groups) == 1 else "")
 
 
-def _tie(tie: KnockoutTie, each: Round) -> Tie:
+def _tie(tie: KnockoutTie, each: KnockoutRound) -> Tie:
     matches = tuple(
         CupMatch(
             key=match.key,
@@ -107,7 +112,10 @@ def _tie(tie: KnockoutTie, each: Round) -> Tie:
 def disagreements(
     rows: Sequence[CupRow], rounds: Sequence[CupRound], strength: dict[str, float]
 ) -> tuple[Disagreement, ...]:
-    """Clubs that got equally far share a run of ranks, and only the distance from that run counts."""
+    """Returns the clubs whose rank by strength is furthest from their rank by how far they got.
+
+    Clubs that got equally far share a run of ranks, and only the distance from that run counts.
+    """
     played: dict[str, list[CupMatch]] = {}
     for match in (match for each in rounds for tie in each.ties for match in tie.matches if match.score):
         for club in {match.home, match.away} & strength.keys():

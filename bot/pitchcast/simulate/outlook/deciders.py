@@ -1,4 +1,8 @@
-"""Lists what each club can have settled in the run-in, and by which results of the next round."""
+"""Lists what each club can have settled in the run-in, and by which results of the next round.
+
+A verdict is something to settle, such as staying up. A way is a set of results that is proved to settle it,
+and a decider holds one club's ways to one verdict.
+"""
 
 from collections import Counter
 
@@ -16,7 +20,7 @@ _MOST_WAYS = 4
 
 
 def deciders(proofs: Proofs) -> tuple[Decider, ...]:
-    """Returns them verdict by verdict from the top of the table, and in the table's order."""
+    """Returns the deciders for each verdict from the top of the table down, with clubs in table order."""
     league, found = proofs.plan.league, []
     if not league:
         return ()
@@ -60,7 +64,7 @@ def _needs(way: Way, league: League, team: str, verdict: Verdict) -> tuple[Need,
 
 
 def _worth_telling(ways: list[tuple[Need, ...]], team: str) -> tuple[tuple[Need, ...], ...]:
-    """Returns the shortest few, with those that begin with the club's own result first."""
+    """Returns the shortest few ways, with those that begin with the club's own result first."""
     own = {way: way[0].results if way[0].club == team else "" for way in ways if way}
     short = [way for way in own if len(way) - bool(own[way]) <= _MOST_FAVOURS]
     alike = Counter(own[way] for way in short)

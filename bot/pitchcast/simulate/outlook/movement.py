@@ -1,10 +1,12 @@
-"""Why each club's chances have moved since the last round.
+"""Explains why each club's chances have moved since the baseline, which is the end of the round before.
 
-The competition is played again from before the round, with today's strengths. Putting back a club's real
-results, and then everyone else's, while the rest of each season keeps its luck, shows what each did, with
-little noise. What remains of the change is down to the strengths.
+The competition is played again from the baseline, with today's strengths. Putting back a club's real results,
+and then everyone else's, while the rest of each season keeps its luck, shows what each did, with little
+noise. What remains of the change is down to the strengths.
 """
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
 
@@ -25,7 +27,7 @@ from pitchcast.simulate.plan import Plan, plan_of
 from pitchcast.simulate.scenarios import SCENARIOS, scenarios_of
 from pitchcast.simulate.table.league import points_deducted
 from pitchcast.simulate.table.play import play_remaining
-from pitchcast.simulate.table.scores import Scores
+from pitchcast.simulate.table.scores import MatchScores
 
 _SEASONS_OF_BASELINE = 10 * SCENARIOS
 _SEASONS_REPLAYED = 4 * SCENARIOS
@@ -33,7 +35,7 @@ _FEW_TIES = 8  # with more to play again for every club, one season of each scen
 
 
 def before_last_round(inputs: Inputs) -> Baseline | None:
-    """When the latest round began and what was known then, without the chances."""
+    """Returns a baseline on the eve of the latest round, with its chances still to be worked out."""
     decided = [match for match in inputs.season_matches if match.decided]
     if not (rounds := cluster_rounds(decided)):
         return None
@@ -44,22 +46,30 @@ def before_last_round(inputs: Inputs) -> Baseline | None:
 
 
 def inputs_then(inputs: Inputs, baseline: Baseline) -> Inputs | None:
-    """With only the baseline's results; None when they give no table to compare with."""
+    """Returns the inputs with only the baseline's results, or None if they give no table to compare with."""
+    earlier = _rolled_back(inputs, baseline)
+    return earlier if _league_plan(inputs) and _league_plan(earlier) else None
+
+
+def _rolled_back(inputs: Inputs, baseline: Baseline) -> Inputs:
     hidden = {match.key for match in inputs.season_matches if match.decided} - set(baseline.decided)
     matches = tuple(match.as_fixture() if match.key in hidden else match for match in inputs.matches)
     deductions = tuple(each for each in inputs.rules.deductions if each.date <= baseline.since)
     rules = inputs.rules.model_copy(update={"deductions": deductions})
-    earlier = as_known(inputs.model_copy(update={"matches": matches, "rules": rules, "baseline": None}))
-    try:
-        return earlier if plan_of(inputs).league and plan_of(earlier).league else None
-    except NoOutlook:
-        return None
+    return as_known(inputs.model_copy(update={"matches": matches, "rules": rules, "baseline": None}))
+
+
+def _league_plan(inputs: Inputs, order: Sequence[str] = ()) -> Plan | None:
+    with suppress(NoOutlook):
+        if (plan := plan_of(inputs, order)).league:
+            return plan
+    return None
 
 
 def chances_then(
     earlier: Inputs, posterior: Posterior, rng: np.random.Generator
 ) -> dict[str, dict[str, float]]:
-    """A baseline's `zones`, from a posterior that is fitted to its inputs."""
+    """Returns each club's chances at a baseline, by zone, from a posterior that is fitted to its inputs."""
     plan = plan_of(earlier, posterior.clubs)
     endings = simulate(plan, posterior, _SEASONS_OF_BASELINE, rng)
     clubs = plan.league.clubs if plan.league else []
@@ -72,21 +82,17 @@ def chances_then(
 def movements(
     inputs: Inputs, endings: Endings, posterior: Posterior, rng: np.random.Generator
 ) -> list[dict[str, Movement]]:
-    """For each club of the table. Empty where nothing can be told."""
+    """Returns the movement of each chance, by zone, for each club of the table. It is empty if unknown."""
     baseline, plan = inputs.baseline, endings.plan
-    earlier = inputs_then(inputs, baseline) if baseline and baseline.zones else None
-    if not (baseline and earlier and plan.league):
+    if not (baseline and baseline.zones and plan.league):
         return []
-    then = plan_of(earlier, posterior.clubs)
+    then = _league_plan(_rolled_back(inputs, baseline), posterior.clubs)
+    if not (then and then.league and then.league.clubs == plan.league.clubs):
+        return []
     known = set(baseline.decided)
     recent = {match.key: match for match in inputs.season_matches if match.decided and match.key not in known}
-    # A result of a stage that had not been drawn then cannot be put back.
-    if (
-        not then.league
-        or then.league.clubs != plan.league.clubs
-        or (recent.keys() & _listed(plan)) - _listed(then)
-    ):
-        return []
+    if (recent.keys() & _listed(plan)) - _listed(then):
+        return []  # a result of a stage that had not been drawn then cannot be put back
     for tie in (tie for knockout in plan.knockouts for tie in knockout.ties.values()):
         # Without its shoot-out, only the next round's fixtures tell who won a level tie.
         if len(tie.after) == 1 and (last := recent.get(tie.matches[-1].key)):
@@ -132,32 +138,39 @@ def _effects_of_results(
     posterior: Posterior,
     rng: np.random.Generator,
 ) -> tuple[Floats, Floats]:
-    """Of each club's own results and of the others', each (clubs, aims). A deduction counts as a result."""
+    """Returns what each club's own results did to its chances, and what the others' did.
+
+    Both are shaped (clubs, zones). A deduction counts as a result.
+    """
     league = then.league
     assert league
     to_play = sum(len(each.draws) for knockout in then.knockouts for each in knockout.rounds)
     seasons = SCENARIOS if to_play > _FEW_TIES or league.split_to_come else _SEASONS_REPLAYED
-    scenarios = scenarios_of(posterior, then.roster.clubs, then.roster.like, rng)
+    scenarios = scenarios_of(posterior, then.roster.clubs, then.roster.division, rng)
     scores, scenarios = play_remaining(league, scenarios, seasons, rng, {})
-    laps = []
-    for lap, played in zip(league.laps, scores, strict=True):
-        since_then = np.array([match.key in recent for match in lap.remaining], bool)
-        real = Scores.of([recent[match.key] for match in lap.remaining if match.key in recent], league.clubs)
-        laps.append((played.only(np.flatnonzero(~since_then)), played.only(np.flatnonzero(since_then)), real))
+    phases = []
+    for phase, played in zip(league.phases, scores, strict=True):
+        since_then = np.array([match.key in recent for match in phase.remaining], bool)
+        real = MatchScores.of(
+            [recent[match.key] for match in phase.remaining if match.key in recent], league.clubs
+        )
+        phases.append(
+            (played.only(np.flatnonzero(~since_then)), played.only(np.flatnonzero(since_then)), real)
+        )
     deducted = points_deducted((each for each in inputs.rules.deductions if each.date > since), league.clubs)
     seed, clubs = int(rng.integers(2**63)), np.arange(len(league.clubs))
     found: dict[object, Floats] = {}
 
-    def chances(told: NDArray[np.bool_]) -> Floats:
-        """With the real results of the clubs that are `told`."""
-        names = {league.clubs[club] for club in clubs[told]}
+    def chances(real_for: NDArray[np.bool_]) -> Floats:
+        """Returns everyone's chances, with the real results of the flagged clubs put back."""
+        names = {league.clubs[club] for club in clubs[real_for]}
         picks = {key: _as_pick(match) for key, match in recent.items() if not names.isdisjoint(match.pairing)}
-        taken = deducted * told[:, None]
+        taken = deducted * real_for[:, None]
         case = (*picks, taken.tobytes())
         if case not in found:
-            parts = [[future, _mixed(real, replayed, told)] for future, replayed, real in laps]
-            last = replace(league.laps[-1], deducted=league.laps[-1].deducted + taken)
-            plan = replace(then, league=replace(league, laps=(*league.laps[:-1], last)))
+            parts = [[future, _mixed(real, replayed, real_for)] for future, replayed, real in phases]
+            last = replace(league.phases[-1], deducted=league.phases[-1].deducted + taken)
+            plan = replace(then, league=replace(league, phases=(*league.phases[:-1], last)))
             endings = finish(plan, parts, scenarios, seasons, seed, picks)
             counts = [
                 np.count_nonzero(endings.inside(slice(len(clubs)), aim), axis=1)
@@ -170,8 +183,9 @@ def _effects_of_results(
     return with_own - chances(clubs < 0), chances(clubs >= 0) - with_own
 
 
-def _mixed(real: Scores, replayed: Scores, told: NDArray[np.bool_]) -> Scores:
-    kept = (told[real.hosts] | told[real.visitors])[:, None]
+def _mixed(real: MatchScores, replayed: MatchScores, real_for: NDArray[np.bool_]) -> MatchScores:
+    """Returns the real scores in the matches of the flagged clubs, and the replayed ones in the rest."""
+    kept = (real_for[real.hosts] | real_for[real.visitors])[:, None]
     home, away = np.where(kept, real.home, replayed.home), np.where(kept, real.away, replayed.away)
     if_level = np.where(kept, real.if_level, replayed.if_level if replayed.if_level.size else 0)
     return replace(real, home=home, away=away, if_level=if_level)

@@ -1,4 +1,4 @@
-"""The rows of a table, with or without a forecast of how it will end."""
+"""Makes the rows of a table, with or without the simulation's forecast of how it will end."""
 
 from collections.abc import Sequence
 
@@ -21,6 +21,7 @@ _AS_ZONES: dict[str, tuple[str, ZoneKind]] = {
 
 
 def outcome_zones(plan: Plan) -> tuple[Zone, ...]:
+    """Describes as zones the chances that count a knockout, such as promotion with its play-offs."""
     zones = []
     for key, aim in plan.followed.items():
         if key not in plan.zones:
@@ -41,12 +42,13 @@ def outcome_zones(plan: Plan) -> tuple[Zone, ...]:
 
 
 def standings(league: League, prospects: Floats | None = None) -> dict[int, Standing]:
-    """By club, in official order. Clubs that nothing parts go by their `prospects`, and then by name."""
+    """Returns rows by club number, in official order. Clubs that nothing parts go by `prospects`, then
+    name."""
     table = league.table
     group = {club: (at, name) for at, (name, clubs) in enumerate(league.groups.items()) for club in clubs}
-    if league.split and league.floor is not None:
+    if league.split and league.part_start is not None:
         names = {part.first: part.name for part in league.split.parts}
-        group = {club: (0, names[first]) for club, first in enumerate(league.floor[:, 0])}
+        group = {club: (0, names[first]) for club, first in enumerate(league.part_start[:, 0])}
     # Clubs that will play off for a place stand in the order of the tie-breaks until they do.
     unbroken = table.without_play_offs().shared
     ahead = np.zeros(len(league.clubs)) if prospects is None else prospects
@@ -67,7 +69,7 @@ def standings(league: League, prospects: Floats | None = None) -> dict[int, Stan
             lost=played[club] - won[club] - drawn[club],
             goals_for=scored[club],
             goals_against=scored[club] - difference[club],
-            deduction=sum(int(lap.deducted[club, 0]) for lap in league.laps),
+            deduction=sum(int(phase.deducted[club, 0]) for phase in league.phases),
             points=(points := int(table.points[club, 0])),
             points_per_game=points / max(played[club], 1) if league.rules.points.per_game else None,
         )
@@ -82,6 +84,7 @@ def season_rows(
     moved: Sequence[dict[str, Movement]],
     prospects: Floats,
 ) -> tuple[SeasonRow, ...]:
+    """Returns the league's standings, each with the club's simulated points, places and chances."""
     plan = endings.plan
     strength = dict(zip(posterior.clubs, (posterior.attack + posterior.defence).mean(axis=0), strict=True))
     sizes = {club: len(clubs) for clubs in league.groups.values() for club in clubs}
@@ -110,7 +113,8 @@ def season_rows(
 
 
 def _interval(points: Counts) -> tuple[int, int]:
-    """Both ends count as inside. Plain quantiles of whole points would hold well over 80%."""
+    """Returns the middle 80% of the points, ends included. Plain quantiles of whole points would hold
+    more."""
     lowest = int(points.min())
     shares = np.bincount(points - lowest) / points.size
     totals = np.flatnonzero(shares)

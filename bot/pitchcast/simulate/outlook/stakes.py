@@ -1,4 +1,8 @@
-"""What each coming match would do to the chances, and the points that each zone is likely to take."""
+"""Measures what each coming match would do to the chances, and the points that each zone will take.
+
+A race is one club's chance of one zone. A match's effect on it is read off the simulated seasons in which the
+match had each outcome.
+"""
 
 from collections.abc import Sequence
 from functools import cache
@@ -21,7 +25,7 @@ _NOISE = 4.0  # standard errors: a smaller shift is taken for the luck of the si
 
 
 def _coming_outcomes(league: League, endings: Endings) -> tuple[list[int], Goals]:
-    """The matches of the coming rounds, as positions in `league.remaining`, and their (matches, seasons)."""
+    """Returns the positions of the next rounds' matches among those left, and their outcomes by season."""
     soon = sorted(upcoming(league.remaining, league.decided), key=lambda match: match.day or 0)
     # Counting matches, not clusters, keeps a lone rearranged match from standing for a round.
     keys: set[str] = set()
@@ -29,12 +33,12 @@ def _coming_outcomes(league: League, endings: Endings) -> tuple[list[int], Goals
         if len(keys) < (_ROUNDS - 0.5) * (len(league.clubs) // 2):
             keys |= {match.key for match in matches}
     rows = [row for row, match in enumerate(league.remaining) if match.key in keys]
-    goals = [pair for lap in endings.scores for pair in zip(lap.home, lap.away, strict=True)]
+    goals = [pair for phase in endings.scores for pair in zip(phase.home, phase.away, strict=True)]
     return rows, np.array([outcomes(*goals[row]) for row in rows])
 
 
 def match_stakes(league: League, endings: Endings) -> dict[str, Stakes]:
-    """By match key, for the next two rounds."""
+    """Returns the stakes of each match of the next two rounds, by its key."""
     plan, (rows, results) = endings.plan, _coming_outcomes(league, endings)
     races = [
         (club, key)
@@ -72,7 +76,8 @@ def match_stakes(league: League, endings: Endings) -> dict[str, Stakes]:
 
 
 def _swing(after: Sequence[Proofs], club: int, key: str, simulated: list[float]) -> Swing:
-    """Takes the proofs and the simulated chances after a home win, a draw and an away win."""
+    """Returns a club's chance after a home win, a draw and an away win, from the proofs and simulation of
+    each."""
     plan = after[0].plan
     home, draw, away = (
         each.chance(club, plan.aims[key], p) for each, p in zip(after, simulated, strict=True)
@@ -109,11 +114,12 @@ def points_needed(league: League, endings: Endings) -> tuple[PointsNeeded, ...]:
 
 
 def _fewest(enough: Floats, finishes: Floats, share: float) -> int:
-    """The next that can be had after the highest total that falls short: three matches never give eight."""
+    """Returns the lowest total above all that fall short of the `share`, of those that some season ends
+    on."""
     above = int(np.flatnonzero(enough < share * finishes).max(initial=-1)) + 1
     return above + int(np.argmax(np.append(finishes[above:], 1) > 0))
 
 
 def _packed(flags: np.typing.NDArray[np.bool_]) -> np.typing.NDArray[np.uint32]:
-    """Thirty-two seasons to a word, so that counting those that two events share is quick."""
+    """Packs thirty-two seasons into a word, so that counting those that two events share is quick."""
     return np.packbits(flags, axis=1).view(np.uint32)

@@ -1,4 +1,4 @@
-"""All that a Forecast says beyond single matches, under any format."""
+"""Makes all that a Forecast says beyond single matches, under any format, from one simulation."""
 
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -30,18 +30,19 @@ SEASONS, CUPS = 100_000, 52_000  # multiples of SCENARIOS
 
 @dataclass(frozen=True)
 class Ahead:
-    """What the format says of the matches to come. Each dict is by match key."""
+    """What the format and the simulation say of the matches to come. Each dict but `guests` is by match
+    key."""
 
     unlisted: tuple[Match, ...] = ()  # that no feed has yet
     ties: dict[str, Match] = field(default_factory=dict)  # with their rounds' names and neutral grounds
     stakes: dict[str, Stakes] = field(default_factory=dict)
     advances: dict[str, float] = field(default_factory=dict)  # that the host goes through
-    guests: dict[str, int] = field(default_factory=dict)  # by name, as `Roster.like`
+    guests: dict[str, int] = field(default_factory=dict)  # by name: -1 from the division below, 1 from above
 
 
 @dataclass(frozen=True)
 class Outlook:
-    """Apart from `ahead`, these are fields of the Forecast."""
+    """The fields of a Forecast that come from the simulation, and what its fixtures need in `ahead`."""
 
     season: tuple[parts.SeasonRow, ...] = ()
     standings: tuple[Standing, ...] = ()
@@ -63,6 +64,7 @@ class Outlook:
 
 
 def outlook_of(inputs: Inputs, posterior: Posterior, rng: np.random.Generator) -> Outlook:
+    """Simulates the competition and sums it up. If it cannot be simulated, the Outlook says why."""
     inputs = as_known(inputs)
     try:
         plan = plan_of(inputs, posterior.clubs)
@@ -104,7 +106,7 @@ def outlook_of(inputs: Inputs, posterior: Posterior, rng: np.random.Generator) -
 
 
 def table_so_far(inputs: Inputs) -> tuple[Standing, ...]:
-    """Of a competition that has a table and no forecast of it. Empty before the first result."""
+    """Returns the table of a competition that has no season forecast. It is empty before the first result."""
     stages = divide(inputs.rules, inputs.kind, inputs.season_matches)
     if inputs.late_start or not any(match.decided for match in stages.opening):
         return ()
@@ -131,9 +133,9 @@ def _ahead(endings: Endings) -> Ahead:
             for match in tie.pending
         },
         guests={
-            club: like
-            for club, like in zip(plan.roster.clubs, plan.roster.like, strict=True)
-            if club and like
+            club: division
+            for club, division in zip(plan.roster.clubs, plan.roster.division, strict=True)
+            if club and division
         },
     )
 
@@ -143,7 +145,7 @@ def _assumptions(plan: Plan, posterior: Posterior) -> tuple[str, ...]:
     rated = {*posterior.clubs, *posterior.guests}
     for knockout in plan.knockouts:
         for seat, (least, most) in knockout.spans.items():
-            like = plan.roster.like[seat.number] if seat.kind == "club" else 0
-            if like and least < most and plan.roster.clubs[seat.number] not in rated:
-                assumed.add(Assumption.GUEST_FROM_ABOVE if like > 0 else Assumption.GUEST_FROM_BELOW)
+            division = plan.roster.division[seat.number] if seat.kind == "club" else 0
+            if division and least < most and plan.roster.clubs[seat.number] not in rated:
+                assumed.add(Assumption.GUEST_FROM_ABOVE if division > 0 else Assumption.GUEST_FROM_BELOW)
     return tuple(each.value for each in Assumption if each in assumed)

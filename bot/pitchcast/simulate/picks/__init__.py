@@ -1,1 +1,1 @@
-"""Playing a competition with results that a reader has picked."""
+"""Plays a competition with results that a reader has picked."""

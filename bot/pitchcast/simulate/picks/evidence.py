@@ -1,7 +1,8 @@
-"""What picks say of the clubs' strengths.
+"""Updates the clubs' strengths with what picked results say of them.
 
-Weighting the draws by sixty results would leave a handful that count. So the draws are moved instead: each
-pick shifts and narrows its match's edge, and then its pace, and every effect follows by its covariance.
+Weighting the draws by sixty results would leave a handful that count. So the draws are moved instead, as in
+an ensemble Kalman filter. A match has two terms: supremacy is half the gap between its log scoring rates, and
+level is their mean. Each pick updates both, and every effect follows by its covariance with them.
 """
 
 from dataclasses import replace
@@ -20,7 +21,7 @@ _LEAST_CHANCE = 1e-300
 
 
 def open_matches(plan: Plan) -> list[tuple[Match, int]]:
-    """The table's and then the knockouts', each with its weeks from the next match."""
+    """Returns the matches that can be picked, the table's first, each with its weeks from the next match."""
     matches: list[tuple[Match, int]] = []
     if league := plan.league:
         weeks = weeks_ahead(league.remaining, league.decided, len(league.clubs), np.random.default_rng(0))
@@ -32,7 +33,7 @@ def open_matches(plan: Plan) -> list[tuple[Match, int]]:
 
 
 def effects_of(scenarios: Posterior) -> Floats:
-    """(effects, draws): every club's strength, then their styles, their home edges, and the intercept."""
+    """Stacks every club's strength, then their styles and home advantages, then the intercept, by draw."""
     attack, defence = scenarios.attack.T, scenarios.defence.T
     return np.vstack([attack + defence, attack - defence, scenarios.home.T, scenarios.intercept], dtype=float)
 
@@ -44,7 +45,7 @@ def mean_shift(posterior: Posterior, match: Match) -> tuple[float, float]:
 
 
 def informed(scenarios: Posterior, plan: Plan, picks: Picks) -> Posterior:
-    """The scenarios, had these results been seen."""
+    """Returns the scenarios as they would be if the picked results had been seen."""
     effects, clubs = effects_of(scenarios), len(scenarios.clubs)
     strength, style, home = effects[:-1].reshape(3, clubs, -1)
     for match, week in open_matches(plan):
@@ -54,13 +55,12 @@ def informed(scenarios: Posterior, plan: Plan, picks: Picks) -> Posterior:
         drift = scenarios.drift.at(week)
         moved = drift.course + drift.easing
         shift = mean_shift(scenarios, match)
-        for kind in (0, 1):
+        for term in (0, 1):
             pair = [strength[host] + moved[0, host], strength[visitor] + moved[0, visitor]]
-            edge = (pair[0] - pair[1]) / 2 + home[host] * (not match.neutral)
-            pace = effects[-1] + (style[host] + style[visitor] + moved[1, host] + moved[1, visitor]) / 2
-            effects += _update(
-                effects, np.array([edge + shift[0], pace + shift[1]]), kind, drift.variance[kind] / 2, pick
-            )
+            supremacy = (pair[0] - pair[1]) / 2 + home[host] * (not match.neutral)
+            level = effects[-1] + (style[host] + style[visitor] + moved[1, host] + moved[1, visitor]) / 2
+            terms = np.array([supremacy + shift[0], level + shift[1]])
+            effects += _update(effects, terms, term, drift.variance[term] / 2, pick)
     attack, defence = ((strength + sign * style).T.astype(np.float32) / 2 for sign in (1, -1))
     return replace(
         scenarios,
@@ -71,16 +71,19 @@ def informed(scenarios: Posterior, plan: Plan, picks: Picks) -> Posterior:
     )
 
 
-def _update(effects: Floats, terms: Floats, kind: int, drift: float, pick: Pick) -> Floats:
-    """`terms` are the edge and the pace. A match far ahead says less, by the variance of the `drift`."""
-    deviations = terms[kind] - terms[kind].mean()
+def _update(effects: Floats, terms: Floats, term: int, drift: float, pick: Pick) -> Floats:
+    """Returns the change in the effects from one of the two `terms`, found by Gauss-Hermite quadrature.
+
+    `drift` is the variance that the term gains before the match, so a match far ahead says less.
+    """
+    deviations = terms[term] - terms[term].mean()
     variance = float(deviations.var())
     if variance < 1e-10:
         return np.zeros(1)
     total = variance + drift
     points = np.tile(terms.mean(axis=1), (len(NODES), 1))
-    points[:, kind] += NODES * np.sqrt(total)
-    weights = WEIGHTS * [max(_chance(pick, edge, pace), _LEAST_CHANCE) for edge, pace in points]
+    points[:, term] += NODES * np.sqrt(total)
+    weights = WEIGHTS * [max(_chance(pick, supremacy, level), _LEAST_CHANCE) for supremacy, level in points]
     shift = np.average(NODES, weights=weights)
     spread = min(np.average((NODES - shift) ** 2, weights=weights), 1)
     shrink = 1 - np.sqrt(1 - variance / total * (1 - spread))
@@ -88,9 +91,9 @@ def _update(effects: Floats, terms: Floats, kind: int, drift: float, pick: Pick)
     return np.outer(covariance, shift / np.sqrt(total) - shrink / variance * deviations)
 
 
-def _chance(pick: Pick, edge: float, pace: float) -> float:
-    """But for a constant factor, and without the low-score correction, which says next to nothing."""
-    log_rates = np.array([pace + edge, pace - edge])
+def _chance(pick: Pick, supremacy: float, level: float) -> float:
+    """Returns a pick's likelihood up to a constant. The Dixon-Coles correction adds next to nothing."""
+    log_rates = np.array([level + supremacy, level - supremacy])
     if pick.score:
         return float(np.exp(np.dot(pick.score, log_rates) - np.exp(log_rates).sum()))
     return float(MatchChances(mean_scores(np.exp(log_rates)[:, None], 0)[None]).outcomes[0, pick.outcome])

@@ -1,6 +1,7 @@
-"""A Plan and its scenarios as JSON, for the simulator in `templates/site/js/what-if`.
+"""Writes a competition as JSON for the browser's simulator, in `templates/site/js/what-if`.
 
-All that can be worked out beforehand is, so that the browser has only to play and to rank.
+All that can be worked out beforehand is, so that the browser has only to play and to rank. Clubs, matches and
+seats (the sides of knockout ties) go by number.
 """
 
 import json
@@ -15,8 +16,8 @@ from pitchcast.domain.outlook import CUP_WIN
 from pitchcast.domain.ties import KnockoutTie
 from pitchcast.models.posterior import Floats, Posterior
 from pitchcast.simulate.knockout.bracket import Knockout
-from pitchcast.simulate.knockout.contest import Game, heats_of
 from pitchcast.simulate.knockout.entrants import slots_of
+from pitchcast.simulate.knockout.play import Game, aggregates_of
 from pitchcast.simulate.picks.evidence import NODES, WEIGHTS, effects_of, mean_shift, open_matches
 from pitchcast.simulate.plan import Plan
 from pitchcast.simulate.proofs import Proofs
@@ -32,11 +33,13 @@ _RADII = 20  # a divisor of SCENARIOS
 
 
 def playable(plan: Plan, posterior: Posterior, rng: np.random.Generator) -> str | None:
-    """None when no match can be picked, or too many clubs are left."""
+    """Returns the JSON, or None when no match can be picked or too many clubs are left."""
     league, clubs, matches, playing = plan.league, plan.roster.clubs, open_matches(plan), _playing(plan)
     if not matches or len(playing) > _MOST_CLUBS:
         return None
-    laps = {match.key: at for at, lap in enumerate(league.laps if league else ()) for match in lap.remaining}
+    phases = {
+        match.key: at for at, phase in enumerate(league.phases if league else ()) for match in phase.remaining
+    }
     numbers = {match.key: number for number, (match, _) in enumerate(matches)}
     aims = dict(plan.aims)
     if "champion" in plan.deciding:
@@ -51,11 +54,11 @@ def playable(plan: Plan, posterior: Posterior, rng: np.random.Generator) -> str 
         "withdrawn": plan.withdrawn,
         "matches": [
             {"key": m.key, "host": clubs.index(m.home), "visitor": clubs.index(m.away), "neutral": m.neutral}
-            | {"week": week, "lap": laps.get(m.key)}
+            | {"week": week, "phase": phases.get(m.key)}
             | ({"shift": mean_shift(posterior, m)} if m.key in posterior.shifts else {})
             for m, week in matches
         ],
-        "strengths": _strengths(scenarios_of(posterior, clubs, plan.roster.like, rng), playing),
+        "strengths": _strengths(scenarios_of(posterior, clubs, plan.roster.division, rng), playing),
         "league": league and _league(league),
         "knockouts": [_knockout(each, len(clubs), numbers) for each in plan.knockouts],
         "aims": {key: aim._asdict() for key, aim in aims.items()},
@@ -64,7 +67,7 @@ def playable(plan: Plan, posterior: Posterior, rng: np.random.Generator) -> str 
 
 
 def _playing(plan: Plan) -> list[int]:
-    """The clubs whose strength still matters."""
+    """Returns the clubs whose strength still matters."""
     if plan.league and not plan.league.is_over:
         return list(range(len(plan.roster.clubs)))
     proofs = Proofs(plan)
@@ -76,7 +79,10 @@ def _playing(plan: Plan) -> list[int]:
 
 
 def _strengths(scenarios: Posterior, playing: list[int]) -> Json:
-    """The draws' mean, covariance and distances from the mean. `rows` says which of them each effect is."""
+    """Sums up the draws as an elliptical distribution: a mean, a Cholesky factor and a set of radii.
+
+    `rows` gives each effect's row in the mean and the factor, whose entries are multiples of `unit`.
+    """
     effects, clubs, drift = effects_of(scenarios), len(scenarios.clubs), scenarios.drift
     wanted = np.array([*(kind * clubs + club for kind in range(3) for club in playing), 3 * clubs])
     # Effects that clubs share, such as one home edge, are given once.
@@ -108,7 +114,7 @@ def _whole(values: Floats) -> np.typing.NDArray[np.int64]:
 
 def _league(league: League) -> Json:
     rules, split, clubs = league.rules, league.split, len(league.clubs)
-    told = [round(2 * league.told[club]) if club in league.told else None for club in range(clubs)]
+    implied = [round(2 * league.implied[club]) if club in league.implied else None for club in range(clubs)]
     return {
         "clubs": clubs,
         "groups": list(league.groups.values()),
@@ -119,13 +125,15 @@ def _league(league: League) -> Json:
         "tieBreaks": tie_break_steps(rules.tie_breaks, rules.regroup),
         "merit": league.table.merit_steps,
         "playOffs": rules.play_offs,
-        "told": told if league.told else None,
+        "implied": implied if league.implied else None,
         "vague": league.vague,
-        "laps": [{"results": lap.results.rows(), "deducted": lap.deducted[:, 0]} for lap in league.laps],
-        "floor": None if league.floor is None else league.floor[:, 0],
+        "phases": [
+            {"results": phase.results.rows(), "deducted": phase.deducted[:, 0]} for phase in league.phases
+        ],
+        "floor": None if league.part_start is None else league.part_start[:, 0],
         "split": split
         and {
-            "floor": split.floor,
+            "floor": split.part_start,
             "parts": [
                 part._asdict() | {"mostMadeUp": split.most_made_up(part, rules.points.win)}
                 for part in split.parts
@@ -153,7 +161,7 @@ def _knockout(knockout: Knockout, clubs: int, matches: Mapping[str, int]) -> Jso
                     _draw(draw, first, numbered) | _tie(knockout.ties.get(first), each.rules, matches)
                     for first, draw in each.draws.items()
                 ],
-                "heats": _heats(None, each.rules, matches),
+                "aggregates": _heats(None, each.rules, matches),
                 "legs": each.rules.legs,
                 "extraTime": each.rules.extra_time,
                 "betterGoesThrough": each.rules.better_goes_through,
@@ -184,11 +192,11 @@ def _draw(draw: Draw, first: int, numbered: Callable[[Seat], int]) -> Json:
 
 
 def _tie(tie: KnockoutTie | None, rules: RoundRules, matches: Mapping[str, int]) -> Json:
-    """`winner` and `better` are 1 for its first club, -1 for the other and 0 for neither."""
+    """Describes a tie. Its `winner` and `better` seed are 1 for its first club, -1 for the other, or 0."""
     if not tie:
-        return {"heats": None, "winner": 0, "better": 0}
+        return {"aggregates": None, "winner": 0, "better": 0}
     winner, better = tie.side_of(tie.winner(rules)), tie.side_of(tie.better) * rules.better_goes_through
-    return {"heats": [] if winner else _heats(tie, rules, matches), "winner": winner, "better": better}
+    return {"aggregates": [] if winner else _heats(tie, rules, matches), "winner": winner, "better": better}
 
 
 def _heats(tie: KnockoutTie | None, rules: RoundRules, matches: Mapping[str, int]) -> list[Json]:
@@ -196,6 +204,10 @@ def _heats(tie: KnockoutTie | None, rules: RoundRules, matches: Mapping[str, int
         return {"side": each.side, "neutral": each.neutral, "match": matches.get(each.key, len(matches))}
 
     return [
-        {"games": [*map(game, heat.games)], "lead": heat.lead, "replay": heat.replay and game(heat.replay)}
-        for heat in heats_of(tie, rules)
+        {
+            "games": [*map(game, aggregate.games)],
+            "lead": aggregate.lead,
+            "replay": aggregate.replay and game(aggregate.replay),
+        }
+        for aggregate in aggregates_of(tie, rules)
     ]

@@ -1,4 +1,7 @@
-"""Answers what a table has settled for a club, and which results would settle more."""
+"""Answers what a table has settled for a club, and which results would settle more.
+
+Clubs and remaining matches go by number. A way is a set of outcomes, in some matches, that settles a claim.
+"""
 
 from collections.abc import Collection, Mapping
 from functools import cache
@@ -6,12 +9,12 @@ from typing import NamedTuple
 
 from pitchcast.simulate.prover.run_in import OUTCOMES, RunIn
 from pitchcast.simulate.prover.search import Search, Way
-from pitchcast.simulate.table.ranking import Table
+from pitchcast.simulate.table.ranking import LeagueTable
 from pitchcast.simulate.table.split import Split
 
 
 class Claim(NamedTuple):
-    """That a club ends in the first `line` places of its group, or else that it ends below them."""
+    """A claim that a club ends in the first `line` places of its group, or else that it ends below them."""
 
     club: int
     line: int
@@ -19,11 +22,12 @@ class Claim(NamedTuple):
 
 
 class Prover:
-    """Its proofs are never wrong. In a last round it also finds them all, and earlier they may come late."""
+    """Proves claims about a table. It is never wrong, misses nothing in a last round, and may be late
+    before."""
 
     def __init__(
         self,
-        table: Table,
+        table: LeagueTable,
         split: Split | None = None,
         vague: Collection[int] = (),
         given: Mapping[int, int] | None = None,
@@ -54,8 +58,8 @@ class Prover:
         return self._search(claim).always(True, self._start)
 
     def ways(self, claim: Claim, matches: frozenset[int], most: int) -> tuple[list[Way], list[Way]]:
-        """Returns sets of outcomes in these matches that make an open claim certain, and in a last round
-        also those with which the margins may decide it. Each list is as `Search.ways` gives it."""
+        """Returns the ways in these matches that make an open claim certain, and in a last round also those
+        with which it comes down to the margins. Each result of the club's own has at most `most` of each."""
         chosen, search = matches & self._fixtures, self._search(claim)
         sure = search.ways(chosen, most)
         if not (search.is_last_round and search.allowance is None and chosen == self._fixtures):
@@ -82,13 +86,13 @@ class Prover:
 
     def points_enough(self, claim: Claim) -> int | None:
         """Returns the fewest further points that too few rivals can match, if the club can take so many."""
-        search, worth, start = self._search(claim), self._table.rules.points, self._start
-        if not claim.above or search.allowance is not None or worth.per_game:
+        search, scoring, start = self._search(claim), self._table.rules.points, self._start
+        if not claim.above or search.allowance is not None or scoring.per_game:
             return None
         bar = sorted((start.most[rival] for rival in search.rivals), reverse=True)[search.too_many - 1]
         left = len(self._run_in.matches_of[claim.club])
         totals = (
-            worth.win * wins + worth.draw * draws
+            scoring.win * wins + scoring.draw * draws
             for wins in range(left + 1)
             for draws in range(left + 1 - wins)
         )

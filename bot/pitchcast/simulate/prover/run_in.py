@@ -10,7 +10,7 @@ from functools import cache
 from itertools import product, takewhile
 from typing import NamedTuple
 
-from pitchcast.simulate.table.ranking import Table, tie_break_steps
+from pitchcast.simulate.table.ranking import LeagueTable, tie_break_steps
 from pitchcast.simulate.table.scores import BOTH_FORFEIT, DRAWN, HOST_ON_PENALTIES, VISITOR_ON_PENALTIES
 
 Result = tuple[int, int, int, int, int]  # host, visitor, their goals, and what followed a level score
@@ -49,9 +49,9 @@ class Criterion(NamedTuple):
 class RunIn:
     """A table and the matches that it has left. Clubs and matches go by number."""
 
-    def __init__(self, table: Table, *, use_tie_breaks: bool) -> None:
+    def __init__(self, table: LeagueTable, *, use_tie_breaks: bool) -> None:
         assert table.unplayed is not None
-        self._table, self._worth, clubs = table, table.rules.points, range(len(table.points))
+        self._table, self._scoring, clubs = table, table.rules.points, range(len(table.points))
         self._tie_breaks = tie_break_steps(table.rules.tie_breaks * use_tie_breaks, table.rules.regroup)
         # After goals scored, which one more match can always turn, other clubs' results hardly bear on a tie.
         early = takewhile(lambda step: step[:2] != ("own", "goals"), self._tie_breaks)
@@ -61,9 +61,9 @@ class RunIn:
         for match, side in product(range(len(self.matches)), (0, 1)):
             self.matches_of[self.matches[match][side]].append(match)
         games = [len(self.matches_of[club]) + int(table.total("played")[club, 0]) for club in clubs]
-        self.divisors = [max(count, 1) if self._worth.per_game else 1 for count in games]
+        self.divisors = [max(count, 1) if self._scoring.per_game else 1 for count in games]
         points = table.points[:, 0].tolist()
-        most = [points[club] + self._worth.win * len(self.matches_of[club]) for club in clubs]
+        most = [points[club] + self._scoring.win * len(self.matches_of[club]) for club in clubs]
         self.anything = Possibilities([OUTCOMES] * len(self.matches), points, most)
         self.points_range, self._results = cache(self._points_range), cache(self._results_so_far)
         self._weights, self._head_start = cache(self._weights_of), cache(self._lead_so_far)
@@ -106,7 +106,7 @@ class RunIn:
         for club in set(next(clubs for clubs, _ in self._table.sections if one in clubs).tolist()) - level:
             pairs = ((club, one), (one, club), (club, other), (other, club))
             if all(state.most[a] * self.divisors[b] >= state.fewest[b] * self.divisors[a] for a, b in pairs):
-                leads = [self._lead(*pair, state, criteria) for pair in pairs]
+                leads = [self._lead(a, b, state, criteria) for a, b in pairs]
                 if leads[:2] == [0, 0] or leads[2:] == [0, 0]:
                     level.add(club)
                 elif min(leads) >= 0:
@@ -177,9 +177,9 @@ class RunIn:
         """Returns what a score adds to a measure of the host (side 0) or the visitor (side 1)."""
         scored, conceded = (away, home) if side else (home, away)
         won, drew = scored > conceded, scored == conceded and if_level != BOTH_FORFEIT
-        for_a_draw = self._worth.draw + self._worth.shootout * (if_level == HOST_ON_PENALTIES + side)
+        for_a_draw = self._scoring.draw + self._scoring.shootout * (if_level == HOST_ON_PENALTIES + side)
         return {
-            "points": self._worth.win * won + for_a_draw * drew,
+            "points": self._scoring.win * won + for_a_draw * drew,
             "goal_difference": scored - conceded,
             "goals": scored,
             "away_goals": scored * side,
@@ -189,7 +189,7 @@ class RunIn:
         }.get(measure, 0)
 
     def _extreme_scores(self, outcome: Scorelines) -> Iterator[tuple[int, int, int]]:
-        endings = (HOST_ON_PENALTIES, VISITOR_ON_PENALTIES) if self._worth.shootout else (DRAWN,)
+        endings = (HOST_ON_PENALTIES, VISITOR_ON_PENALTIES) if self._scoring.shootout else (DRAWN,)
         side, *ranges = outcome
         for margin, goals, if_level in product(*({each[0], each[-1]} for each in ranges), endings):
             yield goals + margin * (side > 0), goals + margin * (side < 0), if_level

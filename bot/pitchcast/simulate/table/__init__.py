@@ -1,1 +1,1 @@
-"""Tables: one league, groups, or a league that splits."""
+"""Resolves league tables, groups and splits from their matches, and plays and ranks them."""

@@ -1,4 +1,4 @@
-"""A table stage as it stands, with the split that may follow it."""
+"""Describes a table stage as it stands, with the split that may follow it. Clubs go by number."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -13,51 +13,57 @@ from pitchcast.models.posterior import Indices
 from pitchcast.models.tally import sides
 from pitchcast.simulate.goals import Counts
 from pitchcast.simulate.prover.claims import Prover
-from pitchcast.simulate.table.ranking import Places, Table
-from pitchcast.simulate.table.scores import Scores
+from pitchcast.simulate.table.ranking import LeagueTable, Places
+from pitchcast.simulate.table.scores import MatchScores
 from pitchcast.simulate.table.split import Split
 
 
 @dataclass(frozen=True)
-class Lap:
-    """The matches before a split, or those after it."""
+class LeaguePhase:
+    """The matches before a split, or those after it. A league that does not split has one phase."""
 
     decided: list[Match]
     remaining: list[Match]  # the listed, with any walkover that has no winner; then the unlisted
-    results: Scores
+    results: MatchScores
     deducted: Counts  # (clubs, 1)
 
     @classmethod
-    def of(cls, matches: Sequence[Match], clubs: Sequence[str], deducted: Counts) -> "Lap":
+    def of(cls, matches: Sequence[Match], clubs: Sequence[str], deducted: Counts) -> "LeaguePhase":
         decided = [match for match in matches if match.decided]
         return cls(
-            decided, [match for match in matches if match.undecided], Scores.of(decided, clubs), deducted
+            decided, [match for match in matches if match.undecided], MatchScores.of(decided, clubs), deducted
         )
 
 
 @dataclass(frozen=True)
 class League:
+    """A table or a set of groups, with its results and the matches that it has left."""
+
     rules: Rules
     clubs: list[str]
     groups: dict[str, Indices]  # a single table is one group, with no name
-    laps: tuple[Lap, ...]  # the second once the split is known
+    phases: tuple[LeaguePhase, ...]  # the second once the split is known
     split: Split | None = None
-    floor: Places | None = None  # (clubs, 1): the first place of each one's part, once the split is known
-    told: Mapping[int, float] = field(default_factory=dict)  # as in `Table`
+    part_start: Places | None = (
+        None  # (clubs, 1): the first place of each one's part, once the split is known
+    )
+    implied: Mapping[int, float] = field(
+        default_factory=dict
+    )  # places that later ties show clubs to have taken
     assumed: frozenset[Assumption] = frozenset()
 
     @cached_property
     def decided(self) -> list[Match]:
-        return [match for lap in self.laps for match in lap.decided]
+        return [match for phase in self.phases for match in phase.decided]
 
     @cached_property
     def remaining(self) -> list[Match]:
-        """Without those of a split that is still to come."""
-        return [match for lap in self.laps for match in lap.remaining]
+        """The matches left, without those of a split that is still to come."""
+        return [match for phase in self.phases for match in phase.remaining]
 
     @property
     def split_to_come(self) -> Split | None:
-        return self.split if self.floor is None else None
+        return self.split if self.part_start is None else None
 
     @property
     def is_over(self) -> bool:
@@ -68,44 +74,49 @@ class League:
         return self.rules.zones_for(max(map(len, self.groups.values())), len(self.clubs))
 
     @cached_property
-    def table(self) -> Table:
-        """Of the results so far."""
+    def table(self) -> LeagueTable:
+        """The table of the results so far."""
         unplayed = sides(self.remaining, self.clubs)[:2]
         opening = replace(self.opening_table([]), unplayed=unplayed)
-        if self.floor is None:
+        if self.part_start is None:
             return opening
         return replace(self.split_table(opening, opening.places(), []), unplayed=unplayed)
 
-    def opening_table(self, simulated: Sequence[Scores]) -> Table:
+    def opening_table(self, simulated: Sequence[MatchScores]) -> LeagueTable:
+        """Returns the table before any split, with simulated scores added to the real ones."""
         sections = [(clubs, 0) for clubs in self.groups.values()]
-        table = Table(self.rules, [self.laps[0].results, *simulated], self.laps[0].deducted, sections)
-        return table.without_play_offs() if self.split else replace(table, told=self.told)
+        table = LeagueTable(
+            self.rules, [self.phases[0].results, *simulated], self.phases[0].deducted, sections
+        )
+        return table.without_play_offs() if self.split else replace(table, implied=self.implied)
 
-    def split_table(self, opening: Table, places: Places, simulated: Sequence[Scores]) -> Table:
-        """The whole season's, from the `opening` one and the `places` that it ended with."""
+    def split_table(
+        self, opening: LeagueTable, places: Places, simulated: Sequence[MatchScores]
+    ) -> LeagueTable:
+        """Returns the table after the split, from the `opening` one and the `places` that it ended with."""
         assert self.split
-        floor = self.split.floor[places] if self.floor is None else self.floor
-        carried = self.split.carried(opening.points, floor)
-        parts = [(np.flatnonzero(floor[:, 0] == part.first), part.first) for part in self.split.parts]
-        return Table(
+        part_start = self.split.part_start[places] if self.part_start is None else self.part_start
+        carried = self.split.carried(opening.points, part_start)
+        parts = [(np.flatnonzero(part_start[:, 0] == part.first), part.first) for part in self.split.parts]
+        return LeagueTable(
             self.rules.model_copy(
                 update={"tie_breaks": self.split.stage.tie_breaks or self.rules.tie_breaks}
             ),
-            [*opening.parts, *(lap.results for lap in self.laps[1:]), *simulated],
-            sum(lap.deducted for lap in self.laps) + opening.points - carried,
-            opening.sections if self.floor is None else parts,
-            floor=floor if self.floor is None else None,
+            [*opening.parts, *(phase.results for phase in self.phases[1:]), *simulated],
+            sum(phase.deducted for phase in self.phases) + opening.points - carried,
+            opening.sections if self.part_start is None else parts,
+            part_start=part_start if self.part_start is None else None,
             measures={
-                "rounding": (opening.points - 2 * carried) * self.split.halves(floor),
+                "rounding": (opening.points - 2 * carried) * self.split.halves(part_start),
                 "place_at_split": -places.astype(np.int16),
             },
-            told=self.told,
+            implied=self.implied,
         )
 
     @cached_property
     def vague(self) -> list[int]:
         """The remaining matches that may count for half, or whose opponents the simulation made up."""
-        before_split = len(self.laps[0].remaining) if len(self.laps) > 1 else 0
+        before_split = len(self.phases[0].remaining) if len(self.phases) > 1 else 0
         made_up = Assumption.OPPONENTS in self.assumed
         return [
             at for at, match in enumerate(self.remaining) if at < before_split or (made_up and not match.day)
@@ -118,6 +129,7 @@ class League:
 
 
 def points_deducted(deductions: Iterable[Deduction], clubs: Sequence[str]) -> Counts:
+    """Returns the points that the deductions take from each club, shaped (clubs, 1)."""
     points = np.zeros((len(clubs), 1), np.int16)
     for deduction in deductions:
         if deduction.club in clubs:

@@ -1,4 +1,8 @@
-"""Playing what is left of a table, many times over."""
+"""Plays what is left of a table in many seasons at once, week by week as the strengths drift.
+
+The scenarios are the posterior draws that seasons are played under. A phase is the matches before a split, or
+those after it.
+"""
 
 import numpy as np
 
@@ -7,15 +11,15 @@ from pitchcast.models.tally import sides
 from pitchcast.simulate.goals import Picks, play, play_pick
 from pitchcast.simulate.scenarios import SCENARIOS, lined_up, rates, weeks_ahead
 from pitchcast.simulate.table.league import League
-from pitchcast.simulate.table.ranking import Places, Table
-from pitchcast.simulate.table.scores import Scores
+from pitchcast.simulate.table.ranking import LeagueTable, Places
+from pitchcast.simulate.table.scores import MatchScores
 from pitchcast.simulate.table.split import Split
 
 
 def play_remaining(
     league: League, scenarios: Posterior, seasons: int, rng: np.random.Generator, picks: Picks
-) -> tuple[list[Scores], Posterior]:
-    """The scores of each lap's remaining matches, and the scenarios as they are by then."""
+) -> tuple[list[MatchScores], Posterior]:
+    """Returns the scores of each phase's remaining matches, and the scenarios as they are by the end."""
     matches, repeats = league.remaining, seasons // SCENARIOS
     hosts, visitors, neutral = sides(matches, league.clubs)
     order = np.lexsort((visitors, hosts))
@@ -34,17 +38,22 @@ def play_remaining(
             home[row], away[row] = play_pick(
                 picks.get(matches[row].key), rate[0], rate[1], scenarios.rho, repeats, rng
             )
-    scores = Scores(len(league.clubs), hosts, visitors, home.reshape(-1, seasons), away.reshape(-1, seasons))
-    scores, opening = scores.with_shootouts(league.rules.points, rng), len(league.laps[0].remaining)
-    return [scores.only(slice(opening)), scores.only(slice(opening, None))][: len(league.laps)], scenarios
+    scores = MatchScores(
+        len(league.clubs), hosts, visitors, home.reshape(-1, seasons), away.reshape(-1, seasons)
+    )
+    scores, opening = scores.with_shootouts(league.rules.points, rng), len(league.phases[0].remaining)
+    return [scores.only(slice(opening)), scores.only(slice(opening, None))][: len(league.phases)], scenarios
 
 
 def final_table(
-    league: League, laps: list[list[Scores]], scenarios: Posterior, seasons: int, seed: int
-) -> tuple[Table, Places, Posterior]:
-    """With a split that is still to come made from each season's own table, and played."""
+    league: League, phases: list[list[MatchScores]], scenarios: Posterior, seasons: int, seed: int
+) -> tuple[LeagueTable, Places, Posterior]:
+    """Returns each season's final table and places, and the scenarios as they are by the end.
+
+    A split that is still to come is made from each season's own table, and then played.
+    """
     at_split, after_split, at_end = np.random.default_rng(seed).spawn(3)
-    opening, *rest = ([part for part in parts if part.hosts.size] for parts in laps)
+    opening, *rest = ([part for part in parts if part.hosts.size] for parts in phases)
     table = league.opening_table(opening)
     if split := league.split_to_come:
         places = table.places(at_split, seasons)
@@ -56,7 +65,7 @@ def final_table(
     return table, table.places(at_end, seasons), scenarios
 
 
-def _play_split(split: Split, places: Places, scenarios: Posterior, rng: np.random.Generator) -> Scores:
+def _play_split(split: Split, places: Places, scenarios: Posterior, rng: np.random.Generator) -> MatchScores:
     lineup = np.empty_like(places)
     np.put_along_axis(lineup, places, np.arange(len(places), dtype=np.uint8)[:, None], axis=0)
     by_place = lined_up(scenarios, lineup)
@@ -68,4 +77,4 @@ def _play_split(split: Split, places: Places, scenarios: Posterior, rng: np.rand
         for side, own, rivals in ((hosts, home, away), (visitors, away, home)):
             absent = lineup[side] == club
             own[absent], rivals[absent] = scored, conceded
-    return Scores(len(places), hosts, visitors, home, away, lineup)
+    return MatchScores(len(places), hosts, visitors, home, away, lineup)

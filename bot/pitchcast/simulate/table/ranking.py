@@ -1,4 +1,8 @@
-"""Points and tie-breaks. The real table is ranked as a simulation of one season."""
+"""Ranks a table by points and tie-breaks, in many seasons at once. The real table is one such season.
+
+Arrays are shaped (clubs, seasons), or (clubs, 1) where all seasons agree. Merit is any measure on which more
+is better.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -15,7 +19,7 @@ from pitchcast.simulate.table.scores import (
     DRAWN,
     HOST_ON_PENALTIES,
     VISITOR_ON_PENALTIES,
-    Scores,
+    MatchScores,
 )
 
 Places = NDArray[np.uint8]  # (clubs, seasons), 0 for first
@@ -28,19 +32,23 @@ _PER_GAME = 4096  # whole units of a point per game, which are fine enough to pa
 
 
 @dataclass(frozen=True)
-class Table:
+class LeagueTable:
+    """A table of real and simulated scores, under a league's rules."""
+
     rules: Rules
-    parts: Sequence[Scores]
-    taken: Counts  # (clubs, seasons or 1): points lost to deductions and to halving
+    parts: Sequence[MatchScores]
+    deducted: Counts  # (clubs, seasons or 1): points lost to deductions and to halving
     sections: Sequence[Section]
     unplayed: tuple[Indices, Indices] | None = None  # hosts and visitors, while the season is under way
-    floor: Places | None = None  # the best place that a split leaves each club, where seasons differ in it
+    part_start: Places | None = (
+        None  # the best place that a split leaves each club, where seasons differ in it
+    )
     measures: dict[str, Counts] = field(default_factory=dict)  # by tie-break; the more, the better
     # The places that later matches show clubs to have taken. They part those that cards or lots did.
-    told: Mapping[int, float] = field(default_factory=dict)
+    implied: Mapping[int, float] = field(default_factory=dict)
 
     def total(self, name: str) -> Counts:
-        """One of `Totals` over all the parts, or any other measure that a club has by itself."""
+        """Returns a club's total, such as its wins, over all the scores, or one of the given `measures`."""
         if name not in self.measures:
             none = np.zeros((self.parts[0].clubs, 1), np.int16)
             columns = sorted((getattr(part.totals, name, none) for part in self.parts), key=np.size)
@@ -49,13 +57,13 @@ class Table:
 
     @cached_property
     def points(self) -> Counts:
-        worth = self.rules.points
-        points: Counts = worth.win * self.total("wins") + worth.draw * self.total("draws") - self.taken
-        return points + worth.shootout * self.total("shootout_wins") if worth.shootout else points
+        scoring = self.rules.points
+        points: Counts = scoring.win * self.total("wins") + scoring.draw * self.total("draws") - self.deducted
+        return points + scoring.shootout * self.total("shootout_wins") if scoring.shootout else points
 
     @cached_property
     def standing(self) -> Counts:
-        """What the table goes by: points, or points per game."""
+        """What the table goes by, which is points or points per game."""
         return self.as_standing(self.points, self.total("played"))
 
     def as_standing(self, points: Counts, games: Counts) -> Counts:
@@ -63,18 +71,18 @@ class Table:
 
     @cached_property
     def shared(self) -> Indices:
-        """The real table's places, before any lots."""
+        """The real table's places, in which clubs that only lots can part share the higher one."""
         return self.places()[:, 0].astype(np.intp)
 
     def places(self, lots: np.random.Generator | None = None, seasons: int = 1) -> Places:
-        """Without `lots`, clubs that only they or a play-off can part share the higher place."""
+        """Returns each club's place. Without `lots`, clubs that nothing parts share the higher one."""
         places = np.empty((len(self.points), max(self.points.shape[1], seasons)), np.uint8)
         for clubs, first in self.sections:
             ranked = self._ranked(clubs)
             for place in self.rules.play_offs:
                 _share_play_off(ranked, self.standing[clubs], place - first)
-            if self.told:
-                ranked = self._as_told(ranked, clubs, first)
+            if self.implied:
+                ranked = self._as_implied(ranked, clubs, first)
             if lots:
                 ranked = np.broadcast_to(ranked, (len(clubs), places.shape[1])).copy()
                 tied = np.flatnonzero(_has_ties(ranked))
@@ -85,7 +93,7 @@ class Table:
             places[clubs] = ranked + first
         return places
 
-    def without_play_offs(self) -> "Table":
+    def without_play_offs(self) -> "LeagueTable":
         return replace(self, rules=self.rules.model_copy(update={"play_offs": ()}))
 
     @property
@@ -94,7 +102,7 @@ class Table:
         return [measure for scope, measure, _ in steps if scope == "own"][:_MERIT_STEPS]
 
     def merit(self) -> NDArray[np.int64]:
-        """Points and the first tie-breaks as one number, to compare clubs of different groups."""
+        """Returns points and the first tie-breaks as one number, to compare clubs of different groups."""
         merit = self.standing.astype(np.int64)
         for name in self.merit_steps:
             merit <<= _MERIT_BITS
@@ -102,7 +110,11 @@ class Table:
         return merit
 
     def _ranked(self, clubs: Indices) -> Places:
-        places = _places(self.standing[clubs]) if self.floor is None else _refine(self.floor, self.points)
+        places = (
+            _places(self.standing[clubs])
+            if self.part_start is None
+            else _refine(self.part_start, self.points)
+        )
         tied = np.arange(places.shape[1])
         level = places
         for scope, measure, regroups in tie_break_steps(self.rules.tie_breaks, self.rules.regroup):
@@ -133,7 +145,7 @@ class Table:
         return theirs
 
     def _mini_table(self, measure: str, clubs: Indices, level: Places, seasons: Indices) -> Counts:
-        """Each club's `measure` in its matches with those that it is level with."""
+        """Returns each club's `measure` in its matches against those that it is level with."""
         groups = np.zeros((len(self.points), seasons.size), np.uint8)
         groups[clubs] = level.take(seasons, axis=1)
         merit = np.zeros(groups.size, np.int16)
@@ -152,6 +164,7 @@ class Table:
         return table[clubs]
 
     def _meetings(self, clubs: Indices, groups: Places, seasons: Indices) -> Iterator[tuple[Counts, ...]]:
+        """Yields batches of matches between level clubs: sides, season, goals and what followed a draw."""
         for part in self.parts:
             lineup = None if part.lineup is None else part.lineup.take(seasons, axis=1).astype(np.intp)
             by_row = groups if lineup is None else np.take_along_axis(groups, lineup, axis=0)
@@ -172,19 +185,19 @@ class Table:
 
     def _earned(self, measure: str, scored: Counts, conceded: Counts, if_level: Counts, away: bool) -> Counts:
         if measure == "points":
-            worth, own = self.rules.points, VISITOR_ON_PENALTIES if away else HOST_ON_PENALTIES
-            level = worth.draw * (if_level != BOTH_FORFEIT) + worth.shootout * (if_level == own)
-            return np.where(scored == conceded, level, worth.win * (scored > conceded)).astype(np.int16)
+            scoring, own = self.rules.points, VISITOR_ON_PENALTIES if away else HOST_ON_PENALTIES
+            level = scoring.draw * (if_level != BOTH_FORFEIT) + scoring.shootout * (if_level == own)
+            return np.where(scored == conceded, level, scoring.win * (scored > conceded)).astype(np.int16)
         if measure == "goal_difference":
             return scored - conceded
         return scored if away or measure == "goals" else np.zeros_like(scored)
 
-    def _as_told(self, places: Places, clubs: Indices, first: int) -> Places:
-        """A club of which nothing is told counts as in the middle of those that it is level with."""
+    def _as_implied(self, places: Places, clubs: Indices, first: int) -> Places:
+        """Parts level clubs by their implied places. One that has none counts as in the middle."""
         doubled = 2 * places.astype(np.int16) + (places[:, None] == places).sum(axis=1, dtype=np.int16) - 1
         for row, club in enumerate(clubs.tolist()):
-            if club in self.told:
-                doubled[row] = round(2 * (self.told[club] - first))
+            if club in self.implied:
+                doubled[row] = round(2 * (self.implied[club] - first))
         return _refine(places, -doubled)
 
 
@@ -205,13 +218,14 @@ def _in_seasons(merit: Counts, seasons: Indices) -> Counts:
 
 
 def _share_play_off(places: Places, points: Counts, place: int) -> None:
+    """Makes the clubs in this place and the next share it, in the seasons where they are level on points."""
     holder, chaser = places == place - 1, places == place
     level = (points * holder).sum(0, np.int16) == (points * chaser).sum(0, np.int16)
     places -= chaser & (level & holder.any(0) & (chaser.sum(0, np.uint8) == 1))
 
 
 def _places(merit: Counts) -> Places:
-    """How many clubs are ahead of each. Comparing whole rows beats sorting each season."""
+    """Counts the clubs that are ahead of each. Comparing whole rows is faster than sorting each season."""
     places = np.zeros(merit.shape, np.uint8)
     for start in range(0, merit.shape[1], _SEASONS_AT_ONCE):
         batch = np.ascontiguousarray(merit[:, start : start + _SEASONS_AT_ONCE])
@@ -223,6 +237,7 @@ def _places(merit: Counts) -> Places:
 
 
 def _refine(places: Places, merit: Counts) -> Places:
+    """Parts the clubs that share a place by their merit."""
     return _places(merit - (places.astype(np.int32) << 16))
 
 

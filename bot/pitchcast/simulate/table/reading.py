@@ -1,5 +1,6 @@
-"""From a season's matches to its League."""
+"""Resolves a season's matches into a League: its groups, the matches that it has left, and its split."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
@@ -15,8 +16,7 @@ from pitchcast.domain.stages import MOST_MISSING, Stages, linked_clubs
 from pitchcast.models.tally import sides
 from pitchcast.simulate.certainty import Misfit, NoOutlook
 from pitchcast.simulate.prover.claims import Prover
-from pitchcast.simulate.table.groups import groups_of
-from pitchcast.simulate.table.league import Lap, League, points_deducted
+from pitchcast.simulate.table.league import League, LeaguePhase, points_deducted
 from pitchcast.simulate.table.ranking import Places
 from pitchcast.simulate.table.schedule import checked_meetings, filled_up, unlisted
 from pitchcast.simulate.table.split import Split
@@ -26,12 +26,12 @@ def _as_listed(
     inputs: Inputs, matches: Sequence[Match], groups: dict[str, set[str]], clubs: list[str]
 ) -> League:
     members = {name: np.flatnonzero([club in group for club in clubs]) for name, group in groups.items()}
-    lap = Lap.of(matches, clubs, points_deducted(inputs.rules.deductions, clubs))
-    return League(inputs.rules, clubs, members, (lap,))
+    phase = LeaguePhase.of(matches, clubs, points_deducted(inputs.rules.deductions, clubs))
+    return League(inputs.rules, clubs, members, (phase,))
 
 
 def listed_league(inputs: Inputs, stages: Stages, clubs: Sequence[str]) -> League:
-    """With nothing left to play but what the feeds list. Of a format that is not known, all results count."""
+    """Returns a league with only the listed matches left. In an unknown format, all results count."""
     listed = stages.opening
     if stages.table:
         listed = listed + [
@@ -47,7 +47,10 @@ def listed_league(inputs: Inputs, stages: Stages, clubs: Sequence[str]) -> Leagu
 
 
 def league_of(inputs: Inputs, stages: Stages, clubs: list[str]) -> League:
-    """Raises NoOutlook where the format is not known, or the matches do not fit it."""
+    """Returns the league with every match that its format calls for, listed or not.
+
+    It raises NoOutlook where the format is not known, or the matches do not fit it.
+    """
     meetings = checked_meetings(inputs, stages)
     table, listed = stages.table, stages.opening
     assert table
@@ -73,7 +76,7 @@ def league_of(inputs: Inputs, stages: Stages, clubs: list[str]) -> League:
 def _with_forfeits(
     inputs: Inputs, listed: list[Match], wanted: list[list[Match]]
 ) -> tuple[list[Match], list[list[Match]]]:
-    """A withdrawn club's unlisted matches move from each group's `wanted` to the results."""
+    """Moves a withdrawn club's unlisted matches from each group's `wanted` to the listed, as awarded."""
     awarded = filter(None, (match.forfeited(inputs.forfeits) for match in chain(*wanted)))
     return [*listed, *awarded], [[m for m in each if not m.forfeited(inputs.forfeits)] for each in wanted]
 
@@ -81,7 +84,10 @@ def _with_forfeits(
 def _still_to_come(
     groups: Iterable[Sequence[str]], wanted: Iterable[list[Match]], later: Sequence[Match], *, declared: bool
 ) -> tuple[list[Match], set[Assumption]]:
-    """A group is over once one of its clubs has played in a later stage, whatever the feeds lack of it."""
+    """Returns the wanted matches that will be played, and whether any is assumed to be missing.
+
+    A group is over once one of its clubs has played in a later stage, whatever the feeds lack of it.
+    """
     moved_on = clubs_of(match for match in later if match.decided)
     ahead, missing = [], set()
     for group, matches in zip(groups, wanted, strict=True):
@@ -109,9 +115,9 @@ def _with_split(league: League, inputs: Inputs, stages: Stages) -> League:
     split = replace(Split.of(stages.split, len(clubs)), forfeits=forfeits)
     began = min((match.day for match in listed if match.day), default=date.max)
     since = points_deducted((each for each in inputs.rules.deductions if each.date >= began), clubs)
-    opening = replace(league.laps[0], deducted=league.laps[0].deducted - since)
-    floor = _parts(replace(league, laps=(opening,), split=split), listed)
-    if floor is None:
+    opening = replace(league.phases[0], deducted=league.phases[0].deducted - since)
+    part_start = _parts(replace(league, phases=(opening,), split=split), listed)
+    if part_start is None:
         if any(match.decided for match in listed):
             raise NoOutlook(
                 "There is no season forecast until it is known which clubs are in each part of the split."
@@ -119,7 +125,7 @@ def _with_split(league: League, inputs: Inputs, stages: Stages) -> League:
         assumed = {Assumption.SPLIT, Assumption.HALVED} if split.stage.halved else {Assumption.SPLIT}
         return replace(league, split=split, assumed=league.assumed | assumed)
     members = [
-        [club for club, at in zip(clubs, floor, strict=True) if at == part.first] for part in split.parts
+        [club for club, at in zip(clubs, part_start, strict=True) if at == part.first] for part in split.parts
     ]
     wanted = [
         unlisted(group, part.meetings, listed, stages.opening)
@@ -127,17 +133,22 @@ def _with_split(league: League, inputs: Inputs, stages: Stages) -> League:
     ]
     listed, wanted = _with_forfeits(inputs, listed, wanted)
     ahead, missing = _still_to_come(members, wanted, stages.later, declared=True)
-    laps = (opening, Lap.of(listed + ahead, clubs, since))
-    return replace(league, laps=laps, split=split, floor=floor, assumed=league.assumed | missing)
+    phases = (opening, LeaguePhase.of(listed + ahead, clubs, since))
+    return replace(
+        league, phases=phases, split=split, part_start=part_start, assumed=league.assumed | missing
+    )
 
 
 def _parts(league: League, listed: Sequence[Match]) -> Places | None:
-    """As `League.floor`. Where the table leaves a club's part open, its opponents tell."""
+    """Returns the first place of each club's part of the split, or None while that is open.
+
+    Where the table leaves a club's part open, its `listed` opponents after the split tell.
+    """
     assert league.split
     if league.remaining and not listed:
         return None
-    prover, floor = Prover(league.table), league.split.floor
-    options = [set(floor[prover.places(club)].tolist()) for club in range(len(league.clubs))]
+    prover, part_start = Prover(league.table), league.split.part_start
+    options = [set(part_start[prover.places(club)].tolist()) for club in range(len(league.clubs))]
     playing = {part.first for part in league.split.parts if part.meetings}
     for host, visitor in 2 * list(zip(*sides(listed, league.clubs)[:2], strict=True)):
         options[host] = options[visitor] = options[host] & options[visitor] & playing
@@ -149,4 +160,47 @@ def _parts(league: League, listed: Sequence[Match]) -> Places | None:
         if options.count({part.first}) == part.size:
             options = [each - {part.first} or each for each in options]
     found = np.array([[min(each)] for each in options], np.uint8)
-    return found if max(map(len, options)) == 1 and sorted(found[:, 0]) == list(floor) else None
+    return found if max(map(len, options)) == 1 and sorted(found[:, 0]) == list(part_start) else None
+
+
+def groups_of(table: Stage, matches: Sequence[Match]) -> tuple[dict[str, set[str]], bool]:
+    """Returns the clubs of each group by its name, and whether the names are more than a guess.
+
+    The stage's own lists come first, then what the feed says, then who plays whom.
+    """
+    names, clubs = table.group_names, clubs_of(matches)
+    if len(names) == 1:
+        return {names[0]: clubs}, True
+    listed = table.groups if isinstance(table.groups, dict) else {}
+    if not listed and len(given := {*map(_group_in, matches)} - {""}) == len(names):
+        names = sorted(given)
+    declared = {name: clubs & set(members) for name, members in listed.items()}
+    stated = {name: clubs_of(match for match in matches if _group_in(match) == name) for name in names}
+    for groups in (declared, stated):
+        if all(groups.values()) and sorted(chain(*groups.values())) == sorted(clubs):
+            return groups, True
+
+    # Conferences play each other too, but less often than they play among themselves.
+    met = Counter(frozenset(match.pairing) for match in matches)
+    found = linked_clubs(
+        pair for pair, count in met.items() if not table.matches or count >= (table.meetings or 2)
+    )
+    if len(found) != len(names) or set().union(*found) != clubs:
+        strangers = sorted(clubs.difference(*declared.values()))
+        if 0 < 2 * len(strangers) < len(clubs):
+            raise Misfit(f"{strangers[0]} is in none of its groups")
+        if len(found) < len(names) and not table.matches:
+            raise Misfit(f"they make {len(found)} groups, not {len(names)}")
+        raise NoOutlook("There is no season forecast until the groups are known.")
+    known = {
+        name: group
+        for name in names
+        for group in found
+        if 2 * len(group & (declared.get(name, set()) | stated[name])) > len(group)
+    }
+    unnamed = (group for group in found if group not in known.values())
+    return {name: known.get(name) or next(unnamed) for name in names}, len(known) >= len(names) - 1
+
+
+def _group_in(match: Match) -> str:
+    return match.group.removeprefix("Group ")

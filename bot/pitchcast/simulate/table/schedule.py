@@ -1,4 +1,4 @@
-"""What a table has left to play, and whether its season has a shape that can be simulated."""
+"""Works out the matches that a table has left, and whether its season has a shape that can be simulated."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ UNCONFIRMED = "There is no season forecast, because the format of this league is
 def unlisted(
     clubs: Sequence[str], meetings: int, listed: Sequence[Match], before: Sequence[Match] = ()
 ) -> list[Match]:
-    """The meetings of a round robin that no feed has listed yet. `before` are those of an earlier stage.
+    """Returns the meetings of a round robin that no feed lists yet. `before` are an earlier stage's matches.
 
     They have no date. Where either club may be the host, the ground is neutral.
     """
@@ -39,7 +39,8 @@ def unlisted(
 def filled_up(
     clubs: Sequence[str], each: int, listed: Sequence[Match], wanted: Sequence[Match]
 ) -> list[Match]:
-    """Matches that bring every club to `each`: of those `wanted`, and then against clubs seldom met."""
+    """Returns matches that bring every club to `each`: first those `wanted`, then against clubs seldom
+    met."""
     short = Counter(dict.fromkeys(clubs, each)) - _appearances(listed)
     matches = []
     for match in wanted:
@@ -59,7 +60,7 @@ def filled_up(
 
 
 def checked_meetings(inputs: Inputs, stages: Stages) -> int:
-    """How often each pair in a group meets, or 0 where a list says who meets whom. Raises NoOutlook."""
+    """Returns how often each pair meets, or 0 where a list says who meets whom. It may raise NoOutlook."""
     assert stages.table
     table, matches = stages.table, stages.opening
     earlier: dict[str, list[Match]] = {}
@@ -101,14 +102,14 @@ def _appearances(matches: Sequence[Match]) -> Counter[str]:
 
 
 def _regulars(matches: Sequence[Match]) -> list[str]:
-    """The clubs, without any that only look in for a match or two."""
+    """Returns the clubs, without any that only look in for a match or two."""
     appearances = _appearances(matches)
     usual = median(appearances.values()) if matches else 0
     return sorted(club for club, count in appearances.items() if count > _FEW or usual < 4 * _FEW)
 
 
 def _pair_counts(matches: Sequence[Match]) -> Counter[int]:
-    """How many pairs of clubs meet never, once, twice and so on."""
+    """Counts the pairs of clubs that meet never, once, twice and so on."""
     met = Counter(frozenset(match.pairing) for match in matches)
     clubs = set(_regulars(matches))
     counts = Counter(count for pair, count in met.items() if pair <= clubs)
@@ -116,7 +117,11 @@ def _pair_counts(matches: Sequence[Match]) -> Counter[int]:
 
 
 def _usual_meetings(matches: Sequence[Match], seasons: list[list[Match]], from_provider: bool) -> int:
-    """With none declared: as in the `seasons` before, the latest first. A user's own file needs none."""
+    """Infers how often pairs meet from earlier `seasons`, the latest first.
+
+    A provider's league needs such a season to go by, whereas a user's own file is taken to be a double round
+    robin.
+    """
     usual = [
         {count for count, pairs in counts.items() if pairs > _ODD_SHARE * counts.total()}
         for counts in map(_pair_counts, seasons[:2])

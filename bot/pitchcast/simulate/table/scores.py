@@ -1,4 +1,4 @@
-"""The scores of some matches in many seasons at once, and what they add up to for each club."""
+"""Holds the scores of some matches in many seasons at once, and adds them up for each club."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -19,7 +19,7 @@ _BY_WINNER = {"": DRAWN, "home": HOST_ON_PENALTIES, "away": VISITOR_ON_PENALTIES
 
 
 class Totals(NamedTuple):
-    """Each is (clubs, seasons), or (clubs, 1) where every season agrees."""
+    """What matches add up to. Each array is (clubs, seasons), or (clubs, 1) where every season agrees."""
 
     played: Counts
     wins: Counts
@@ -32,7 +32,9 @@ class Totals(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Scores:
+class MatchScores:
+    """Real or simulated scores, with a row for each match and clubs by number."""
+
     clubs: int
     hosts: Indices
     visitors: Indices
@@ -44,15 +46,15 @@ class Scores:
     if_level: Counts = field(default_factory=lambda: np.zeros(0, np.uint8))
 
     @classmethod
-    def of(cls, decided: Sequence[Match], clubs: Sequence[str]) -> "Scores":
+    def of(cls, decided: Sequence[Match], clubs: Sequence[str]) -> "MatchScores":
         goals = np.array([match.score for match in decided], dtype=np.int16).reshape(-1, 2)
         winners = (("home", "", "away")[m.shootout.outcome] if m.shootout else m.winner for m in decided)
         if_level = np.array([_BY_WINNER[winner] for winner in winners], np.uint8)[:, None]
         return cls(len(clubs), *sides(decided, clubs)[:2], goals[:, :1], goals[:, 1:], if_level=if_level)
 
-    def with_shootouts(self, worth: Points, rng: np.random.Generator) -> "Scores":
+    def with_shootouts(self, scoring: Points, rng: np.random.Generator) -> "MatchScores":
         """Gives each simulated match a shoot-out at even chances, where the rules reward one."""
-        if not worth.shootout:
+        if not scoring.shootout:
             return self
         return replace(
             self, if_level=rng.integers(HOST_ON_PENALTIES, BOTH_FORFEIT, self.home.shape, np.uint8)
@@ -62,7 +64,7 @@ class Scores:
         """Returns real results as rows of host, visitor, their goals, and what followed a level score."""
         return np.column_stack([self.hosts, self.visitors, self.home, self.away, self.if_level])
 
-    def only(self, matches: Indices | slice) -> "Scores":
+    def only(self, matches: Indices | slice) -> "MatchScores":
         rows = {name: getattr(self, name) for name in ("hosts", "visitors", "home", "away", "if_level")}
         return replace(self, **{name: row[matches] for name, row in rows.items() if len(row)})
 

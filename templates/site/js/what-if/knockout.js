@@ -25,8 +25,8 @@ class Knockout {
       for (const draw of round.draws) {
         const lines = draw.seats.map((seat) => holders[seat]);
         for (const club of lines) depths[club] = depth;
-        (draw.heats ? [lines] : this.drawn(lines, draw)).forEach((pair, at) => {
-          if (pair.length === 2 && !draw.heats && !this.firstHosts(pair, round)) pair.reverse();
+        (draw.aggregates ? [lines] : this.drawn(lines, draw)).forEach((pair, at) => {
+          if (pair.length === 2 && !draw.aggregates && !this.firstHosts(pair, round)) pair.reverse();
           const won = pair.length === 1 || (draw.winner ? draw.winner > 0 : this.firstWins(pair, round, draw));
           winner = holders[draw.winners[at]] = won ? pair[0] : pair[1];
           holders[draw.losers[at]] = won ? pair.at(-1) : pair[0];
@@ -39,13 +39,13 @@ class Knockout {
 
   seatTable() {
     const { table, holders } = this;
-    const { groups, told } = table.league;
+    const { groups, implied } = table.league;
     const { places, best } = this.source;
     const placed = (place, group) => table.order[table.groupStart[groups[group][0]] + place];
     for (const [seat, place, group] of places) holders[seat] = placed(place, group);
     if (!best.seats.length) return;
     const thirds = groups.map((_, group) => placed(best.place, group));
-    const merits = thirds.map((club) => 2 * table.meritOf(club) + (told?.[club] != null));
+    const merits = thirds.map((club) => 2 * table.meritOf(club) + (implied?.[club] != null));
     const ranked = range(groups.length);
     shuffle(ranked);
     const through = ranked.sort((one, other) => merits[other] - merits[one]).slice(0, best.seats.length);
@@ -82,25 +82,25 @@ class Knockout {
   firstWins(pair, round, draw) {
     const { withdrawn } = this.game;
     if (withdrawn.includes(pair[0]) !== withdrawn.includes(pair[1])) return withdrawn.includes(pair[1]);
-    const heats = draw.heats ?? round.heats;
+    const aggregates = draw.aggregates ?? round.aggregates;
     let won = 0;
-    for (const heat of heats) {
-      const { games, replay } = heat;
-      let { lead } = heat;
+    for (const aggregate of aggregates) {
+      const { games, replay } = aggregate;
+      let { lead } = aggregate;
       for (const game of games) lead += this.margin(pair, game, draw, this.picks[game.match]);
       if (!lead && replay) lead = this.margin(pair, replay, draw, null);
-      lead ||= pickedIfLevel(heat, this.picks);
+      lead ||= pickedIfLevel(aggregate, this.picks);
       if (!lead && round.betterGoesThrough) lead = this.meritOf(pair[0]) >= this.meritOf(pair[1]) ? 1 : -1;
       const last = replay ?? games.at(-1);
       if (!lead && last && round.extraTime) lead = this.margin(pair, last, draw, null, LOG_EXTRA_TIME);
       won += lead ? lead > 0 : coin();
     }
-    return 2 * won > heats.length;
+    return 2 * won > aggregates.length;
   }
 
   margin(pair, { side, neutral, match }, draw, pick, logLength) {
     const shift = logLength ? undefined : this.game.matches[match]?.shift;
-    const score = this.strengths.play(pair[+(side < 0)], pair[+(side > 0)], neutral, Boolean(draw.heats), pick, shift, logLength);
+    const score = this.strengths.play(pair[+(side < 0)], pair[+(side > 0)], neutral, Boolean(draw.aggregates), pick, shift, logLength);
     return side * (homeGoals(score) - awayGoals(score));
   }
 }

@@ -23,8 +23,8 @@ const element = (tag, text = "") => Object.assign(document.createElement(tag), {
 // The matches after which a tie may be level and go to extra time or penalties.
 function decidingMatches({ knockouts }) {
   const rounds = knockouts.flatMap(({ rounds }) => rounds).filter((round) => !round.betterGoesThrough);
-  const heats = rounds.flatMap(({ draws }) => draws).flatMap(({ heats }) => heats ?? []);
-  return new Map(heats.filter(({ replay }) => !replay).map(({ games, lead }) => [games.at(-1)?.match, games.length === 1 && !lead]));
+  const aggregates = rounds.flatMap(({ draws }) => draws).flatMap(({ aggregates }) => aggregates ?? []);
+  return new Map(aggregates.filter(({ replay }) => !replay).map(({ games, lead }) => [games.at(-1)?.match, games.length === 1 && !lead]));
 }
 
 // Draws the matches that the reader has chosen to see. `change` is called after it has changed `picks`.

@@ -3,21 +3,21 @@
 const MARGINS = [[1, 1000], [0, 0], [-1000, -1]]; // the host's least and most, by outcome
 
 // 1 when the first club of a known tie must win it, -1 when the other must, or else 0.
-function sureSide({ heats, winner, better }, picks) {
-  if (!heats || winner) return winner;
-  const sides = heats.map((heat) => {
-    let [least, most] = [heat.lead, heat.lead];
-    for (const { side, match } of heat.games) {
+function sureSide({ aggregates, winner, better }, picks) {
+  if (!aggregates || winner) return winner;
+  const sides = aggregates.map((aggregate) => {
+    let [least, most] = [aggregate.lead, aggregate.lead];
+    for (const { side, match } of aggregate.games) {
       const pick = picks[match];
       const exact = pick?.score == null ? null : [homeGoals(pick.score) - awayGoals(pick.score)];
       const margins = (exact ?? MARGINS[pick?.outcome] ?? MARGINS.flat()).map((margin) => side * margin);
       least += Math.min(...margins);
       most += Math.max(...margins);
     }
-    const level = pickedIfLevel(heat, picks) || better;
+    const level = pickedIfLevel(aggregate, picks) || better;
     return (2 * least + level > 0) - (2 * most + level < 0);
   });
-  return [1, -1].find((side) => 2 * sides.filter((each) => each === side).length > heats.length) ?? 0;
+  return [1, -1].find((side) => 2 * sides.filter((each) => each === side).length > aggregates.length) ?? 0;
 }
 
 // By seat, the least and the most depth that its holder can reach.

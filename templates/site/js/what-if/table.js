@@ -8,15 +8,15 @@ const UNPLAYED = -1;
 
 class Table {
   constructor({ league, matches }) {
-    const { laps, groups, split } = league;
+    const { phases, groups, split } = league;
     const columns = (count) => range(count).map(() => new Int32Array(league.clubs));
-    // A row for each match: each lap's results and its open matches, then those of a split to come.
+    // A row for each match: each phase's results and its open matches, then those of a split to come.
     const rows = [];
     this.open = [];
-    this.lapEnds = laps.map(({ results }, lap) => {
+    this.phaseEnds = phases.map(({ results }, phase) => {
       rows.push(...results.map(([host, visitor, home, away, ifLevel]) => [host, visitor, scoreOf(home, away), ifLevel]));
       matches.forEach((match, index) => {
-        if (match.lap !== lap) return;
+        if (match.phase !== phase) return;
         const { host, visitor, neutral, week, shift } = match;
         this.open.push({ host, visitor, neutral, week, shift, index, row: rows.push([host, visitor, UNPLAYED]) - 1 });
       });
@@ -34,7 +34,7 @@ class Table {
     groups.flat().forEach((club, at, all) => (this.groupStart[club] = all.indexOf(groups.find((g) => g.includes(club))[0])));
     this.totals = columns(8);
     this.counted = 0;
-    this.count(laps[0].results.length);
+    this.count(phases[0].results.length);
     this.start = this.totals.map((column) => column.slice());
   }
 
@@ -79,20 +79,20 @@ class Table {
   }
 
   rankOpening() {
-    const { laps, split, tieBreaks } = this.league;
+    const { phases, split, tieBreaks } = this.league;
     this.totals.forEach((column, at) => column.set(this.start[at]));
-    this.counted = laps[0].results.length;
-    this.taken.set(laps[0].deducted);
+    this.counted = phases[0].results.length;
+    this.taken.set(phases[0].deducted);
     this.rounding.fill(0);
     this.placeAtSplit.fill(0);
-    this.rank(this.groupStart, this.lapEnds[0], tieBreaks, !split);
+    this.rank(this.groupStart, this.phaseEnds[0], tieBreaks, !split);
   }
 
   rankAfterSplit(floor, end) {
-    const { laps, split } = this.league;
+    const { phases, split } = this.league;
     this.points.forEach((points, club) => {
       const carried = carriedPoints(split, points, floor[club]);
-      this.taken[club] += points - carried + (laps[1]?.deducted[club] ?? 0);
+      this.taken[club] += points - carried + (phases[1]?.deducted[club] ?? 0);
       this.rounding[club] = split.halved[floor[club]] ? points - 2 * carried : 0;
       this.placeAtSplit[club] = -this.places[club];
     });
@@ -139,7 +139,7 @@ class Table {
     this.unbroken.set(places);
     if (!final) return;
     for (const place of league.playOffs) for (const clubs of league.groups) this.sharePlayOff(clubs, place);
-    if (league.told) this.refine(places.map((place, club) => -(league.told[club] ?? 2 * this.placeOf(club) + this.sharing(place) - 1)));
+    if (league.implied) this.refine(places.map((place, club) => -(league.implied[club] ?? 2 * this.placeOf(club) + this.sharing(place) - 1)));
   }
 
   // What the table goes by: points, or points per game in whole units.

@@ -9,7 +9,7 @@ class Prover {
     this.table = new Table(game).standWith(picks.map((pick) => (isExact(pick) ? pick : null)));
     this.split = league.floor ? null : league.split;
     // For each of the prover's matches, its place among the game's.
-    this.indices = range(game.matches.length).filter((index) => game.matches[index].lap !== null && !isExact(picks[index]));
+    this.indices = range(game.matches.length).filter((index) => game.matches[index].phase !== null && !isExact(picks[index]));
     this.fixtures = new Set(range(this.indices.length).filter((match) => !league.vague.includes(this.indices[match])));
     const pairs = this.indices.map((index) => [game.matches[index].host, game.matches[index].visitor]);
     this.runIn = new RunIn(this.table, pairs, this.fixtures.size === pairs.length);
