@@ -138,7 +138,7 @@ def test_sees_only_the_matches_played_this_season():
     matches = simulate_league(date(2023, 8, 3), clubs=INVENTED_CLUBS[:4], seasons=2)
     matches[-1] = matches[-1].as_fixture()
     matches[-2] = matches[-2]._replace(status=Status.AWARDED)
-    assert prepare(inputs_of(matches)).matches == matches[12:-2]
+    assert [m.key for m in prepare(inputs_of(matches)).matches] == [m.key for m in matches[12:-2]]
 
 
 def extremes():

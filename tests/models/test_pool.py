@@ -11,7 +11,7 @@ from benchmarks.planted_faults import prices_swapped, scores_shifted
 from pitchcast.domain.competition import Sampling
 from pitchcast.domain.inputs import ALL_SIGNALS, Inputs
 from pitchcast.domain.match import Match, Odds, Pair, Score
-from pitchcast.domain.rules import RoundRules, RuleBook
+from pitchcast.domain.rules import RoundRules, RuleBook, Rules
 from pitchcast.forecasting.backtest.scoring import log_loss
 from pitchcast.forecasting.build import build_forecast
 from pitchcast.forecasting.inputs import inputs_at
@@ -39,7 +39,7 @@ from tests.support.countries import (
     record,
     ties,
 )
-from tests.support.leagues import written
+from tests.support.leagues import in_format, written
 
 SOUTH = league("South", 1, ABROAD, country="Southland")
 
@@ -190,12 +190,13 @@ def eased(matches):
 
 
 def test_a_club_eases_off_with_a_lead_from_the_first_leg():
-    legs = [match._replace(round="Semi-finals") for match in written("A B 0-2, C D 1-1, B A, D C")]
+    listed = written("A B 0-2, C D 1-1, B A, D C")
+    legs = in_format([match._replace(round="Semi-finals") for match in listed], Rules(), "cup")
     assert eased(legs) == [(2, "B", -0.36)]
-    assert eased([match._replace(round="League, Matchday 3") for match in legs]) == []
+    assert eased(listed) == []
 
     first = legs[0]._replace(home=TOP[0], away=TOP[1], day=date(2025, 8, 26), season="2025")
-    second = first.as_fixture()._replace(home=TOP[1], away=TOP[0], day=date(2025, 9, 2))
+    second = first.as_fixture()._replace(home=TOP[1], away=TOP[0], day=date(2025, 9, 2), leg=2)
     posterior = fit(inputs(record("Cup", [first, second], kind="cup"))).posterior
     with_lead, level = (match_chances(posterior, [second], [week]).outcomes[0, 0] for week in (0, NO_WEEK))
     assert with_lead < level - 0.05

@@ -11,6 +11,7 @@ from pitchcast.domain.rules import RuleBook
 from pitchcast.models.form.course import course_of
 from pitchcast.models.form.stakes import race
 from tests.support.formats import NAMES, Edition
+from tests.support.leagues import in_format
 
 ORDER = NAMES[:12]
 SPLIT = "stages: [{split: {Top: 1-6, Rest: 7-12}, meetings: 1, halved: 1-12}]"
@@ -27,7 +28,7 @@ def race_of(rules, to_play):
             self.matches[-1] = match._replace(score=Score(int(wins), int(not wins)))
             return self.matches[-1]
 
-    matches = InOrder(rules).matches
+    matches = in_format(InOrder(rules).matches, rules)
     course = course_of(matches, rules)
     assert clubs_of(matches) == set(ORDER)
     return race(matches[: course.length - to_play], ORDER, course)
