@@ -63,7 +63,7 @@ Games = Annotated[Literal[1, 3], BeforeValidator(lambda games: int(games) if gam
 
 
 class RoundRules(Frozen):
-    """The rules of one round of a knockout."""
+    """These are the rules of one round of a knockout."""
 
     name: str
     ties: tuple[str, ...] = ()  # such as "3 v 6"; without them, the winners so far and the `entrants`
@@ -93,7 +93,7 @@ class RoundRules(Frozen):
 
 
 class Best(Frozen):
-    """The rule for clubs in one place of every group, usually third, of which the best go through."""
+    """This says how the clubs in one place of every group, such as the thirds, fill a knockout's seats."""
 
     place: int = Field(default=3, ge=1)
     # From the groups whose clubs go through to the groups of T1, T2... Without it, T1 is the best.
@@ -108,7 +108,7 @@ class Best(Frozen):
 
 
 class Stage(Frozen):
-    """One stage of a format. It is a knockout if it has `rounds`, a split if it has `split`, else a table."""
+    """A stage is a knockout if it has `rounds`, a split if it has `split`, and otherwise a table."""
 
     name: str = ""
 
@@ -139,11 +139,11 @@ class Stage(Frozen):
         return list(ascii_uppercase[: self.groups]) if self.groups > 1 else [""]
 
     def matches_each(self, clubs: int, meetings: int) -> int:
-        """Returns how many matches each club plays, in a table stage with this many clubs in all."""
+        """Return how many matches each club plays, in a table with this many clubs in all its groups."""
         return self.matches or meetings * (clubs // len(self.group_names) - 1)
 
     def runs(self, clubs: int) -> list[tuple[str, int, int]]:
-        """Returns a split's parts from the top, as name, places above and size. Left-out places have no
+        """List a split's parts from the top, as name, places above and size. Places left out have no name.
         name."""
         names = {first - 1: name for name, (first, _) in self.split.items()}
         edges = sorted(
@@ -153,7 +153,7 @@ class Stage(Frozen):
 
     @property
     def from_table(self) -> bool:
-        """Whether a knockout says which places play in it. If not, only its matches can tell."""
+        """This says whether a knockout declares which places play in it, or leaves that to its matches."""
         return any(each.ties for each in self.rounds)
 
     @model_validator(mode="after")

@@ -30,7 +30,7 @@ SeasonName = Annotated[str, BeforeValidator(_season_name)]
 
 
 class Zone(Frozen):
-    """A run of finishing places that means something, such as relegation."""
+    """A zone is a run of finishing places that means something, such as relegation."""
 
     key: str
     name: str
@@ -72,7 +72,7 @@ def _distinct(zones: tuple[Zone, ...]) -> tuple[Zone, ...]:
 
 
 class Ruling(Frozen):
-    """A decision about one club, which holds in one season from its date."""
+    """A ruling is a decision about one club, which holds in one season from its date."""
 
     club: str
     date: date
@@ -111,7 +111,7 @@ class Points(Frozen):
 
 
 class Rules(Frozen):
-    """The rules of one season."""
+    """These are the rules of one season."""
 
     clubs: int | None = Field(default=None, ge=2)
     meetings: int | None = Field(default=None, ge=1, le=6)  # of each pair; None: as the matches suggest
@@ -132,7 +132,7 @@ class Rules(Frozen):
 
     @property
     def repeats(self) -> bool:
-        """Whether a host may receive a visitor more than once before any play-offs."""
+        """This says whether a host may receive a visitor more than once before any play-offs."""
         tables = [stage for stage in self.stages if stage.kind != "knockout"]
         most = max([self.meetings or 0, *(stage.meetings or 0 for stage in tables)])
         return bool(self.splits or self.restarts or most > 2 or any(t.split or t.matches for t in tables))
@@ -187,7 +187,7 @@ class Rules(Frozen):
             raise ValueError("two knockouts decide the same thing")
 
     def zones_for(self, clubs: int, in_all: int | None = None) -> tuple[Zone, ...]:
-        """Returns the zones of a table or group of this size. The default is the title and the two ends."""
+        """Return the zones of a table or a group of this size. The default is the title and the two ends."""
         ends = {"Top three": "1-3", "Bottom three": f"{clubs - 2}-{clubs}"}
         plain = {"Title": "1"} | (ends if clubs >= _FEWEST_CLUBS_FOR_THREES else {"Last place": str(clubs)})
         if in_all not in (None, clubs):
@@ -206,7 +206,7 @@ class Rules(Frozen):
 
 
 class RuleBook(Rules):
-    """The rules of today's season, and how other seasons differ."""
+    """A rule book has today's rules, and how other seasons differ from them."""
 
     until: dict[SeasonName, Rules] = {}  # what was different in that season and all before it
     seasons: dict[SeasonName, Rules] = {}  # what was different in that season alone
@@ -223,7 +223,7 @@ class RuleBook(Rules):
         return {season: rules.model_dump(exclude_unset=True) for season, rules in changes.items()}
 
     def overridden(self, written: dict[str, Any]) -> dict[str, Any]:
-        """Returns these rules with an operator's on top, ready to validate. Theirs hold in every season."""
+        """Lay an operator's rules over these, ready to validate. What they set holds in every season."""
         fields = self.model_dump(exclude_unset=True)
         if written.get("clubs", self.clubs) != self.clubs or {"splits", "rounds"} & written.keys():
             written = {"stages": ()} | written  # the preset's stages are those of another competition

@@ -3,18 +3,57 @@
 A report is one source's row, and its voice is that source's place in the order of trust.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, timedelta
+from functools import cache, partial
 from typing import Any
 
+from pitchcast.domain.competition import Competition
 from pitchcast.domain.match import Match, Status
-from pitchcast.record.matching.reports import Report
+from pitchcast.record.matching.meetings import find_meetings, hosts_once
+from pitchcast.record.matching.reports import Pairings, Report
 from pitchcast.sources.registry import fixtures_rank, marks_extra_time
 
-_TIME_ZONES = timedelta(days=1)
+_TIME_ZONES = timedelta(days=1)  # by which two sources may differ on a match's day
+_NO_KICKOFF = datetime.max.replace(tzinfo=UTC)
 
 
-def combine(reports: Sequence[Report], last_result: date) -> tuple[Match, list[str]]:
+def combine_all(
+    seasons: dict[str, Pairings], competition: Competition, notes: dict[Match, list[str]]
+) -> tuple[tuple[Match, ...], set[str]]:
+    """Return the matches in playing order, and the keys of those whose scores may include extra time."""
+    last_result = cache(lambda season: _last_result(seasons[season]))
+    hosts_once_in = cache(partial(hosts_once, competition))
+    placed, unmarked = defaultdict(list), set()
+    for reports, number, playoff in find_meetings(seasons, competition):
+        day, voice, row, match = reports[0]
+        if len(reports) > 1:
+            match, disagreements = _combine(reports, last_result(match.season))
+            if disagreements:
+                notes[match] = disagreements
+        if number > 1 or playoff:
+            match = match._replace(playoff=playoff or match.playoff, meeting=number)
+            if not match.playoff and hosts_once_in(match.season):
+                notes[match] = [
+                    f"{voice.origin} has this host and visitor twice in {match.season}. Both count."
+                ]
+        if match.score and not any(r.match.score and marks_extra_time(r.voice.provider) for r in reports):
+            unmarked.add(match.fresh_key)
+        # Matches that begin together fall in the order of their hosts' names.
+        placed[match.season].append(
+            (match.day or day, match.kickoff or _NO_KICKOFF, () if match.day else (voice, row), match)
+        )
+    matches = [entry[-1] for season in sorted(placed) for entry in sorted(placed[season])]
+    return tuple(matches), unmarked
+
+
+def _last_result(pairings: Pairings) -> date:
+    days = (report.match.day for reports in pairings.values() for report in reports if report.match.score)
+    return max(filter(None, days), default=date.min)
+
+
+def _combine(reports: Sequence[Report], last_result: date) -> tuple[Match, list[str]]:
     """Return the match and notes on it. A fixture dated before the season's `last_result` is stale."""
     ranked = sorted(reports, key=lambda report: (report.voice, -report.row))
     decided = [report for report in ranked if report.match.score]

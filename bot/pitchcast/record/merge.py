@@ -1,31 +1,30 @@
-"""A competition's feeds in, one record per match out. The order of the feeds makes no difference."""
+"""Makes a competition's record from its feeds. The order of the feeds makes no difference.
 
-from collections import defaultdict
+Spellings become clubs, rows become matches, ids carry over from the earlier record, the operator's
+corrections are applied, and each match gets its place in the format. Names are translated last.
+"""
+
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from datetime import UTC, date, datetime
-from functools import cache, partial
+from datetime import date
 
 from pitchcast.domain.club import Club
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, Status, clubs_of
 from pitchcast.domain.results import Results
-from pitchcast.record.combining import combine, describe, without_unmarked_ties
+from pitchcast.record.combining import combine_all, describe, without_unmarked_ties
 from pitchcast.record.corrections import apply_corrections, open_questions
 from pitchcast.record.coverage import coverage_of
 from pitchcast.record.identity.clubs import ClubGroups, with_countries
 from pitchcast.record.identity.evidence import settle_clubs
 from pitchcast.record.identity.ids import carry_over
-from pitchcast.record.matching.meetings import find_meetings, hosts_once
-from pitchcast.record.matching.reports import Pairings, gather, settle_clashes
+from pitchcast.record.matching.reports import gather, settle_clashes
 from pitchcast.record.matching.undated import grid_spellings, is_cell, with_grid, without_needless
 from pitchcast.record.provider_tables import against_standings, contradicted, table_deductions
 from pitchcast.record.structure.seasons import with_seasons
 from pitchcast.record.structure.stages import with_structure
-from pitchcast.sources.registry import marks_extra_time
 
-_NO_KICKOFF = datetime.max.replace(tzinfo=UTC)
 _MOST_NOTES = 10
 
 
@@ -38,7 +37,11 @@ def merge_feeds(
     above: Sequence[Club] = (),
     below: Sequence[Club] = (),
 ) -> Results:
-    """`retired` names the origins that are no longer sources. The rest is for `carry_over`."""
+    """Return the record, or raise InputError with a question for the operator.
+
+    `retired` names the feeds whose sources have left the config. `above` and `below` are the clubs of the
+    competitions that rank higher and lower, which share their ids with this one's.
+    """
     earlier = earlier or Results(competition, ())
     ordered = [with_countries(f) for f in sorted(feeds, key=lambda f: (f.origin, f.code)) if f.matches]
     clubs = ClubGroups(ordered, competition)
@@ -49,21 +52,24 @@ def merge_feeds(
     about_names = settle_clubs(clubs, ordered, competition)
     names = clubs.shown([name for club in earlier.clubs.values() for name in (*club.former_names, club.name)])
     shown = {spelling: names[head] for spelling, head in clubs.head.items()}
+
     seasons = gather(ordered, retired, shown, competition)
     notes: dict[Match, list[str]] = {}
     for season, pairings in seasons.items() if len(ordered) > 1 else ():
         notes |= settle_clashes(pairings, competition, season)
-    matches, unmarked = _one_record_each(seasons, competition, notes)
+    matches, unmarked = combine_all(seasons, competition, notes)
     matches = _with_grids(competition, matches, ordered, shown, notes)
     playing = clubs_of(matches)
     named = {name: club for name, club in clubs.named(names).items() if name in playing}
     articles = {f"{feed.provider}:{title}" for feed in ordered for title in feed.articles}
     providers = tuple(sorted({feed.provider for feed in ordered} | articles))
+
     results = carry_over(earlier, Results(competition, matches, named, (), providers), above, below)
     results, corrected = apply_corrections(results)
     matches = with_structure(competition, results.matches)
     unmarked -= {match.fresh_key for match in corrected}
     results = replace(results, matches=without_unmarked_ties(matches, unmarked, notes))
+
     warnings = (warning for feed in ordered for warning in feed.warnings)
     told = (*about_names, *_newest_notes(notes, corrected), *warnings, *results.disagreements)
     questions = (*open_questions(results), *against_standings(results, ordered, shown))
@@ -123,36 +129,3 @@ def _newest_notes(notes: dict[Match, list[str]], corrected: Collection[Match]) -
     if len(told) > _MOST_NOTES:
         told[_MOST_NOTES - 1 :] = ["The sources disagree on more matches than these, which are the newest."]
     return told
-
-
-def _one_record_each(
-    seasons: dict[str, Pairings], competition: Competition, notes: dict[Match, list[str]]
-) -> tuple[tuple[Match, ...], set[str]]:
-    last_result = cache(lambda season: _last_result(seasons[season]))
-    hosts_once_in = cache(partial(hosts_once, competition))
-    placed, unmarked = defaultdict(list), set()
-    for reports, number, playoff in find_meetings(seasons, competition):
-        day, voice, row, match = reports[0]
-        if len(reports) > 1:
-            match, disagreements = combine(reports, last_result(match.season))
-            if disagreements:
-                notes[match] = disagreements
-        if number > 1 or playoff:
-            match = match._replace(playoff=playoff or match.playoff, meeting=number)
-            if not match.playoff and hosts_once_in(match.season):
-                notes[match] = [
-                    f"{voice.origin} has this host and visitor twice in {match.season}. Both count."
-                ]
-        if match.score and not any(r.match.score and marks_extra_time(r.voice.provider) for r in reports):
-            unmarked.add(match.fresh_key)
-        # Matches that begin together fall in the order of their hosts' names.
-        placed[match.season].append(
-            (match.day or day, match.kickoff or _NO_KICKOFF, () if match.day else (voice, row), match)
-        )
-    matches = [entry[-1] for season in sorted(placed) for entry in sorted(placed[season])]
-    return tuple(matches), unmarked
-
-
-def _last_result(pairings: Pairings) -> date:
-    days = (report.match.day for reports in pairings.values() for report in reports if report.match.score)
-    return max(filter(None, days), default=date.min)

@@ -14,6 +14,8 @@ from pitchcast.domain.rules import Rules
 from pitchcast.domain.stages import Stages, without_table
 from pitchcast.domain.ties import KnockoutTie, linked
 
+_MOST_TIES_A_CLUB = 1.1  # each tie puts one club out, but for a few lucky losers
+
 Placed = list[tuple[KnockoutTie, RoundRules]]
 
 
@@ -58,6 +60,8 @@ def _for_third_place(ties: list[KnockoutTie]) -> KnockoutTie | None:
     def beaten(tie: KnockoutTie) -> int:
         return sum(semi.winner_by_scores() not in (club, None) for club, semi in tie.before.items())
 
+    if len(ties) > _MOST_TIES_A_CLUB * len(clubs_of(tie.matches[0] for tie in ties)):
+        return None  # this is no knockout
     last = [tie for tie in ties[-2:] if len(tie.before) == 2]
     if len(last) == 2 and set(last[0].before.values()) == set(last[1].before.values()):
         return max(last, key=beaten)

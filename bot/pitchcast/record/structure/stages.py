@@ -33,6 +33,8 @@ def with_structure(competition: Competition, matches: Sequence[Match]) -> tuple[
 
 def structured(matches: Sequence[Match], rules: Rules, kind: Kind) -> list[Match]:
     """Return the matches of one edition, given in playing order, with their places in its format."""
+    if len({match.tournament for match in matches} - {""}) > 1:  # a list of all internationals has no format
+        return [match._replace(phase=Phase.UNPLACED) for match in matches]
     stages = declared_stages(rules, kind)
     proper = [match for match in matches if match.stage != QUALIFYING]
     if stages.table:
