@@ -19,10 +19,13 @@ from pitchcast.publish.telegram.bot.context import BotContext
 from pitchcast.publish.telegram.bot.directory import DirectoryCache
 from pitchcast.sources.http.fetcher import Fetcher
 from pitchcast.store.state import load_state
+from tests.support.fake_telegram import CHANNEL, FakeTelegram
 from tests.support.feed_files import own_csv
 from tests.support.feed_server import FeedServer
 from tests.support.merging import LEAGUE, Service, moved, respelt
 from tests.support.operator import MATCHES, Operator, at
+from tests.support.same_day import SameDay
+from tests.support.wikipedia import Wikipedia, league_article
 
 NOW = at("2025-03-23T20:00")  # after the fourth round
 KNOWN = visible_at(MATCHES, NOW)
@@ -64,6 +67,30 @@ def test_the_admin_types_a_result_that_outranks_the_source_until_it_is_taken_bac
 
     assert "Taken back" in say(undo.argument).parts[0] and "Taken back" in say("undo").parts[0]
     assert [record()[each.pairing].score for each in (late, wrong, old)] == [None, (6, 6), old.score]
+
+
+def test_a_result_can_be_typed_for_a_grid_that_has_no_dates(tmp_path):
+    typed, league = MATCHES[12], "name: League\n    season_starts: 1\n    rules: {meetings: 2}\n    "
+    with Wikipedia() as wiki, FakeTelegram() as telegram:
+        for moment in ("2025-03-24T09:00", "2025-03-31T09:00"):
+            wiki.edit("2025 League", league_article(visible_at(MATCHES, at(moment))), at(moment))
+        source = 'sources: [{type: wikipedia, code: "{season} League", base_url: URL}]'
+        service = SameDay(tmp_path, wiki, telegram, league + source)
+        config, errors = service.config, service.run(at("2025-03-29T18:00"))
+        context = BotContext(
+            config.database, config.settings, DirectoryCache(["league"]), str, lambda: at("2025-03-29T18:05")
+        )
+        answer_admin(
+            context, Question("result", "{} {}-{} {}".format(typed.home, *typed.score, typed.away), 1)
+        )
+        for moment, results in (("2025-03-29T18:06", 13), ("2025-03-31T12:00", 13), ("2025-03-31T14:05", 15)):
+            errors += service.run(at(moment))
+            decided = {match.pairing: match for match in service.matches() if match.decided}
+            assert (decided[typed.pairing].score, decided[typed.pairing].when) == (typed.score, None)
+            assert len(decided) >= results
+        assert (errors, service.alerts()) == ([], [])
+        (review,) = telegram.texts(CHANNEL)
+        assert "{} {}–{} {}".format(typed.home, *typed.score, typed.away) in review
 
 
 def test_the_list_of_missing_results_is_filled_in_and_read_back(tmp_path):

@@ -7,7 +7,6 @@ from unittest import mock
 import time_machine
 
 from pitchcast.config.load import load_config
-from pitchcast.config.quiet_hours import after_quiet_hours
 from pitchcast.cycle.run import run_cycle
 from pitchcast.store import archive, outbox
 from pitchcast.store.database import open_database
@@ -80,7 +79,7 @@ class SameDay:
                         outbox.find_post(db, "telegram", round_.post_key("review")).messages[0].message_id
                     ]
                     # A result of the last minutes before quiet hours may be told after them.
-                    morning = after_quiet_hours(had + _AIM, self.config.settings)
+                    morning = self.config.settings.after_quiet_hours(had + _AIM)
                     since = morning if had + _AIM < morning and sent >= morning.timestamp() else had
                     delays[round_.id] = (sent - since.timestamp()) / 60
         return delays

@@ -70,12 +70,12 @@ class Results:
         return replace(self, records=merge_files(self.files, self.preset, kind, self.aliases), kind=kind)
 
     def known_by(self, clock: datetime) -> datetime:
-        """That time, or a later one by which every result is in."""
+        """Returns the clock's time, or a later one by which every result is in."""
         ends = (match.ends for record in self.records for match in record.matches if match.decided)
         return max([clock, *filter(None, ends)])
 
     def subjects(self, kind: Kind | None) -> list[domain.Results]:
-        """What there is to forecast: the preset's competition, or else all of that kind, or else all."""
+        """Lists what can be forecast: the preset's competition, or else all of that kind, or else all."""
         key = self.preset and load_preset(self.preset, or_division=True).key
         of_kind = [record for record in self.records if record.competition.kind == kind] or list(self.records)
         return [record for record in of_kind if record.competition.key == key] or of_kind
@@ -152,7 +152,7 @@ def _flattened(sources: Iterable[object]) -> Iterator[PathOrFrame]:
 
 
 def as_csv(frame: pd.DataFrame) -> bytes:
-    """So that a DataFrame is read by the same rules as the file that it came from."""
+    """Writes a DataFrame as CSV, so that it is read by the same rules as a file."""
     if isinstance(frame.index, pd.DatetimeIndex) and not frame.index.name:
         frame = frame.rename_axis("date")
     in_index = any(name and name not in frame for name in frame.index.names)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from datetime import time
+from datetime import UTC, datetime, time, timedelta
 from pathlib import Path
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
@@ -88,3 +88,12 @@ class Settings(Frozen):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
+
+    def after_quiet_hours(self, moment: datetime) -> datetime:
+        """Returns the moment itself, or the end of the quiet hours that it falls in."""
+        start, end, local = self.quiet_hours.start, self.quiet_hours.end, moment.astimezone(self.zone)
+        clock = local.time()
+        if not (start <= clock < end if start <= end else clock >= start or clock < end):
+            return moment
+        day = local.date() + timedelta(days=clock >= end)
+        return datetime.combine(day, end.replace(fold=local.fold), self.zone).astimezone(UTC)

@@ -6,7 +6,6 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from pitchcast.config.platforms import PlatformSettings
-from pitchcast.config.quiet_hours import after_quiet_hours
 from pitchcast.config.secrets import redact
 from pitchcast.config.settings import Settings
 from pitchcast.domain.post import RESTORED, Draft, Kind, Message, Scores, State
@@ -185,7 +184,7 @@ def due_messages(
     if not held_back:
         return due
     later = now + held_back
-    quiet = after_quiet_hours(later, settings) > later
+    quiet = settings.after_quiet_hours(later) > later
     return [m for m in due if m.is_alert or quiet or m.expires_at <= later]
 
 
@@ -211,7 +210,7 @@ def _turn(
         return min(earliest, message.expires_at) if platform.admin_chat else message.expires_at
     if message.state is State.HELD and platform.approval:
         return message.expires_at
-    turn = after_quiet_hours(earliest, settings)
+    turn = settings.after_quiet_hours(earliest)
     return turn if message.state is State.SENT else min(turn, message.expires_at)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, time, timedelta
 
-from pitchcast.config.quiet_hours import after_quiet_hours
 from pitchcast.config.settings import Settings
 from pitchcast.domain.match import Match
 from pitchcast.domain.results import Results
@@ -21,7 +20,7 @@ _RETRY_AFTER_FAILURE = timedelta(hours=1)
 def preview_time(starts: datetime, settings: Settings, hours: float) -> datetime:
     """Earlier than asked for, if quiet hours would otherwise keep the preview back until kick-off."""
     due = starts - timedelta(hours=hours)
-    while after_quiet_hours(due + _TIME_TO_POST, settings) >= starts:
+    while settings.after_quiet_hours(due + _TIME_TO_POST) >= starts:
         due -= _TIME_TO_POST
     return due
 

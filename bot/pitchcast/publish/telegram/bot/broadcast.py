@@ -9,7 +9,6 @@ from aiolimiter import AsyncLimiter
 from telegram import Bot
 from telegram.error import BadRequest, Forbidden, TelegramError
 
-from pitchcast.config.quiet_hours import after_quiet_hours
 from pitchcast.publish.adapter import NotSent
 from pitchcast.publish.notices import tell_operator
 from pitchcast.publish.telegram.adapter import chat_error
@@ -62,7 +61,7 @@ class Broadcast:
 
     def is_quiet(self) -> bool:
         now = self._context.clock()
-        return after_quiet_hours(now, self._context.settings) > now
+        return self._context.settings.after_quiet_hours(now) > now
 
     async def send(self, dispatch: Dispatch) -> None:
         self._dispatch, self._fates, self._stopping = dispatch, Counter(sent=0), False

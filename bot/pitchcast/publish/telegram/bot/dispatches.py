@@ -5,7 +5,6 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
-from pitchcast.config.quiet_hours import after_quiet_hours
 from pitchcast.config.settings import Settings
 from pitchcast.domain.match import Match
 from pitchcast.publish.posts import ChangedResult
@@ -105,7 +104,7 @@ def _corrections(stored: StoredCompetition, followers: Followers, now: datetime)
 def _announced_at(kickoff: datetime, settings: Settings) -> datetime:
     """Returns a time that is early enough to be out before any quiet hours that are in the way."""
     moments = [kickoff - _NOTICE - step * _ROOM_TO_SEND for step in range(48)]
-    clear = (m for m in moments if all(after_quiet_hours(t, settings) == t for t in (m, m + _ROOM_TO_SEND)))
+    clear = (m for m in moments if all(settings.after_quiet_hours(t) == t for t in (m, m + _ROOM_TO_SEND)))
     return next(clear, moments[0])
 
 
