@@ -21,7 +21,7 @@ from pitchcast.record.revisions import lost_results, revisions
 from pitchcast.sources.agenda import Agenda
 from pitchcast.sources.collect import collect
 from pitchcast.sources.competitions import adopt
-from pitchcast.sources.document import Document
+from pitchcast.sources.document import FeedFile
 from pitchcast.sources.http.fetcher import Fetcher
 from pitchcast.sources.registry import reach_of
 from pitchcast.store import archive, calls
@@ -113,7 +113,7 @@ def _record(db: Database, configured: Competition, summary: store.Summary) -> Re
 
 
 def _keep_watch(
-    db: Database, competition: Competition, documents: Iterable[Document], now: datetime
+    db: Database, competition: Competition, documents: Iterable[FeedFile], now: datetime
 ) -> store.Summary:
     """Notes that the last few days' matches have been seen, where the record rests on a rolling list."""
     summary = store.load_summary(db, competition.key)
@@ -128,7 +128,7 @@ def _keep_watch(
 def _update(
     db: Database,
     competition: Competition,
-    documents: Sequence[tuple[Source, Document]],
+    documents: Sequence[tuple[Source, FeedFile]],
     readings: dict[str, store.Reading],
     now: datetime,
     configured: Collection[str],

@@ -19,7 +19,7 @@ from pitchcast.record.matching.versions import Row
 from pitchcast.record.snapshots import ReplyReader, SnapshotChange
 from pitchcast.record.trust import trusted
 from pitchcast.sources.competitions import adopt, feeds_for, is_foreign, learn_from
-from pitchcast.sources.document import Document, Look
+from pitchcast.sources.document import FeedFile, Look
 from pitchcast.store.results import Reading, Snapshot
 
 _STATES_KEPT = 10
@@ -42,7 +42,7 @@ class Intake:
             name for name in self.snapshots if self.readings.get(name, Reading("", "")).source not in sources
         }
 
-    def take_in(self, unread: Sequence[tuple[Source, Document]], record: Results, now: datetime) -> None:
+    def take_in(self, unread: Sequence[tuple[Source, FeedFile]], record: Results, now: datetime) -> None:
         accepted = {name for name, reading in self.readings.items() if reading.standing == "accepted"}
         replies = self._read(unread)
         reader = ReplyReader(replace(record, competition=adopt(self.configured, self.learnt)), now.date())
@@ -88,7 +88,7 @@ class Intake:
             if not is_foreign(feed, competition)
         ]
 
-    def _read(self, unread: Sequence[tuple[Source, Document]]) -> dict[str, Feed]:
+    def _read(self, unread: Sequence[tuple[Source, FeedFile]]) -> dict[str, Feed]:
         """This competition's matches in each document that can be used. The others get a refusal."""
         # With every source replaced, it may be another competition.
         if not self.snapshots.keys() - self.retired:

@@ -11,7 +11,7 @@ from pitchcast.domain.match import Match, Status
 from pitchcast.domain.rounds import Round
 from pitchcast.domain.seasons import season_name
 from pitchcast.domain.source import SEASONS_SEEN
-from pitchcast.sources.http.address import TWICE_A_DAY, USUAL_FIRST_MONTH, Schedule
+from pitchcast.sources.http.address import TWICE_A_DAY, USUAL_FIRST_MONTH, Cadence
 
 _FIXTURES_APPEAR = timedelta(days=60)  # before a season's first month
 _UNDER_WAY = timedelta(days=120)  # after its start, every league has played
@@ -41,10 +41,10 @@ class Agenda:
         near = (m for m in self.matches if m.day and first <= m.day <= last and (m.decided or m.awaited))
         return {match: match.ends for match in near if match.ends and match.ends <= self.now}
 
-    def polling(self, interval: timedelta, otherwise: timedelta = TWICE_A_DAY) -> Schedule:
+    def polling(self, interval: timedelta, otherwise: timedelta = TWICE_A_DAY) -> Cadence:
         """Schedules a fetch at this interval while a result may come or change, and less often otherwise."""
         hoping = any(m.awaited or self.now - ends < _MAY_YET_CHANGE for m, ends in self.recent.items())
-        return Schedule(interval if hoping else otherwise)
+        return Cadence(interval if hoping else otherwise)
 
     def last_whistles(self, awaited: Iterable[Match]) -> tuple[set[datetime], set[datetime]]:
         """Returns the times when these matches' rounds end, and the times when their match days end."""

@@ -12,7 +12,7 @@ from pitchcast.domain.feed import Feed
 from pitchcast.domain.source import Source
 from pitchcast.sources.agenda import Agenda
 from pitchcast.sources.competitions import picked
-from pitchcast.sources.document import Document, digest_of
+from pitchcast.sources.document import FeedFile, digest_of
 from pitchcast.sources.http.address import Address, given_url
 from pitchcast.sources.http.fetcher import Fetcher
 from pitchcast.sources.provider import Fetch
@@ -24,7 +24,7 @@ _URL_POLLING = timedelta(minutes=5), timedelta(minutes=30)
 
 def collect(
     source: Source, agenda: Agenda, fetcher: Fetcher, unsettled: Collection[str] = ()
-) -> list[Document]:
+) -> list[FeedFile]:
     """Gathers a source's documents, oldest season first. A failure is reported in them, not raised.
 
     Those named in `unsettled` are held or cut, so they are asked for again although their season is over.
@@ -34,12 +34,12 @@ def collect(
     try:
         documents = _fetched(source, agenda, fetcher, unsettled)
     except (InputError, SourceUnavailable) as error:
-        return [Document(source.type, "", list, str(error))]
+        return [FeedFile(source.type, "", list, str(error))]
     found = [document for document in documents if document.digest or document.error or document.missing]
     return sorted(found, key=lambda document: (not document.season, document.season))
 
 
-def _fetched(source: Source, agenda: Agenda, fetcher: Fetcher, unsettled: Collection[str]) -> list[Document]:
+def _fetched(source: Source, agenda: Agenda, fetcher: Fetcher, unsettled: Collection[str]) -> list[FeedFile]:
     fetch = partial(fetcher.fetch, now=agenda.now)
     if source.type == "url":
         addresses = [Address(given_url(source), agenda.polling(*_URL_POLLING), rolling=True, layout=source)]
@@ -77,7 +77,7 @@ def _terms_of(source: Source, contact: str | None) -> Callable[[Address], Addres
     )
 
 
-def _whole(address: Address, first: Document, source: Source, agenda: Agenda, fetch: Fetch) -> Document:
+def _whole(address: Address, first: FeedFile, source: Source, agenda: Agenda, fetch: Fetch) -> FeedFile:
     """Joins an address's reply and those of its companions into one document."""
     companions = PROVIDERS[source.type].companions if source.type in PROVIDERS else None
     parts = [first, *(companions.fetch(address, first, agenda, fetch) if companions else ())]
@@ -91,14 +91,14 @@ def _whole(address: Address, first: Document, source: Source, agenda: Agenda, fe
     )
 
 
-def _file_document(path: Path, source: Source) -> Document:
+def _file_document(path: Path, source: Source) -> FeedFile:
     companions = (path.parent / p.companions.file_name for p in PROVIDERS.values() if p.companions)
     try:
         contents = [file_content(file) for file in (path, *filter(Path.is_file, companions))]
     except InputError as error:
-        return Document(str(path), "", list, str(error))
+        return FeedFile(str(path), "", list, str(error))
     digest = digest_of(b"".join(contents))
-    return Document(str(path), digest, lambda: _picked(read_file(path, source, contents[0]), source))
+    return FeedFile(str(path), digest, lambda: _picked(read_file(path, source, contents[0]), source))
 
 
 def _picked(feeds: list[Feed], source: Source) -> list[Feed]:

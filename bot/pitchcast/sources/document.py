@@ -19,7 +19,7 @@ class Look(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Document:
+class FeedFile:
     name: str  # the same from one cycle to the next
     digest: str  # of its bytes; empty when there is no copy to read
     feeds: Callable[[], list[Feed]]  # parses when called, so an unchanged document costs nothing

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.source import Source
 from pitchcast.sources.agenda import Agenda
-from pitchcast.sources.document import Document
+from pitchcast.sources.document import FeedFile
 from pitchcast.sources.http.address import Address, ApiKey
 from pitchcast.sources.http.quota import Meter
 from pitchcast.sources.reading import FileReading
@@ -16,7 +16,7 @@ from pitchcast.sources.tables.table import TextTable
 
 Content = TypeVar("Content")
 Reader = Callable[[Content, FileReading], list[Feed] | None]  # None for another's format
-Fetch = Callable[[Address], Document]
+Fetch = Callable[[Address], FeedFile]
 
 
 class Credit(NamedTuple):
@@ -31,7 +31,7 @@ class Credit(NamedTuple):
 class Companions(NamedTuple):
     """Companions are further replies that add to the matches of one of a provider's addresses."""
 
-    fetch: Callable[[Address, Document, Agenda, Fetch], Iterable[Document]]
+    fetch: Callable[[Address, FeedFile, Agenda, Fetch], Iterable[FeedFile]]
     join: Callable[[list[Feed]], list[Feed]]  # given the feeds of all, in that order
     file_name: str = ""  # of one that is looked for beside a saved file
 
@@ -43,7 +43,7 @@ class Provider:
     fixtures_rank: int
     addresses: Callable[[Source, Agenda], list[Address]] = lambda source, agenda: []
     # In place of addresses, where one reply says what else must be fetched.
-    documents: Callable[[Source, Agenda, Fetch], Iterable[Document]] | None = None
+    documents: Callable[[Source, Agenda, Fetch], Iterable[FeedFile]] | None = None
     read_bytes: Reader[bytes] | None = None
     read_json: Reader[Any] | None = None
     read_table: Callable[[TextTable], list[Feed] | None] | None = None

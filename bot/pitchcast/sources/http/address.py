@@ -24,7 +24,7 @@ _SHEET_LINK = re.compile(
 )
 
 
-class Schedule(NamedTuple):
+class Cadence(NamedTuple):
     """A copy of a file is too old after an interval, or once one of some set times has passed."""
 
     every: timedelta = TWICE_A_DAY  # if a cycle comes by
@@ -46,7 +46,7 @@ class ApiKey(NamedTuple):
 @dataclass(frozen=True)
 class Address:
     url: str = field(repr=False)
-    schedule: Schedule
+    schedule: Cadence
     wants: Callable[[Feed], bool] = lambda feed: True
     season: str = ""
     final_after: datetime | None = None  # a copy fetched after this is the last
@@ -56,7 +56,7 @@ class Address:
     absent_statuses: tuple[int, ...] = (404, 410)
     per_week: int | None = None  # downloads of this file
     cost: int = 0  # from the quota
-    sparingly: Schedule | None = None  # for results while the quota is low, when nothing else is bought
+    sparingly: Cadence | None = None  # for results while the quota is low, when nothing else is bought
     check: Callable[[bytes, str], object] | None = (
         None  # refuses a reply that is not itself a list of matches
     )

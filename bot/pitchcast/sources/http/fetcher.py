@@ -14,9 +14,9 @@ from pitchcast.config.secrets import redact
 from pitchcast.domain.errors import InputError, SourceUnavailable
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.source import Layout, Source
-from pitchcast.sources.document import Document, digest_of
+from pitchcast.sources.document import FeedFile, digest_of
 from pitchcast.sources.http import quota
-from pitchcast.sources.http.address import Address, Schedule, given_url
+from pitchcast.sources.http.address import Address, Cadence, given_url
 from pitchcast.sources.http.cache import Copy, open_cache
 from pitchcast.sources.http.history import SPENT, Attempt, History, Outcome
 from pitchcast.sources.read import SHARE_THE_SHEET, read_feeds
@@ -42,9 +42,9 @@ class Fetcher:
     warnings: dict[str, str] = field(default_factory=dict)  # of quotas that run low, by provider
     balances: dict[str, str] = field(default_factory=dict)  # what is left of each
 
-    def fetch(self, address: Address, now: datetime) -> Document:
+    def fetch(self, address: Address, now: datetime) -> FeedFile:
         """Returns the last good copy, after renewing it if that is due and allowed."""
-        document = Document(address.name, "", partial(self._feeds, address), season=address.season)
+        document = FeedFile(address.name, "", partial(self._feeds, address), season=address.season)
         try:
             with open_cache(self.cache_dir) as cache:
                 copy = cache.copy(address.name)
@@ -133,7 +133,7 @@ def download(url: str, layout: Layout | None = None) -> list[Feed]:
     from pitchcast.sources.http.transport import get
 
     try:
-        address = Address(given_url(Source(type="url", url=url)), Schedule(), rolling=True, layout=layout)
+        address = Address(given_url(Source(type="url", url=url)), Cadence(), rolling=True, layout=layout)
     except ValueError:
         raise InputError("An address must start with https:// or http://, and name a host.") from None
     reply = get(address, {}, _DEADLINE_SECONDS)

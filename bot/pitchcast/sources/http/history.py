@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from pitchcast.domain.back_off import back_off
-from pitchcast.sources.http.address import Address, Schedule
+from pitchcast.sources.http.address import Address, Cadence
 from pitchcast.sources.http.quota import Quota
 
 SPENT = "the quota is spent, so there are no new results until it is renewed"
@@ -77,7 +77,7 @@ class History:
     def _own(self, *outcomes: Outcome) -> list[Attempt]:
         return [a for a in self.attempts if a.name == self.address.name and a.outcome in outcomes]
 
-    def _schedule(self) -> Schedule | None:
+    def _schedule(self) -> Cadence | None:
         address, quota = self.address, self.quota
         low = quota and address.cost and address.meter and quota.is_low(address.meter, self.now)
         return address.sparingly if low else address.schedule

@@ -12,7 +12,7 @@ from pitchcast.domain.seasons import season_name
 from pitchcast.domain.source import Source
 from pitchcast.sources import values
 from pitchcast.sources.agenda import Agenda
-from pitchcast.sources.http.address import USUAL_FIRST_MONTH, Address, Schedule, base_of, code_of, has_code
+from pitchcast.sources.http.address import USUAL_FIRST_MONTH, Address, Cadence, base_of, code_of, has_code
 from pitchcast.sources.provider import Credit, Provider
 from pitchcast.sources.tables.match_table import read_matches
 from pitchcast.sources.tables.table import TextTable
@@ -70,7 +70,7 @@ def addresses(source: Source, agenda: Agenda) -> list[Address]:
     ]
 
 
-def _weekly(updates: tuple[tuple[int, time], ...], now: datetime) -> Schedule:
+def _weekly(updates: tuple[tuple[int, time], ...], now: datetime) -> Cadence:
     """`updates` are weekdays, each with the UK time by which the file is new."""
     today = now.astimezone(UK).date()
     monday = today - timedelta(days=today.weekday())
@@ -79,7 +79,7 @@ def _weekly(updates: tuple[tuple[int, time], ...], now: datetime) -> Schedule:
         for weekday, at in updates
         for weeks in (-1, 0, 1)
     ]
-    return Schedule(timedelta(weeks=1), times)
+    return Cadence(timedelta(weeks=1), times)
 
 
 def _recognises(table: TextTable) -> bool:

@@ -12,7 +12,7 @@ from pitchcast.domain.seasons import season_name
 from pitchcast.domain.source import Source
 from pitchcast.sources import scores, values
 from pitchcast.sources.agenda import Agenda
-from pitchcast.sources.http.address import Address, ApiKey, Schedule, base_of, code_of, has_code
+from pitchcast.sources.http.address import Address, ApiKey, Cadence, base_of, code_of, has_code
 from pitchcast.sources.provider import Credit, Provider
 from pitchcast.sources.providers.records import (
     Record,
@@ -43,7 +43,7 @@ def addresses(source: Source, agenda: Agenda) -> list[Address]:
     return [
         Address(
             f"{base}/v4/competitions/{code}/matches?season={season.year}",
-            agenda.polling(timedelta(minutes=10)) if season.current else Schedule(),
+            agenda.polling(timedelta(minutes=10)) if season.current else Cadence(),
             has_code(None if code.isdigit() else code),
             season=season.name,
             final_after=season.ends,

@@ -14,7 +14,7 @@ from pitchcast.domain.source import Source
 from pitchcast.domain.text import decode
 from pitchcast.sources import scores, values
 from pitchcast.sources.agenda import Agenda
-from pitchcast.sources.http.address import Address, Schedule, given_url
+from pitchcast.sources.http.address import Address, Cadence, given_url
 from pitchcast.sources.provider import Credit, Provider
 from pitchcast.sources.providers.records import is_drawn, read_each
 from pitchcast.sources.reading import FileReading
@@ -49,7 +49,7 @@ class _Event(NamedTuple):
 
 
 def addresses(source: Source, agenda: Agenda) -> list[Address]:
-    return [Address(given_url(source), Schedule(), rolling=True)]
+    return [Address(given_url(source), Cadence(), rolling=True)]
 
 
 def read(content: bytes, reading: FileReading) -> list[Feed] | None:

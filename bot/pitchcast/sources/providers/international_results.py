@@ -8,7 +8,7 @@ from pitchcast.domain.feed import Feed
 from pitchcast.domain.source import Source
 from pitchcast.sources import values
 from pitchcast.sources.agenda import Agenda
-from pitchcast.sources.document import Document
+from pitchcast.sources.document import FeedFile
 from pitchcast.sources.http.address import Address, base_of
 from pitchcast.sources.provider import Companions, Credit, Fetch, Provider
 from pitchcast.sources.tables.match_table import read_matches
@@ -26,7 +26,7 @@ def addresses(source: Source, agenda: Agenda) -> list[Address]:
     return [Address(f"{base_of(source, _BASE_URL)}/results.csv", agenda.polling(timedelta(hours=1)))]
 
 
-def _shootouts(address: Address, results: Document, agenda: Agenda, fetch: Fetch) -> list[Document]:
+def _shootouts(address: Address, results: FeedFile, agenda: Agenda, fetch: Fetch) -> list[FeedFile]:
     beside = replace(address, url=urljoin(address.url, _SHOOTOUTS_FILE), optional=True)
     return [fetch(beside)] if results.digest else []
 

@@ -10,7 +10,7 @@ from pitchcast.domain.match import Match, Score
 from pitchcast.domain.source import Source
 from pitchcast.sources import dates, scores, values
 from pitchcast.sources.agenda import Agenda
-from pitchcast.sources.http.address import Address, Schedule, base_of, code_of
+from pitchcast.sources.http.address import Address, Cadence, base_of, code_of
 from pitchcast.sources.provider import Credit, Provider
 from pitchcast.sources.providers import football_txt
 from pitchcast.sources.providers.records import (
@@ -39,7 +39,7 @@ def addresses(source: Source, agenda: Agenda) -> list[Address]:
     return [
         Address(
             _url(source, code, season.name),
-            agenda.polling(timedelta(hours=1)) if season.current else Schedule(),
+            agenda.polling(timedelta(hours=1)) if season.current else Cadence(),
             season=season.name,
             final_after=season.ends + _LONGEST_LAG,
             optional=season.optional or code.endswith(".txt"),  # a cup may start late in its season

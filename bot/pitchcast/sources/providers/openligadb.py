@@ -9,7 +9,7 @@ from pitchcast.domain.round_names import read_round
 from pitchcast.domain.source import Source
 from pitchcast.sources import scores, values
 from pitchcast.sources.agenda import Agenda
-from pitchcast.sources.http.address import Address, Schedule, base_of, code_of, has_code
+from pitchcast.sources.http.address import Address, Cadence, base_of, code_of, has_code
 from pitchcast.sources.provider import Credit, Provider
 from pitchcast.sources.providers.records import Record, drawn_feeds, is_list_with, read_each, text, utc_time
 from pitchcast.sources.reading import FileReading
@@ -29,7 +29,7 @@ def addresses(source: Source, agenda: Agenda) -> list[Address]:
     return [
         Address(
             f"{base_of(source, _BASE_URL)}/getmatchdata/{code}/{season.year}",
-            agenda.polling(timedelta(minutes=10)) if season.current else Schedule(),
+            agenda.polling(timedelta(minutes=10)) if season.current else Cadence(),
             has_code(code),
             season=season.name,
             final_after=season.ends,

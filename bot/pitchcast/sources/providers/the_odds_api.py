@@ -11,8 +11,8 @@ from pitchcast.domain.match import Match, Odds, Status
 from pitchcast.domain.source import Source
 from pitchcast.sources import scores
 from pitchcast.sources.agenda import Agenda, after
-from pitchcast.sources.document import Document
-from pitchcast.sources.http.address import Address, ApiKey, Schedule, base_of, code_of, has_code
+from pitchcast.sources.document import FeedFile
+from pitchcast.sources.http.address import Address, ApiKey, Cadence, base_of, code_of, has_code
 from pitchcast.sources.http.quota import Meter
 from pitchcast.sources.provider import Companions, Credit, Fetch, Provider
 from pitchcast.sources.providers.records import (
@@ -45,7 +45,7 @@ _IN_ANY_CASE = timedelta(hours=56)  # for corrected scores, and matches that we 
 def addresses(source: Source, agenda: Agenda) -> list[Address]:
     code = "soccer_" + code_of(source, "soccer_epl").lower().removeprefix("soccer_")
     url = f"{base_of(source, _BASE_URL).removesuffix('/v4')}/v4/sports/{code}/events"
-    schedule = Schedule(timedelta(hours=1), after(_last_whistles(agenda)[0], _FOR_FREE))
+    schedule = Cadence(timedelta(hours=1), after(_last_whistles(agenda)[0], _FOR_FREE))
     return [Address(url, schedule, has_code(code), rolling=True)]
 
 
@@ -55,13 +55,13 @@ def _last_whistles(agenda: Agenda) -> tuple[set[datetime], set[datetime]]:
     return agenda.last_whistles({match for match in awaited if match.in_table})
 
 
-def _paid_for(address: Address, events: Document, agenda: Agenda, fetch: Fetch) -> Iterator[Document]:
+def _paid_for(address: Address, events: FeedFile, agenda: Agenda, fetch: Fetch) -> Iterator[FeedFile]:
     sport, now = address.url.removesuffix("/events"), agenda.now
     rounds, days = _last_whistles(agenda)
-    sparingly = Schedule(_IN_ANY_CASE, after(rounds, _SPARINGLY))
+    sparingly = Cadence(_IN_ANY_CASE, after(rounds, _SPARINGLY))
     # A match leaves the free list once it is complete, which tells of a late result between paid looks.
     hint = [now] if events.changed and any(ends <= now for ends in rounds) else []
-    prompt = Schedule(_IN_ANY_CASE, [*after(rounds, _PROMPTLY), *after(days - rounds, _SPARINGLY), *hint])
+    prompt = Cadence(_IN_ANY_CASE, [*after(rounds, _PROMPTLY), *after(days - rounds, _SPARINGLY), *hint])
     results = fetch(
         replace(address, url=f"{sport}/scores?daysFrom=3", schedule=prompt, sparingly=sparingly, cost=2)
     )
@@ -73,12 +73,12 @@ def _paid_for(address: Address, events: Document, agenda: Agenda, fetch: Fetch) 
     if starts:
         # The prices of a day or two before stand in, should no cycle run in the last minutes.
         every = timedelta(days=1 if min(starts) - now < timedelta(days=1) else 4)
-        closing = Schedule(every, [kickoff - _BEFORE_KICKOFF for kickoff in starts])
+        closing = Cadence(every, [kickoff - _BEFORE_KICKOFF for kickoff in starts])
         url = f"{sport}/odds?regions=eu&markets=h2h"
         yield fetch(replace(address, url=url, schedule=closing, cost=1))
 
 
-def _with_their_span(results: Document, now: datetime) -> list[Feed]:
+def _with_their_span(results: FeedFile, now: datetime) -> list[Feed]:
     """A reply without any result vouches for no time, as it may be of a competition that has no scores."""
     feeds = results.feeds() or [Feed(NAME, results.name, ())]
     first, last = now - _REACH + _SURELY_LISTED, (results.fetched_at or now) - _SURELY_LISTED

@@ -10,15 +10,15 @@ from pitchcast.domain.source import Source
 from pitchcast.domain.stages import QUALIFYING
 from pitchcast.sources.agenda import Agenda, after
 from pitchcast.sources.details import with_details
-from pitchcast.sources.document import Document
-from pitchcast.sources.http.address import Address, ApiKey, Schedule, base_of, code_of, has_code
+from pitchcast.sources.document import FeedFile
+from pitchcast.sources.http.address import Address, ApiKey, Cadence, base_of, code_of, has_code
 from pitchcast.sources.http.quota import Meter
 from pitchcast.sources.provider import Companions, Credit, Fetch, Provider
 from pitchcast.sources.providers.api_football.replies import known_code, read
 
 _BASE_URL = "https://v3.football.api-sports.io"
 _DAY = timedelta(days=1)
-_DAILY = Schedule(_DAY)
+_DAILY = Cadence(_DAY)
 # Minutes after a match should have ended. Without live coverage, its result may take two days.
 _PROMPTLY = (*range(0, 60, 5), *range(60, 240, 14), *range(240, 2 * 24 * 60, 28))
 _SPARINGLY = (10, 40, 3 * 60, 12 * 60)
@@ -30,7 +30,7 @@ def addresses(source: Source, agenda: Agenda) -> list[Address]:
     code, dated = code_of(source, "39"), bool(agenda.competition.season_starts)
     awaited = {match: ends for match, ends in agenda.recent.items() if match.awaited}
     prompt = agenda.polling(timedelta(hours=1))._replace(at=after(set(awaited.values()), _PROMPTLY))
-    sparingly = Schedule(at=after(agenda.last_whistles(awaited)[0], _SPARINGLY))
+    sparingly = Cadence(at=after(agenda.last_whistles(awaited)[0], _SPARINGLY))
     found = []
     # With no calendar, a season that began last year may still be under way.
     for season in agenda.seasons(None if dated else 1):
@@ -39,19 +39,19 @@ def addresses(source: Source, agenda: Agenda) -> list[Address]:
         found += [
             Address(
                 f"{base_of(source, _BASE_URL)}/fixtures?league={code}&season={season.year}",
-                prompt if under_way else Schedule(),
+                prompt if under_way else Cadence(),
                 has_code(known_code(code)),
                 season=season.name if dated else "",
                 final_after=ends,
                 optional=season.optional or not dated,
                 cost=1,
-                sparingly=sparingly if under_way else Schedule(),
+                sparingly=sparingly if under_way else Cadence(),
             )
         ]
     return found
 
 
-def _details(address: Address, fixtures: Document, agenda: Agenda, fetch: Fetch) -> Iterator[Document]:
+def _details(address: Address, fixtures: FeedFile, agenda: Agenda, fetch: Fetch) -> Iterator[FeedFile]:
     """Fetches prices, standings and statistics. Prices last a week, so they can wait for the result."""
     if not fixtures.digest or agenda.now > (address.final_after or agenda.now):
         return
@@ -59,10 +59,10 @@ def _details(address: Address, fixtures: Document, agenda: Agenda, fetch: Fetch)
 
     extra = replace(address, wants=has_code(None), optional=True, rolling=True, sparingly=None)
 
-    def ask(path: str, schedule: Schedule = _DAILY, final: datetime | None = None) -> Document:
+    def ask(path: str, schedule: Cadence = _DAILY, final: datetime | None = None) -> FeedFile:
         return fetch(replace(extra, url=f"{base}/{path}", schedule=schedule, final_after=final))
 
-    with_results = Schedule(_DAY, set(agenda.recent.values()))
+    with_results = Cadence(_DAY, set(agenda.recent.values()))
     yield (first := ask(f"odds?{query}&page=1", with_results))
     pages = _PAGES.search(first.body())
     for page in range(2, min(int(pages[1]) if pages else 0, _MOST_PAGES) + 1):

@@ -10,8 +10,8 @@ from pitchcast.domain.errors import InputError, SourceUnavailable
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.source import Source
 from pitchcast.sources.agenda import Agenda, Season
-from pitchcast.sources.document import Document, Look
-from pitchcast.sources.http.address import Address, Schedule, base_of, code_of
+from pitchcast.sources.document import FeedFile, Look
+from pitchcast.sources.http.address import Address, Cadence, base_of, code_of
 from pitchcast.sources.provider import Fetch
 from pitchcast.sources.providers.wikipedia.article import Page, blocks_of, read_season, split_title
 from pitchcast.sources.providers.wikipedia.markup import MOST_NESTED, transcluded
@@ -20,7 +20,7 @@ from pitchcast.sources.reading import refusal
 SITE = "https://en.wikipedia.org"
 _QUERY = {"action": "query", "prop": "revisions", "rvslots": "main", "redirects": 1, "maxlag": 5}
 _MOST_TITLES = 50  # in one request
-_NEVER = Schedule(timedelta(days=36_500))
+_NEVER = Cadence(timedelta(days=36_500))
 _OFTEN, _SELDOM = timedelta(minutes=10), timedelta(minutes=30)
 _SETTLING = timedelta(hours=3)
 
@@ -56,7 +56,7 @@ class PageReader:
     agenda: Agenda
     fetch: Fetch
     watching: bool = False  # for changes; otherwise the first copy is kept for good
-    replies: list[Document] = field(default_factory=list)
+    replies: list[FeedFile] = field(default_factory=list)
 
     def is_settling(self, pages: Iterable[Page]) -> bool:
         """Tells whether a score may be about to count, as after a recent edit or final whistle."""
@@ -88,13 +88,13 @@ class PageReader:
         """Asks for the text again only when the cheap list of revision numbers shows a change."""
         reply, pages = self._ask(titles, _NEVER)
         if not reply.digest:
-            reply, pages = self._ask(titles, Schedule())
+            reply, pages = self._ask(titles, Cadence())
         elif self.watching and not reply.changed:
-            schedule = Schedule(_OFTEN if self.is_settling(pages.values()) else _SELDOM)
+            schedule = Cadence(_OFTEN if self.is_settling(pages.values()) else _SELDOM)
             look, latest = self._ask(titles, schedule, rvprop="ids")
             is_later = look.fetched_at and reply.fetched_at and look.fetched_at > reply.fetched_at
             if is_later and _revisions(latest) != _revisions(pages):
-                reply, pages = self._ask(titles, Schedule(timedelta(seconds=1)))
+                reply, pages = self._ask(titles, Cadence(timedelta(seconds=1)))
             if is_later and not reply.error:
                 reply = replace(
                     look, fetched_before=look.fetched_before or reply.fetched_before or reply.fetched_at
@@ -104,8 +104,8 @@ class PageReader:
         return pages
 
     def _ask(
-        self, titles: Sequence[str], schedule: Schedule, **more: object
-    ) -> tuple[Document, dict[str, Page]]:
+        self, titles: Sequence[str], schedule: Cadence, **more: object
+    ) -> tuple[FeedFile, dict[str, Page]]:
         query = _QUERY | {"rvprop": "ids|timestamp|content", "format": "json", "formatversion": 2} | more
         url = f"{base_of(self.source, SITE)}/w/api.php?{urlencode(query | {'titles': '|'.join(titles)})}"
         reply = self.fetch(Address(url, schedule, optional=True, check=pages_in))
@@ -116,7 +116,7 @@ def _revisions(pages: dict[str, Page]) -> dict[str, int]:
     return {title: page.revision for title, page in pages.items()}
 
 
-def documents(source: Source, agenda: Agenda, fetch: Fetch) -> Iterator[Document]:
+def documents(source: Source, agenda: Agenda, fetch: Fetch) -> Iterator[FeedFile]:
     """Yields one document for each season. Past seasons are fetched together, and once."""
     competition, now = agenda.competition, agenda.now
     months = [competition.season_starts] if competition.season_starts else [7, 1]
@@ -145,12 +145,12 @@ def documents(source: Source, agenda: Agenda, fetch: Fetch) -> Iterator[Document
                 yield _document(name, own, pages, reader, season)
             else:
                 missing = competition.kind == "league" and not (error or season.optional or months[1:])
-                yield Document(name, "", list, error, season.name, missing=missing)
+                yield FeedFile(name, "", list, error, season.name, missing=missing)
 
 
 def _document(
     name: str, own: list[Page], pages: dict[str, Page], reader: PageReader, season: Season
-) -> Document:
+) -> FeedFile:
     def read(at: datetime | None = None) -> list[Feed]:
         def page_of(title: str) -> Page:
             page = pages.get(title, Page(title))
@@ -170,7 +170,7 @@ def _document(
     # With no kick-off to wake for, only looking tells that a match has been played.
     blind = (left or not agenda.matches) and not any(m.kickoff and m.kickoff > agenda.now for m in left)
     wait = _OFTEN if settling else _SELDOM if blind and reader.watching else None
-    return Document(
+    return FeedFile(
         name,
         # While a score may be about to count, each look is news, though the text is the same.
         " ".join([*(str(page.revision) for page in used), *[str(looked_at)] * settling]),
