@@ -108,6 +108,7 @@ def main(preset="eliteserien"):
             flush=True,
         )
         mock.patch("pitchcast.cycle.publisher.publish_site").start()  # the posts are what is judged
+        mock.patch.multiple("pitchcast.simulate.outlook.whole", SEASONS=4000, CUPS=4000).start()
         errors += service.run(start + timedelta(minutes=10), truth[-1].kickoff + timedelta(days=2))
 
         def counts_at(match):

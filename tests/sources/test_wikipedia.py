@@ -68,6 +68,18 @@ def test_another_source_settles_wrong_cells_and_the_grid_knows_of_an_award(data)
     assert (awarded.pairing, awarded.score) == (("Vålerenga", "Kristiansund"), (3, 0))
 
 
+def test_a_box_and_the_list_of_internationals_give_a_match_once(tmp_path):
+    files = {
+        "wc2026.wikitext": "{{Football box|date=11 June|team1={{fb|MEX}}|team2={{fb|CPV}}|score=2–0}}",
+        "results.csv": "date,home_team,away_team,home_score,away_score,tournament,city,country,neutral\n"
+        "2026-06-11,Mexico,Cape Verde,2,0,FIFA World Cup,Mexico City,Mexico,FALSE\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    results = results_from_files(tmp_path.iterdir(), "world-cup")
+    assert [len(each.matches) for each in results if each.competition.key == "world-cup"] == [1]
+
+
 def test_a_reply_with_no_results_is_refused(data):
     with pytest.raises(InputError, match="no matches"):
         results_from_files([data / "wikipedia/api-reply.json"])

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
+from itertools import count
 from zlib import crc32
 
 from pitchcast.domain.match import Match
@@ -35,7 +36,9 @@ def with_estimated_days(matches: Sequence[Match]) -> list[Match]:
         rounds = {}
         # A grid lists a club's home matches together, so its own order would be a poor guess.
         for match in sorted(batch, key=lambda m: (m.meeting, crc32(m.key.encode()))):
-            rounds[match] = min(set(range(len(batch))) - busy[match.home] - busy[match.away])
+            rounds[match] = next(
+                n for n in count() if n not in busy[match.home] and n not in busy[match.away]
+            )
             for club in match.pairing:
                 busy[club].add(rounds[match])
         step = (last - first) / (max(rounds.values()) + 1)

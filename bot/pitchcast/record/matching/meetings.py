@@ -165,7 +165,7 @@ def _is_duplicate(report: Report, earlier: Report, known: _Frequency) -> bool:
 def _is_same_match(report: Report, meeting: list[Report], known: _Frequency) -> bool:
     """Say whether a report, dated no earlier than those of the meeting, is of the same match."""
     gap, match = report.day - meeting[-1].day, report.match
-    if match.tournament and any(other.voice == report.voice for other in meeting):
+    if match.tournament and any(other.voice == report.voice and other != report for other in meeting):
         return False  # nations often meet again within days, and their list has each match once
     if not gap or any(_is_duplicate(report, other, known) for other in meeting):
         return True

@@ -20,15 +20,15 @@ def is_cell(match: Match) -> bool:
 
 
 def without_needless(feeds: Sequence[Feed]) -> list[Feed]:
-    """Leaves out an article of a past season for which another source has as many results."""
-    latest = max((m.season for feed in feeds for m in feed.matches if m.decided), default="")
+    """Leaves out an article of an old season for which another source has as many results."""
+    recent = sorted({m.season for feed in feeds for m in feed.matches if m.decided})[-2:]
     results = Counter(
         (feed.origin, m.season) for feed in feeds for m in feed.matches if m.decided and not m.playoff
     )
     others = [feed.origin for feed in feeds if not feed.articles]
 
     def is_needless(article: Feed, season: str) -> bool:
-        return season < latest and any(
+        return season < min(recent, default="") and any(
             results[each, season] >= results[article.origin, season] for each in others
         )
 
@@ -49,12 +49,13 @@ def with_grid(
     for match in (match for match in matches if match.season == season and not match.playoff):
         listed[match.pairing].append(match)
     # Otherwise a date that does not fit a cell is that of another meeting, or of a play-off.
-    one_meeting = not (repeats or len(grid) < len(cells) or all(cell.decided for cell in cells))
+    play_offs_due = all(cell.decided for cell in cells) and len(listed) < len(grid)
+    one_meeting = not (repeats or len(grid) < len(cells) or play_offs_due)
     pairs = {
         cell: match
         for pairing, meetings in grid.items()
         for cell, match in _paired(meetings, listed[pairing])
-        if _fit(cell, match) or one_meeting or _is_stale(match, cell)
+        if _fit(cell, match) or one_meeting or _is_earlier(match, cell)
     }
     changed = {m: _combined(cell, m, (m.pairing, m.score) in own) for cell, m in pairs.items()}
     # What is left of the first grid was played before the split, which the grids of fewer clubs follow.
@@ -95,9 +96,9 @@ def _is_in_span(cell: Match, match: Match) -> bool:
     return cell.played_between[0] - _GRID_MAY_LAG <= match.starts <= cell.played_between[1] + _GRID_MAY_LEAD
 
 
-def _is_stale(fixture: Match, cell: Match) -> bool:
-    """Tells whether a match still lacks its result on a day before the cell had one, so it was put off."""
-    return bool(not fixture.decided and fixture.starts and cell.ends and fixture.starts < cell.ends)
+def _is_earlier(match: Match, cell: Match) -> bool:
+    """Tells whether a match is dated before the cell had its score, so it was put off or entered late."""
+    return bool(match.starts and cell.ends and match.starts < cell.ends)
 
 
 def _combined(cell: Match, match: Match, is_own: bool) -> Match:

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from pathlib import PurePath
 
 from pitchcast.config.presets.catalog import division_key
+from pitchcast.domain.errors import InputError
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.text import decode
 from pitchcast.sources import values
@@ -29,12 +30,16 @@ def read_saved(content: bytes, reading: FileReading) -> list[Feed] | None:
         return None
     taken_in = {title for page in pages.values() for title in transcluded(page.text)}
     articles = [page for title, page in pages.items() if title not in taken_in]
+    if not any(BLOCK.search(page.text) for page in pages.values()):
+        raise InputError(f"{origin}: has no matches, since it has neither a grid of results nor match boxes")
     return [_read_page(page, pages, origin) for page in dict.fromkeys(articles)]
 
 
 def _read_page(page: Page, pages: dict[str, Page], origin: str) -> Feed:
     found = blocks_of([page], lambda title: pages.get(title, Page(title)).text)
     feed = read_season(found, page.title, origin, page.edited_at or _last_update(found))
+    if feed.adjustments and not feed.adjustments[0].season:
+        raise InputError(f"{origin}: has deductions, but no season. Put one such as 2025-26 in its name.")
     if absent := ", ".join(title for title in transcluded(page.text) if title not in pages):
         warning = f"{origin}: what it takes in from other pages is not in this file: {absent}."
         feed = replace(feed, warnings=(*feed.warnings, warning))

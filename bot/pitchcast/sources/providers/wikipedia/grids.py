@@ -19,7 +19,7 @@ Clubs = dict[str, str]  # names by code
 def scores_in(text: str) -> list[Score]:
     """Reads the scores that plain text begins with. Old grids have both of a pairing's in one cell."""
     opening = re.match(
-        r"(?:\d\d? ?[-‐‑–—−] ?\d\d?\b(?! ?(?:Jan|Feb|Ma|Apr|Ju|Aug|Sep|Oct|Nov|Dec))[ ,/]*)*", text
+        r"(?:\d\d? ?[-‐‑–—−] ?\d\d?\b(?! ?(?:Jan|Feb|Ma|Apr|Ju|Aug|Sep|Oct|Nov|Dec))[ ,/]*){0,4}", text
     )
     return [
         Score(int(home), int(away))

@@ -12,12 +12,13 @@ BLOCK = re.compile(
 )
 # A page, a labelled section of one, or a template. Navigation boxes are templates with a year in front too.
 _TRANSCLUSION = re.compile(
-    r"\{\{\s*(?:(?::|#(?:lst|section)(-?h)?:)\s*(?P<page>[^{}|]*\d{4}[^{}|]*?)|(?:Template:)?"
-    r"(?P<template>\d{4}[^{}|]*\b(?:tables?|results|standings|play-?offs?|matches|group [A-L]\d?)\b[^{}|]*?))"
+    r"\{\{\s*(?:(?::|#(?:lst|section)(-?h)?:)\s*(?P<page>[^{}|]{0,99}\d{4}[^{}|]{0,99}?)|(?:Template:)?"
+    r"(?P<template>\d{4}[^{}|]{0,99}\b(?:tables?|results|standings|play-?offs?|matches|group [A-L]\d?)"
+    r"\b[^{}|]{0,99}?))"
     r"\s*(?:\|\s*(?P<section>[^{}|=]*?)\s*(?=[|}]))?(?:\|[^{}]*)?\}\}",
     re.I,
 )
-_UNSEEN = re.compile(r"<!--.*?(?:-->|\Z)|<ref\b[^<>]*/>|<ref\b[^<>]*>.*?</ref>", re.I | re.S)
+_UNSEEN = re.compile(r"<!--.*?(?:-->|\Z)|<ref\b[^<>]*/>|<ref\b[^<>]*>(?:(?!<ref\b).)*?</ref>", re.I | re.S)
 MOST_NESTED = 3
 _FLAG = re.compile(r"\{\{\s*(?:#invoke:flag\|\w*icon|flag ?(?:icon|deco)|fba?icon)\|([^|{}]+)", re.I)
 _WRAPPERS = ("nowrap", "nobr", "nobreak", "abbr", "tooltip", "ill", "interlanguage link", "bold")
