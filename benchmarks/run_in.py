@@ -31,7 +31,9 @@ from tests.support.what_if import browser_ways, game_of, with_script
 
 _FILES = ("football-data-co-uk/mmz4281/*/*.csv", "football-data-co-uk/new/*.csv", "openfootball/*/**/*.*")
 _MARGINS = [1] * 8 + [90] * 8 + [2, 3, 4, 6, 9, 13, 20, 30]
-_MOST_MATCHES, _MOST_WAYS = 7, 400
+_MOST_MATCHES, _MOST_WAYS = 7, 20
+_IS_SURE = """([game, claim, combinations]) =>
+    combinations.map((outcomes) => new Prover(game, outcomes.map(outcomePick)).isSure(...claim))"""
 
 
 def finished_tables(data: Path) -> Iterator[tuple[str, Inputs, Plan]]:
@@ -109,22 +111,30 @@ def checked(inputs: Inputs, page: Page) -> Counter[str]:
     assert league
     prover, matches = league.prover({}), frozenset(range(len(league.remaining)))
     count = Counter({"last rounds": 1, "claims": len(claims)})
-    in_browser = browser_ways(page, game_of(inputs)[1], claims, _MOST_WAYS) if claims else []
+    game = game_of(inputs)[1]
+    in_browser = browser_ways(page, game, claims, _MOST_WAYS) if claims else []
     for claim, theirs in zip(claims, in_browser, strict=True):
         ways, outcomes = (
             as_outcomes(prover.ways(claim, matches, _MOST_WAYS)[0]),
             combinations_for(league, claim.club),
         )
-        said = np.zeros(len(outcomes.T), bool)
+        said, alike = np.zeros(len(outcomes.T), bool), ways == theirs
         for way in ways:
             said |= np.all([np.isin(outcomes[match], way[match]) for match in way], axis=0)
+        if len(ways) >= _MOST_WAYS:  # too many to list them all, so ask about some combinations one by one
+            outcomes, said = outcomes[:, :: 1 + len(said) // 200], said[:: 1 + len(said) // 200]
+            keys = [match.key for match in league.remaining]
+            sure = [league.prover(dict(zip(keys, each, strict=True))).is_sure(claim) for each in outcomes.T]
+            alike &= sure == page.evaluate(_IS_SURE, [game, claim, outcomes.T.tolist()])
+            said |= sure
+            count["claims with many ways"] += 1
         true = never_fails(league, claim, outcomes, 8)
         for tries in (100, 2000, 40_000):  # a score that defeats the claim may be rare
             for column in np.array_split(
                 doubted := np.flatnonzero(true & ~said), 1 + len(doubted) * tries // 100_000
             ):
                 true[column] = never_fails(league, claim, outcomes[:, column], tries) if column.size else True
-        faults = {"wrong": (said & ~true).sum(), "missed": (true & ~said).sum(), "unlike": ways != theirs}
+        faults = {"wrong": (said & ~true).sum(), "missed": (true & ~said).sum(), "unlike": not alike}
         count.update(faults | {"combinations": len(said)})
         if any(faults.values()):
             print(inputs.name, inputs.season, league.clubs[claim.club], claim, faults, flush=True)

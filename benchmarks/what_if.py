@@ -7,6 +7,7 @@ import os
 import random
 import sys
 import tempfile
+from itertools import product
 from pathlib import Path
 from statistics import median
 from unittest.mock import patch
@@ -47,6 +48,13 @@ _TIME_A_CLICK = """button => new Promise(done => {
         else done([last - start, longest]);
     });
 })"""
+_TIME_A_NEED = """([club, aim]) => new Promise(done => {
+    const start = performance.now();
+    [byId("need-club").selectedIndex, byId("need-line").selectedIndex] = [club, aim];
+    byId("needs").dispatchEvent(new Event("change"));
+    const watch = new MutationObserver(() => (watch.disconnect(), done(performance.now() - start)));
+    watch.observe(byId("ways"), { childList: true });
+})"""
 
 
 def fitted(now, *files):
@@ -80,22 +88,24 @@ def errors_of(page, address, forecast, sets):
         yield from support.standard_errors(chances, support.chances_of(expected), seasons, _SEASONS)
 
 
+def worked(session):
+    """Returns the milliseconds of processor time that the page has used."""
+    metrics = session.send("Performance.getMetrics")["metrics"]
+    return 1000 * next(each["value"] for each in metrics if each["name"] == "TaskDuration")
+
+
 def speed_of(page, address):
     """Of five picks in turn and then all favourites. The processor time holds on a busy machine too."""
     session = page.context.new_cdp_session(page)
     session.send("Performance.enable", {"timeDomain": "threadTicks"})
-
-    def worked():
-        metrics = session.send("Performance.getMetrics")["metrics"]
-        return 1000 * next(each["value"] for each in metrics if each["name"] == "TaskDuration")
 
     def clicks(slowed):
         page.goto("about:blank")
         page.goto(address)
         session.send("Emulation.setCPUThrottlingRate", {"rate": slowed})
         for button in [*page.locator('.pick button[value="2"]').all()[:5], page.locator("#favourites")]:
-            before = worked()
-            yield *button.evaluate(_TIME_A_CLICK), worked() - before
+            before = worked(session)
+            yield *button.evaluate(_TIME_A_CLICK), worked(session) - before
 
     *_, work = zip(*clicks(1), strict=True)
     answers, stalls, _ = zip(*clicks(4), strict=True)
@@ -105,9 +115,31 @@ def speed_of(page, address):
     )
 
 
+def speed_of_needs(browser, folder):
+    """Times "What do we need?" for every club and aim, in the Champions League's last round of 18 matches."""
+    address, _ = write_page(fitted("2025-01-24", *CASES["Champions League"][1:]), folder)
+    page, found = browser.new_page(), {}
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+    for slowed in (1, 4):
+        page.goto("about:blank")
+        page.goto(address)
+        session.send("Emulation.setCPUThrottlingRate", {"rate": slowed})
+        found[slowed] = []
+        for club, aim in product(range(1, 37), range(2)):
+            before = worked(session)
+            waited = page.evaluate(_TIME_A_NEED, [club, aim])
+            found[slowed].append(waited if slowed > 1 else worked(session) - before)
+    return (
+        f"What a club needs: processor time {median(found[1]):.0f} ms, at most {max(found[1]):.0f}. "
+        f"Slowed four times, {median(found[4]):.0f} ms, at most {max(found[4]):.0f}."
+    )
+
+
 def main(sets=40):
     everything = []
     with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
+        print(speed_of_needs(browser, Path(scratch)), flush=True)
         for name, case in CASES.items():
             forecast = fitted(*case)
             address, weight = write_page(forecast, Path(scratch))

@@ -1,13 +1,15 @@
 // "What do we need?": the prover's answer for one club and aim, in words.
 
-const [WAYS_FOR_EACH_RESULT, WAYS_SHOWN, LONG_WAY] = [8, 6, 8];
+const [WAYS_SHOWN, WAYS_EARLIER, LONG_WAY] = [6, 2, 8];
 
 // Whether the club is `sure` of the first `line` places or they are `impossible`, and else its `ways` and
 // the ways that leave it to the `margins`. A way lists needs: { club, opponent, index, results, outcomes }.
-function* needsOf(game, picks, club, line, most = WAYS_FOR_EACH_RESULT) {
+function* needsOf(game, picks, club, line) {
   const prover = new Prover(game, picks);
   const [sure, impossible] = [true, false].map((above) => prover.isSure(club, line, above));
   const pickable = range(prover.indices.length).filter((match) => game.matches[prover.indices[match]].id);
+  const { isLastRound, allowance, playOff } = prover.search(club, line, true);
+  const most = isLastRound ? WAYS_SHOWN + 1 : WAYS_EARLIER;
   const found = sure || impossible ? [[], []] : yield* prover.ways(club, line, true, pickable, most);
 
   // A result is told from the side of the club itself, or of the rival that must slip.
@@ -18,7 +20,6 @@ function* needsOf(game, picks, club, line, most = WAYS_FOR_EACH_RESULT) {
     return { club: pair[+away], opponent: pair[+!away], index: prover.indices[match], results, outcomes: sides.map((side) => 1 - side) };
   }
   const [ways, margins] = found.map((each) => each.map((way) => ascending([...way].map(need), (each) => each.club !== club)));
-  const { isLastRound, allowance, playOff } = prover.search(club, line, true);
   const onlyMargins = isLastRound && allowance === null && pickable.length === prover.indices.length;
   return { sure, impossible, ways, margins, onlyMargins, decider: playOff };
 }

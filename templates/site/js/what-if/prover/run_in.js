@@ -73,12 +73,11 @@ class RunIn {
   }
 
   lead(one, other, state, criteria, chosen) {
-    const key = `${one} ${other} ${criteria.map(({ clubs }) => clubs).join(";")}`;
+    const key = criteria.reduce((key, { clubs }) => `${key};${clubs}`, `${one} ${other}`);
     const { headStart, weights, gains } = remembered(this.terms, key, () => this.termsOf(one, other, criteria));
-    const everyone = criteria.some(({ scope }) => scope === "opponents");
     let lead = headStart;
-    for (const match of everyone ? this.matches.keys() : new Set([...this.matchesOf[one], ...this.matchesOf[other]])) {
-      const gain = (outcome) => remembered((gains[match] ??= new Map()), outcome, () => this.largestGain(criteria, weights, match, outcome));
+    for (const [match, known] of gains) {
+      const gain = (outcome) => remembered(known, outcome, () => this.largestGain(criteria, weights, match, outcome));
       lead += (chosen?.has(match) ? least : greatest)(state.outcomes[match].map(gain));
     }
     return lead;
@@ -91,7 +90,10 @@ class RunIn {
         ? this.results.reduce((sum, result) => sum + this.value(criterion, weights[at], result), 0)
         : this.table.own(criterion.measure).reduce((sum, total, club) => sum + weights[at][club] * total, 0),
     );
-    return { headStart: gaps.reduce((lead, gap) => lead * STEP + BigInt(gap), 0n), weights, gains: [] };
+    const everyone = criteria.some(({ scope }) => scope === "opponents");
+    const matches = everyone ? range(this.matches.length) : [...this.matchesOf[one], ...this.matchesOf[other]];
+    const gains = new Map(matches.map((match) => [match, new Map()]));
+    return { headStart: gaps.reduce((lead, gap) => lead * STEP + BigInt(gap), 0n), weights, gains };
   }
 
   largestGain(criteria, weights, match, outcome) {
