@@ -95,6 +95,15 @@ def test_a_declared_round_is_found_by_its_place_and_not_by_its_name(first, last)
     assert list(found) == ["Round 1", "Round 2", "Round 3", "Round 4", "Round of 16"][first:last]
 
 
+def test_a_round_that_a_source_has_under_two_names_is_one():
+    rounds = played_cup((80, 0, 44))[1][:3]
+    first, *others = (
+        m._replace(round=name) for name, own in zip(NEW_NAMES, rounds, strict=False) for m in own
+    )
+    matches = recorded("fa-cup", [first._replace(round="1st Round"), *others]).matches
+    assert Counter(match.round for match in matches) == {"Round 1": 40, "Round 2": 20, "Round 3": 32}
+
+
 def test_new_names_for_the_rounds_keep_the_tiers_of_those_who_enter_in_them():
     def levels(names):
         (cup,) = members_at([fa_cup(names)], LATER)
@@ -104,6 +113,12 @@ def test_new_names_for_the_rounds_keep_the_tiers_of_those_who_enter_in_them():
     rows, groups = levels(NEW_NAMES[:3])
     assert (rows, groups) == levels(["1st Round", "2nd Round", "3rd Round"])
     assert "other clubs from Round 3 of FA Cup" in groups
+
+
+def test_a_countrys_qualifying_rounds_stay_out_of_the_ratings(data):
+    (results,) = results_from_files([data / "api-football/fixtures_fa_cup_2023.json"], "fa-cup")
+    (cup,) = members_at([results], LATER)
+    assert (len(results.matches), len(cup.matches), cup.matches[0].round) == (879, 149, "Round 1")
 
 
 @pytest.mark.parametrize(

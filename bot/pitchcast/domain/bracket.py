@@ -42,17 +42,20 @@ def bracket_of(ties: Ties, declared: Sequence[RoundRules], tiers: Mapping[str, i
     """
     if not ties or sum(len(tie.after) == 2 for tie in ties) > _LUCKY_LOSERS * len(ties):
         return []
-    rounds = _in_rounds(ties)
-    return _as_declared(rounds, declared, tiers) or _filled(rounds, _inferred_rules(rounds), tiers)
-
-
-def _in_rounds(ties: Ties) -> list[Ties]:
-    """Group ties by their rounds' names, unless some have none or a club would not move forward."""
     names = list(dict.fromkeys(tie.round for tie in ties))
-    order = {tie: names.index(tie.round) for tie in ties}
-    if "" in names or any(order[later] <= order[tie] for tie in ties for later in tie.after.values()):
-        order = _rounds_from_who_plays_again(ties)
-    return [[tie for tie in ties if order[tie] == index] for index in sorted(set(order.values()))]
+    by_name = {tie: names.index(tie.round) for tie in ties}
+    # Names are no guide if some ties have none, or a club would not move forward from one to the next.
+    if "" in names or any(by_name[later] <= by_name[tie] for tie in ties for later in tie.after.values()):
+        by_name = {}
+    rounds = _in_rounds(by_name or _rounds_from_who_plays_again(ties))
+    bracket = _as_declared(rounds, declared, tiers)
+    if declared and by_name and not bracket:  # a source may have one round under two names
+        bracket = _as_declared(_in_rounds(_rounds_from_who_plays_again(ties)), declared, tiers)
+    return bracket or _filled(rounds, _inferred_rules(rounds), tiers)
+
+
+def _in_rounds(order: dict[KnockoutTie, int]) -> list[Ties]:
+    return [[tie for tie in order if order[tie] == index] for index in sorted(set(order.values()))]
 
 
 def _rounds_from_who_plays_again(ties: Ties) -> dict[KnockoutTie, int]:
@@ -75,7 +78,7 @@ def _rounds_from_who_plays_again(ties: Ties) -> dict[KnockoutTie, int]:
         order[tie] = min(latest, max(following, under_way[tie]))
         if order[tie] >= under_way[tie]:
             following = order[tie]
-    return order
+    return {tie: order[tie] for tie in ties}
 
 
 def _opens_next_round(alongside: Ties, has_late_entrants: bool) -> bool:

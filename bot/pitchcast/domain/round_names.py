@@ -75,7 +75,7 @@ def read_round(name: str) -> RoundName:
         group_phase=group_phase,
         group=f"Group {group[1].upper()}" if group else "",
         round_number=number,
-        shown=title or (GROUP_STAGE if group_phase else name),
+        shown=title or (GROUP_STAGE if group_phase else name.removesuffix(" Replays")),
     )
 
 

@@ -9,7 +9,7 @@ from statistics import fmean
 
 from pitchcast.config.presets.countries import country_code, country_name
 from pitchcast.domain.inputs import ALL_SIGNALS, Arrival, Division, Signal
-from pitchcast.domain.match import Match, club_ids, visible_at
+from pitchcast.domain.match import Match, Phase, club_ids, visible_at
 from pitchcast.domain.results import Results
 from pitchcast.domain.rounds import FINAL
 from pitchcast.domain.seasons import current_season, last_seasons
@@ -78,6 +78,8 @@ def members_at(
             continue
         season = subject[1] if competition.key == subject[0] else current_season(matches, now)
         seen = last_seasons(matches, season, _YEARS_OF_NATIONS if competition.national else _SEASONS_OF_CLUBS)
+        if competition.country:  # chains of wins among unknown amateurs would lift those who beat them last
+            seen = tuple(match for match in seen if match.phase is not Phase.QUALIFYING)
         # A cup of no known country is taken to be between countries only if something says so.
         countries = {club.country for club in record.clubs.values()} - {""}
         abroad = not (is_league or competition.country) and bool(competition.division or len(countries) > 1)
