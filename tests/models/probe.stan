@@ -8,6 +8,7 @@ data {
 }
 parameters {
   real x;
+  real<lower=1, upper=(mode[1] == 5 ? 1 + 1e-9 : 2)> y;
 }
 model {
   if (mode[1] == 1) {

@@ -26,7 +26,7 @@ def results(played, clubs=8, seasons=1, **columns):
     rows = pd.DataFrame(
         [(m.day, m.home, m.away, *m.score) for m in matches],
         columns=["date", "home", "away", "home_goals", "away_goals"],
-    )
+    ).astype({"home_goals": float, "away_goals": float})
     rows.loc[(seasons - 1) * clubs * (clubs - 1) + played :, ["home_goals", "away_goals"]] = np.nan
     return rows.assign(**columns)
 
@@ -55,6 +55,7 @@ def test_the_first_example_is_classic():
     assert arviz.loo(theirs.to_arviz()).elpd_loo == pytest.approx(
         arviz.loo(ours.to_arviz()).elpd_loo, abs=0.7
     )
+    assert theirs.draws.z.shape == (4, 1000, 8, 3)
     assert {"spread", "correlation", "z", "attack"} < set(theirs.document.diagnostics.sampled)
 
 
@@ -76,6 +77,13 @@ def test_a_covariate_is_recovered_and_reaches_the_fixtures_the_season_and_the_wh
     assert np.abs(match["shift"]) == pytest.approx([3 * found.mean, 0], abs=0.02)
 
 
+@pytest.mark.parametrize("played", [0, 30])
+def test_a_season_may_have_no_results_yet_or_no_fixtures_left(played):
+    forecast = pitchcast.forecast(results(played, clubs=6, rest=1), model=EXAMPLES / "covariate.stan")
+    assert len(forecast.fixtures) == 30 - played
+    assert forecast.to_arviz().observed_data.sizes["match"] == played
+
+
 def test_the_program_is_given_the_seasons_asked_for_and_its_constants_pass_the_gate():
     rows = results(20, seasons=3, mode=0, neutral=[False] * 167 + [True]).replace(INVENTED_CLUBS[0], "Old")
     rows.loc[112:] = rows.loc[112:].replace("Old", "New")
@@ -86,7 +94,7 @@ def test_the_program_is_given_the_seasons_asked_for_and_its_constants_pass_the_g
     expected |= {"least_days": 5, "lead": (seen.home_goals - seen.away_goals).sum(), "neutrals": 1}
     assert {name: given[name] for name in expected} == expected
     assert "Old" not in set(forecast.teams.name)
-    assert forecast.document.diagnostics.sampled == ("x",)
+    assert forecast.document.diagnostics.sampled == ("x", "y")
 
     rate, fixture = np.exp(0.25), forecast.document.fixtures[0]
     assert fixture.p_home == pytest.approx(fixture.p_away, abs=1e-5)  # with no `home`
@@ -99,7 +107,8 @@ def test_the_program_is_given_the_seasons_asked_for_and_its_constants_pass_the_g
         (1, pitchcast.GateRefused, r"refused the probe.stan fit after 3 attempts: R-hat is .* `x`"),
         (2, pitchcast.InputError, r"`attack` must be vector\[n_clubs\], .* \[8\], but its shape is \[9\]"),
         (3, pitchcast.GateRefused, "mixed worst is `defence`"),
-        (4, pitchcast.PitchcastError, r"(?s)out of range.*'probe.stan', line 24"),
+        (4, pitchcast.PitchcastError, r"(?s)out of range.*'probe.stan', line 25"),
+        (5, pitchcast.GateRefused, "R-hat is nan.*`y`"),
         (
             0.5,
             pitchcast.InputError,

@@ -26,11 +26,15 @@ _ARVIZ_NAMES = {
 }
 
 
-def posterior(fit: Fit) -> xarray.Dataset:
+def posterior(fit: Fit, inputs: Inputs) -> xarray.Dataset:
     """Return the model's parameters. `attrs` says which Stan sampled, and which a Kalman filter gave."""
     found = fit.posterior
     named = found.shared | found.club_effects | {"strength": found.attack + found.defence}
-    draws = _dataset(fit, named, club=found.clubs)
+    draws = _dataset(fit, {name: each for name, each in named.items() if "[" not in name}, club=found.clubs)
+    for name, each in fit.run.draws.items() if fit.run and inputs.stan_file else ():
+        if name not in (*draws, "log_lik"):
+            axes = {f"{name}_dim_{axis}": range(size) for axis, size in enumerate(each.shape[1:])}
+            draws = draws.merge(_dataset(fit, {name: each}, **axes))
     return draws.assign_attrs(
         sampled=[*fit.diagnostics.sampled], filtered=[*fit.diagnostics.filtered], rho=found.rho
     )
@@ -47,7 +51,7 @@ def groups(fit: Fit, fixtures: Sequence[Fixture], inputs: Inputs) -> dict[str, x
     by_side = {f"{side}_goals": at for at, side in enumerate(_SIDES)}
     listed = [fixture for fixture in fixtures if {fixture.home, fixture.away} <= set(found.clubs)]
     made = {
-        "posterior": posterior(fit),
+        "posterior": posterior(fit, inputs),
         "observed_data": xarray.Dataset(
             {n: ("match", goals[:, at]) for n, at in by_side.items()}, {"match": keys}
         ),
@@ -78,7 +82,7 @@ def _log_rates(found: Posterior, fixtures: Sequence[Fixture]) -> Floats:
     return log_rates
 
 
-def _dataset(fit: Fit, named: Mapping[str, np.ndarray], **labels: Sequence[str]) -> xarray.Dataset:
+def _dataset(fit: Fit, named: Mapping[str, np.ndarray], **labels: Sequence[object]) -> xarray.Dataset:
     """Each array has the draws first, one chain after another, and then the axes that `labels` names."""
     shape = fit.diagnostics.chains, fit.diagnostics.draws // fit.diagnostics.chains
     axes = {"chain": range(shape[0]), "draw": range(shape[1])} | {k: list(v) for k, v in labels.items()}

@@ -141,7 +141,7 @@ class Forecast:
         """The posterior by chain, draw and club."""
         from pitchcast.api import draws
 
-        return draws.posterior(self._fit)
+        return draws.posterior(self._fit, self._inputs)
 
     def to_arviz(self) -> Any:
         """An InferenceData with the posterior, the sampler's statistics, and the goals seen and predicted."""

@@ -91,7 +91,8 @@ def forecast_and_fit(inputs: Inputs, now: datetime) -> tuple[Forecast, Fit]:
 
 def _baseline(inputs: Inputs, rng: np.random.Generator) -> Baseline | None:
     """With no earlier Forecast to compare with, what has moved is measured from a fit of the round before."""
-    baseline = inputs.baseline or before_last_round(inputs)
+    # A user's model may take minutes to sample, and is not run twice for this alone.
+    baseline = inputs.baseline or (None if inputs.stan_file else before_last_round(inputs))
     if not baseline or baseline.zones:
         return baseline
     if not (earlier := inputs_then(inputs, baseline)):

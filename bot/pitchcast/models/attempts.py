@@ -52,11 +52,13 @@ class Attempts:
         """Return what `read` makes of the first draws that pass. Raises GateRefused when none do."""
         compiled, limit = executable(self.model), self.sampling.time_limit
         model = self.model.name if isinstance(self.model, StanFile) else self.model
+        # Every attempt starts its chains where the first did. With new starts, a posterior that has several
+        # modes would get three chances that all chains fall into the same one.
+        seed = int(np.random.default_rng([self.seed, 1]).integers(2**31))
         failed: list[str] = []
         for attempt, effort in enumerate(efforts(usual, self.sampling), start=1):
             if failed:
                 log.info("%s: sampling again, more carefully, because %s.", self.name, "; ".join(failed))
-            seed = int(np.random.default_rng([self.seed, attempt]).integers(2**31))
             left = limit - self.timings.get("fit_seconds", 0)
             try:
                 with self.timed("fit_seconds"):

@@ -60,7 +60,8 @@ def prepare(inputs: Inputs) -> PreparedModel:
                     f"{file}: `{name}` must be {declaration}, which here has the shape {list(wanted[-1])}, "
                     f"but its shape is {list(found)}."
                 )
-        return _posterior(draws, declared.parameters, current, fixtures)
+        numbers = {name: each for name, each in draws.items() if each.dtype == float}  # and no tuples
+        return _posterior(numbers, declared.parameters, current, fixtures)
 
     settings = {"seasons": inputs.stan_file.seasons}
     return PreparedModel(data, played, read, None, Effort(warmup=1000, draws=1000), settings)
@@ -108,7 +109,7 @@ def _column(
     matches, heading = (fixtures, name[8:]) if name.startswith("fixture_") else (played, name)
     cells = [_cells(match).get(heading.lower()) for match in matches]
     known = {each for match in (*played, *fixtures) for each in _cells(match)}
-    if heading.lower() not in known:
+    if matches and heading.lower() not in known:
         raise InputError(
             f"{file} declares the data `{name}`, but the results have no such column. "
             f"It may declare: {', '.join([*offered, *sorted(known)])}."
