@@ -313,3 +313,9 @@ def test_two_leagues_of_the_same_names_on_the_same_days_are_refused(tmp_path):
 def test_a_hundred_real_columns_of_no_known_provider_raise_no_question(data, name, lines):
     rows = (data / f"football-data-co-uk/mmz4281/{name}.csv").read_text("utf-8-sig").splitlines(keepends=True)
     assert len(read("".join(rows[:lines]).replace("Div", "Code", 1)).matches) == len(rows[1:lines])
+
+
+def test_a_missing_result_with_no_date_joins_its_league(tmp_path):
+    late = [["season", *HEADER], ["2024-25", "", *rows_of(FIRST)[7][1:]]]
+    files = saved(tmp_path, [HEADER, *rows_of(FIRST[:7] + FIRST[8:])]), saved(tmp_path, late, "missing.csv")
+    assert results_in(pitchcast.load(files)) == scores(FIRST)

@@ -51,7 +51,9 @@ def is_cup(feed: Feed) -> bool:
         return True
     if last_day := matches[-1].day:
         return losers_are_gone([m for m in matches if m.day and m.day > last_day - timedelta(days=365)])
-    return _pairs(latest) <= _MOST_PAIRS_A_CLUB * len(clubs_of(latest))
+    # A season's stray results, such as `pitchcast missing` lists, show no knockout.
+    strays = bool(feed.matches[0].season) and not losers_are_gone(latest)
+    return _pairs(latest) <= _MOST_PAIRS_A_CLUB * len(clubs_of(latest)) and not strays
 
 
 def _pairs(matches: Sequence[Match]) -> int:
