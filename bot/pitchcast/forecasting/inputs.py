@@ -6,7 +6,7 @@ from datetime import date, datetime
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.inputs import ALL_SIGNALS, Inputs, Signal
-from pitchcast.domain.match import Match, visible_at
+from pitchcast.domain.match import Match
 from pitchcast.domain.models import ModelChoice, StanFile, default_model, spec_of
 from pitchcast.domain.ratings import Ratings
 from pitchcast.domain.results import Results
@@ -20,7 +20,7 @@ from pitchcast.domain.seasons import (
     restart_day,
 )
 from pitchcast.domain.source import SEASONS_SEEN
-from pitchcast.forecasting.pools import arrivals_at, bearing_on, members_at
+from pitchcast.forecasting.pools import arrivals_at, bearing_on, matches_at, members_at
 from pitchcast.forecasting.rulings import under_rulings
 from pitchcast.record.wholeness import with_wholeness
 from pitchcast.simulate.known import as_known
@@ -44,7 +44,7 @@ def inputs_at(
     A cup that is given its pool's `ratings` reads none of their matches.
     """
     competition = results.competition
-    matches = visible_at(results.matches, now)
+    matches = matches_at(results, now)
     if all(match.playoff for match in matches):
         raise InputError("there are no matches to forecast from.", competition.name)
     season = season or current_season(matches, now)

@@ -63,6 +63,16 @@ def arrivals_at(
     return tuple(arrivals(matches, above, below, prices="odds" in signals)) if above or below else ()
 
 
+def matches_at(record: Results, now: datetime) -> list[Match]:
+    """Return the matches that a forecast made at `now` may see.
+
+    A country's qualifying rounds are left out. Their long chains of wins among unknown amateurs would make
+    the clubs that enter after them look far too strong.
+    """
+    proper = [m for m in record.matches if m.phase is not Phase.QUALIFYING or not record.competition.country]
+    return visible_at(proper or record.matches, now)
+
+
 def members_at(
     pool: Sequence[Results],
     now: datetime,
@@ -72,14 +82,12 @@ def members_at(
     """Return a pool's members as known at `now`. `subject` is the key and season of a cup to forecast."""
     members = []
     for record in sorted(pool, key=lambda record: record.competition.key):
-        competition, matches = record.competition, visible_at(record.matches, now)
+        competition, matches = record.competition, matches_at(record, now)
         is_league = competition.kind == "league"
         if not matches or (is_league and all((m.starts or now) > now + _HEAD_START for m in matches)):
             continue
         season = subject[1] if competition.key == subject[0] else current_season(matches, now)
         seen = last_seasons(matches, season, _YEARS_OF_NATIONS if competition.national else _SEASONS_OF_CLUBS)
-        if competition.country:  # chains of wins among unknown amateurs would lift those who beat them last
-            seen = tuple(match for match in seen if match.phase is not Phase.QUALIFYING)
         # A cup of no known country is taken to be between countries only if something says so.
         countries = {club.country for club in record.clubs.values()} - {""}
         abroad = not (is_league or competition.country) and bool(competition.division or len(countries) > 1)
