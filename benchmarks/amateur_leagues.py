@@ -17,7 +17,7 @@ from pitchcast.domain.errors import GateRefused
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import Score
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.forecasting.inputs import inputs_at
 from pitchcast.models.fit import fit
 from pitchcast.models.tally import sides
@@ -41,7 +41,7 @@ def amateur_league(seed: int, redrawn: bool) -> Inputs:
         goals = rng.poisson(np.exp([pace + edge / 2, pace - edge / 2])).T.tolist()
         matches += [match._replace(score=Score(*score)) for match, score in zip(season, goals, strict=True)]
     now = datetime.combine(season[rng.integers(len(season))].day, time.max, UTC)
-    return inputs_at(Results(Competition(key="park", name="Park"), tuple(matches)), now)
+    return inputs_at(Record(Competition(key="park", name="Park"), tuple(matches)), now)
 
 
 def main() -> None:

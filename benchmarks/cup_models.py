@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks.real_leagues import BIG_FIVE, data_folder
 from pitchcast.api.files import results_from_files
 from pitchcast.domain.match import Match
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.forecasting.backtest.scoring import log_loss
 from pitchcast.forecasting.inputs import inputs_at
 from pitchcast.models.chances import match_chances
@@ -32,7 +32,7 @@ CUPS = {
 }
 
 
-def losses(cup: Results, leagues: Sequence[Results], model: str) -> Iterator[float]:
+def losses(cup: Record, leagues: Sequence[Record], model: str) -> Iterator[float]:
     rounds: dict[str, list[Match]] = {}
     for match in cup.matches:
         if match.played:

@@ -10,7 +10,7 @@ from pathlib import Path
 from pitchcast.api.files import results_from_files
 from pitchcast.domain.inputs import Arrival, Signal
 from pitchcast.domain.match import Match, Pair
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.forecasting.pools import arrivals
 
 BIG_FIVE = ("E0", "D1", "SP1", "I1", "F1")
@@ -43,7 +43,7 @@ def europe_files() -> list[Path]:
 
 
 @cache
-def league(code: str) -> Results:
+def league(code: str) -> Record:
     """The unbroken run of seasons from 2012."""
     [results] = results_from_files(league_files(code))
     return replace(results, matches=tuple(match for match in results.matches if match.season >= "2012"))
@@ -58,7 +58,7 @@ def arrivals_in(code: str, signals: tuple[Signal, ...]) -> tuple[Arrival, ...]:
     return tuple(arrivals(league(code).matches, above, below, prices="odds" in signals))
 
 
-def fivethirtyeight(code: str, results: Results) -> dict[str, dict[str, str]]:
+def fivethirtyeight(code: str, results: Record) -> dict[str, dict[str, str]]:
     """FiveThirtyEight's row for each of the league's matches that it forecast, by match key."""
     shown = {spelling: club for club, spellings in results.source_names.items() for spelling in spellings}
     with (data_folder() / "fivethirtyeight" / "forecasts.csv").open(encoding="utf-8") as file:
@@ -74,7 +74,7 @@ def fivethirtyeight(code: str, results: Results) -> dict[str, dict[str, str]]:
     }
 
 
-def with_xg(code: str, results: Results) -> Results:
+def with_xg(code: str, results: Record) -> Record:
     rows = fivethirtyeight(code, results)
 
     def filled(match: Match) -> Match:

@@ -13,7 +13,7 @@ import pandas as pd
 from pitchcast.api.files import results_from_files
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.outlook import SeasonRow
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.forecasting.inputs import inputs_at
 from pitchcast.models.fit import fit
 from pitchcast.models.posterior import Drift, Posterior
@@ -33,7 +33,7 @@ STAGES = {"Before the season": 0.0, "After a quarter": 0.25, "After half": 0.5, 
 ZONES = {"title": "Title", "top_four": "Top four", "relegation": "Relegation"}
 
 
-def moments(results: Results, season: str) -> Iterator[tuple[str, Inputs]]:
+def moments(results: Record, season: str) -> Iterator[tuple[str, Inputs]]:
     """The inputs at the start of the day on which the season passes each stage."""
     days = sorted(match.day for match in results.matches if match.season == season and not match.playoff)
     for stage, share in STAGES.items():
@@ -53,7 +53,7 @@ def rows(inputs: Inputs, posterior: Posterior) -> dict[str, SeasonRow]:
     return {row.team: row for row in outlook_of(inputs, posterior, np.random.default_rng(1)).season}
 
 
-def judged(results: Results, season: str) -> Iterator[dict[str, object]]:
+def judged(results: Record, season: str) -> Iterator[dict[str, object]]:
     """One record for each club and stage. An abandoned season has no final table, and gives none."""
     at_the_end = inputs_at(results, datetime.now(UTC), season=season)
     final = None

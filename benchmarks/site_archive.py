@@ -16,7 +16,7 @@ from unittest.mock import patch
 
 from pitchcast.config.load import load_config
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.forecasting.build import build_forecast
 from pitchcast.forecasting.inputs import inputs_at
 from pitchcast.store.database import open_database
@@ -55,7 +55,7 @@ def _prepare(folder, rounds):
     (folder / "config.yaml").write_text(_CONFIG, encoding="utf-8")
     (folder / "results.csv").write_bytes(own_csv(_MATCHES))
     config = load_config(folder / "config.yaml")
-    results = Results(config.competitions[0], tuple(_MATCHES))
+    results = Record(config.competitions[0], tuple(_MATCHES))
     real = build_forecast(inputs_at(results, _FRIDAYS[_NOW]), _FRIDAYS[_NOW])
 
     def copied(inputs, now):

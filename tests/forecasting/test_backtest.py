@@ -21,7 +21,7 @@ from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import GateRefused, InputError, PitchcastError
 from pitchcast.domain.market import without_margin
 from pitchcast.domain.match import Match, Odds, Pair, Score, Status
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.forecasting.backtest import cluster, refits, walk
 from pitchcast.forecasting.backtest.journal import open_journal, trial_key
 from pitchcast.forecasting.backtest.refits import Trial
@@ -210,7 +210,7 @@ def test_no_forecast_moves_when_everything_from_now_on_is_rewritten(first_run, t
 def test_a_match_is_hidden_from_its_own_refit_in_any_time_zone():
     kickoff = datetime(2024, 5, 6, 21, tzinfo=UTC)  # Tuesday morning in Auckland
     match = Match("A", "B", date(2024, 5, 7), kickoff, "2024", Status.FINISHED, Score(1, 0))
-    trial = Trial(Results(Competition(key="east", name="East"), (match,)))
+    trial = Trial(Record(Competition(key="east", name="East"), (match,)))
     [refit] = trial.refits(match.day, match.day)
     assert trial.inputs(refit).matches == (match.as_fixture(),)
 

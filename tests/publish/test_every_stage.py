@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from pitchcast.domain.competition import Competition
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.domain.rules import RuleBook
 from pitchcast.publish.telegram.bot.commands import QUESTIONS, Question
 from pitchcast.publish.telegram.bot.context import BotContext
@@ -69,7 +69,7 @@ def test_every_stage_is_told(station, monkeypatch, kind, rules, expected):
     book = RuleBook.model_validate(yaml.safe_load(rules))
     matches = Edition(book.for_season("2024-25"), kind).inputs().matches
     model = "classic" if kind == "league" else "cup"
-    results = Results(Competition(key="test", name="Test", kind=kind, model=model, rules=book), matches)
+    results = Record(Competition(key="test", name="Test", kind=kind, model=model, rules=book), matches)
     station.configure(follow=True)
     context = BotContext(station.path, station.settings, DirectoryCache(["test"]), str, lambda: station.now)
     english, bokmal = [], []

@@ -15,7 +15,7 @@ from pitchcast.cli.restore import restore
 from pitchcast.config.load import load_config
 from pitchcast.domain.club import Club
 from pitchcast.domain.match import Score, Status
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.publish.approval import decide, open_posts
 from pitchcast.publish.messages import plain_text
 from pitchcast.publish.telegram.bot import broadcast as broadcasting
@@ -134,7 +134,7 @@ def test_a_match_that_the_record_has_moved_is_not_announced_from_an_old_forecast
     ask(bot, "follow", MATCH.home)
     competition = league_results().competition
     moved = MATCH._replace(kickoff=MATCH.kickoff + timedelta(days=1)).as_fixture()
-    save_record(bot.db, Results(competition, ()), Results(competition, (moved,)), "0")
+    save_record(bot.db, Record(competition, ()), Record(competition, (moved,)), "0")
     assert due(bot, MATCH.starts - timedelta(hours=1)) == []
 
 
@@ -173,7 +173,7 @@ def test_a_follow_survives_a_join_and_a_club_that_has_left_can_be_dropped(bot):
     ask(bot, "follow", MATCH.home)
     ask(bot, "follow", MATCH.away, chat=2)
     joined = {"United": Club("united", "United", former_names=(MATCH.home,))}
-    save_record(bot.db, Results(competition, ()), Results(competition, (), joined), "0")
+    save_record(bot.db, Record(competition, ()), Record(competition, (), joined), "0")
     assert [chat for chat, _ in due(bot, MATCH.starts - timedelta(hours=1))] == [READER, 2]
     with open_followers(bot.path.parent) as followers:
         assert list(followers.clubs_of(READER)) == ["united"]

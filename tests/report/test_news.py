@@ -14,7 +14,7 @@ from pitchcast.domain.competition import Competition
 from pitchcast.domain.invented_league import simulate_league
 from pitchcast.domain.match import Odds, Pair, Score
 from pitchcast.domain.outlook import Movement, Standing
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.domain.rules import RuleBook
 from pitchcast.report.documents.archived import week_document
 from pitchcast.report.facts.lines import MatchLine
@@ -180,7 +180,7 @@ def editions(tmp_path_factory):
             competition = Competition(
                 key="test", name="Test", kind=kind, model=edition.inputs().model, rules=book
             )
-            results = Results(competition, edition.inputs().matches)
+            results = Record(competition, edition.inputs().matches)
             with open_database(tmp_path_factory.mktemp("news") / "store.sqlite") as db:
                 for moment in (
                     edition.matches[0].starts - timedelta(1),

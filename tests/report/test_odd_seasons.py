@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, timedelta
 from pitchcast.config.settings import Settings
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.domain.rules import RuleBook
 from pitchcast.publish import posts
 from pitchcast.report import addresses
@@ -21,7 +21,7 @@ from tests.support.reports import report_pages
 from tests.support.sites import forecast_at
 
 CLUBS, EVE = INVENTED_CLUBS[:6], datetime(2025, 4, 4, 12, tzinfo=UTC)
-LEAGUE = Results(
+LEAGUE = Record(
     Competition(key="league", name="League", model="classic"),
     tuple(simulate_league(date(2025, 4, 5), clubs=CLUBS)),
 )

@@ -13,7 +13,7 @@ from pitchcast.config.presets.catalog import load_preset, preset_keys
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.match import Score, visible_at
 from pitchcast.domain.moment import CUP_WIN
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.domain.rules import RuleBook
 from pitchcast.domain.seasons import current_season
 from pitchcast.forecasting.inputs import inputs_at
@@ -214,7 +214,7 @@ def test_a_providers_league_needs_the_operator_or_its_earlier_seasons_to_confirm
 
     def outlook(matches, **rules):
         competition = Competition(key="x", name="X", rules=RuleBook(**rules))
-        results = Results(competition, tuple(matches), providers=("openfootball",))
+        results = Record(competition, tuple(matches), providers=("openfootball",))
         return outlook_of(inputs_at(results, datetime(2025, 1, 1, tzinfo=UTC), season="2024-25"))
 
     alone = outlook(season)
@@ -346,7 +346,7 @@ def test_the_two_norwegian_cups_that_began_in_2025_are_told_apart(opened, season
         m._replace(day=date(*opened))
         for m in written(", ".join(f"H{n} V{n}" for n in range(entrants // 2)), season)
     ]
-    inputs = inputs_at(Results(load_preset("norwegian-cup"), tuple(ties)), datetime(2025, 4, 1, tzinfo=UTC))
+    inputs = inputs_at(Record(load_preset("norwegian-cup"), tuple(ties)), datetime(2025, 4, 1, tzinfo=UTC))
     assert (inputs.rules.rounds[0].name, inputs.rules.rounds[0].entrants) == ("Round 1", entrants)
 
 

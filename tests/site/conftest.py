@@ -8,7 +8,7 @@ from pitchcast.domain.competition import Competition
 from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import Odds, clubs_of
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.domain.rules import Rules
 from pitchcast.forecasting.pools import members_at
 from pitchcast.models.pool.rate import rate_pool
@@ -24,7 +24,7 @@ def recorded(competition, matches):
     """With the ids that a record gives its clubs."""
     clubs = {name: Club(fingerprint(name), name) for name in clubs_of(matches)}
     with_ids = (m._replace(home_id=clubs[m.home].id, away_id=clubs[m.away].id) for m in matches)
-    return Results(competition, in_format(with_ids, Rules(), competition.kind), clubs=clubs)
+    return Record(competition, in_format(with_ids, Rules(), competition.kind), clubs=clubs)
 
 
 @pytest.fixture(scope="session")

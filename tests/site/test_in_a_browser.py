@@ -4,7 +4,7 @@ import pytest
 
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.report import addresses
 from pitchcast.report.text.percentages import percents
 from pitchcast.store.competition import load_competition
@@ -254,7 +254,7 @@ def test_a_phone_has_room_for_matches_played_beside_five_zones(browser, db, sett
     }
     competition = Competition(key="zoned", name="Zoned", model="classic", rules={"zones": zones})
     matches = simulate_league(date(2025, 4, 5), clubs=("Mönchengladbach", *INVENTED_CLUBS[:11]))
-    forecast_at(db, settings, Results(competition, tuple(matches)), LATEST)
+    forecast_at(db, settings, Record(competition, tuple(matches)), LATEST)
     write_site(db, settings, ["zoned"])
     root = settings.site.dir.as_uri() + "/"
     with watched_page(browser, root, PHONE) as (page, _):

@@ -7,7 +7,7 @@ import yaml
 
 from pitchcast.config.settings import Settings, SiteSettings
 from pitchcast.domain.competition import Competition
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.domain.rules import RuleBook
 from pitchcast.publish.telegram.bot.answers import answer_question
 from pitchcast.publish.telegram.bot.directory import ClubDirectory
@@ -38,7 +38,7 @@ def stage(request, tmp_path_factory):
     now = datetime.combine(day, time.min, UTC)
     with open_database(folder / "store.db") as db:
         forecast_at(
-            db, settings, Results(Competition(key="cup", name="Cup", kind="cup", rules=RULES), MATCHES), now
+            db, settings, Record(Competition(key="cup", name="Cup", kind="cup", rules=RULES), MATCHES), now
         )
         write_site(db, settings, ["cup"])
         yield request.param, load_competition(db, "cup"), settings, now

@@ -8,7 +8,7 @@ from pitchcast.domain.club import Club, first_id
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import Match, Status, clubs_of
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.models.posterior import Posterior
 from tests.support.classic_calibration import play
 
@@ -26,7 +26,7 @@ def record(name, matches, country="Northland", **fields):
     countries = {club: "Southland" if club in ABROAD else "Northland" for club in clubs_of(matches)}
     clubs = {club: Club(first_id(of, club), club, of) for club, of in countries.items()}
     matches = (m._replace(home_id=clubs[m.home].id, away_id=clubs[m.away].id) for m in matches)
-    return Results(Competition(key=name.lower(), name=name, country=country, **fields), tuple(matches), clubs)
+    return Record(Competition(key=name.lower(), name=name, country=country, **fields), tuple(matches), clubs)
 
 
 def league(name, tier, *clubs_by_season, country="Northland"):

@@ -14,7 +14,7 @@ from pitchcast.domain.competition import Competition
 from pitchcast.domain.inputs import ALL_SIGNALS, Inputs, Signal
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import Match, Odds, Pair, Score
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.forecasting.inputs import inputs_at
 from pitchcast.models.fit import fit
 from pitchcast.models.posterior import Floats
@@ -37,7 +37,7 @@ class DriftingLeague(NamedTuple):
     strengths: dict[date, Floats]  # by each round's first day, against the average club
 
     def inputs(self, day: date, signals: tuple[Signal, ...] = ALL_SIGNALS) -> Inputs:
-        results = Results(Competition(key="drifting", name="Drifting league"), tuple(self.matches))
+        results = Record(Competition(key="drifting", name="Drifting league"), tuple(self.matches))
         now = datetime(day.year, day.month, day.day, tzinfo=UTC)
         return inputs_at(results, now, signals=signals)
 

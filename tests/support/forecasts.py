@@ -8,7 +8,7 @@ import numpy as np
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import Match, Score, Status
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.domain.rules import RuleBook, Rules, Zone
 from pitchcast.forecasting.build import build_forecast
 from pitchcast.forecasting.inputs import inputs_at
@@ -27,7 +27,7 @@ ZONES = (
 def league_results():
     """Twelve invented clubs, in 2024 and 2025."""
     competition = Competition(key="demo", name="Demo League", rules=RuleBook(clubs=12, zones=ZONES))
-    return Results(competition, tuple(simulate_league(date(2024, 4, 6), seasons=2)))
+    return Record(competition, tuple(simulate_league(date(2024, 4, 6), seasons=2)))
 
 
 def league_inputs(now=MID_SEASON, model="classic"):
@@ -42,7 +42,7 @@ def league_forecast(now=MID_SEASON, model="classic"):
 @cache
 def cup_results():
     """Thirty-two invented clubs, with a round each week from 3 May 2025."""
-    return Results(
+    return Record(
         Competition(key="demo-cup", name="Demo Cup", kind="cup"), in_format(simulate_cup(), Rules(), "cup")
     )
 

@@ -10,7 +10,7 @@ from pitchcast.config.settings import Settings
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.invented_league import simulate_league
 from pitchcast.domain.match import Odds
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.domain.rules import RuleBook, Zone
 from pitchcast.store.database import open_database
 from tests.support.forecasts import cup_results
@@ -44,7 +44,7 @@ def stored_bytes():
         with open_database(path) as db:
             for week in range(3):
                 now = FIRST_CYCLE + timedelta(weeks=week)
-                for results in (Results(league, matches), cup_results()):
+                for results in (Record(league, matches), cup_results()):
                     forecast_at(db, Settings(), results, now)
         return path.read_bytes()
 

@@ -11,7 +11,7 @@ import pandas as pd
 from pitchcast.api.results import PathOrFrame, as_csv
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.match import Match
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.domain.spelling import look_up
 from pitchcast.forecasting.backtest.summary import columns_of
 from pitchcast.sources.read import read_feeds, read_file
@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 def read_forecasts(
-    given: PathOrFrame, records: Sequence[Results], first: date, last: date
+    given: PathOrFrame, records: Sequence[Record], first: date, last: date
 ) -> dict[tuple[str, str], Chances]:
     """Return the chances given for the records' matches of a period, by competition's name and match key.
 

@@ -15,7 +15,7 @@ from pitchcast.domain.errors import GateRefused, InputError
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.inputs import ALL_SIGNALS, DEFAULT_SEED
 from pitchcast.domain.models import ModelChoice, spec_of
-from pitchcast.domain.results import Results as Record
+from pitchcast.domain.results import Record
 from pitchcast.forecasting.backtest.refits import Trial
 from pitchcast.forecasting.backtest.summary import (
     calibration_table,

@@ -10,7 +10,7 @@ from pitchcast.domain.errors import InputError
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import clubs_of
 from pitchcast.domain.models import Kind
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.domain.round_names import read_round
 from pitchcast.domain.source import Layout
 from pitchcast.domain.spelling import Spellings, fold, words
@@ -33,7 +33,7 @@ Group = tuple[Competition, list[Feed]]
 
 def results_from_files(
     paths: Iterable[Path | str], preset: str | None = None, kind: Kind | None = None
-) -> list[Results]:
+) -> list[Record]:
     return merge_files(read_files(paths), preset, kind)
 
 
@@ -45,7 +45,7 @@ def read_files(paths: Iterable[Path | str], layout: Layout | None = None) -> lis
 
 def merge_files(
     given: Iterable[Sequence[Feed]], preset: str | None, kind: Kind | None, aliases: Spellings | None = None
-) -> list[Results]:
+) -> list[Record]:
     """Sorts the files' feeds into competitions and merges each. Leagues come first, by country and tier."""
     wanted = load_preset(preset, or_division=True) if preset else None
     files = [list(file) for file in given if file]
@@ -54,7 +54,7 @@ def merge_files(
         groups = [(groups[0][0].model_copy(update={"kind": kind}), groups[0][1])]
     groups.sort(key=lambda group: rank_of(group[0]))
 
-    merged: list[Results] = []
+    merged: list[Record] = []
     for competition, feeds in groups:
         if aliases:
             competition = with_names_of(
@@ -192,7 +192,7 @@ def _new_competition(feed: Feed, kind: Kind, others: Iterable[Group]) -> Competi
     return Competition(key=f"{key}-{len(taken)}" if key in taken else key, name=name, kind=kind)
 
 
-def _beside_leagues(cup: Competition, others: Sequence[Results]) -> Competition:
+def _beside_leagues(cup: Competition, others: Sequence[Record]) -> Competition:
     """Gives a cup of no known country the country of its leagues, and their names for the clubs."""
     leagues = [results for results in others if results.competition.kind == "league"]
     zones = {(c.country, c.timezone) for league in leagues if (c := league.competition).country}

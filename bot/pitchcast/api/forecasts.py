@@ -22,7 +22,7 @@ from pitchcast.domain.inputs import ALL_SIGNALS, DEFAULT_SEED, Inputs
 from pitchcast.domain.market import fair_chances
 from pitchcast.domain.match import Odds
 from pitchcast.domain.models import Kind, spec_of
-from pitchcast.domain.results import Results as Record
+from pitchcast.domain.results import Record
 from pitchcast.domain.rules import RuleBook
 from pitchcast.forecasting.build import forecast_and_fit
 from pitchcast.forecasting.fixtures import forecast_fixtures, matches_of

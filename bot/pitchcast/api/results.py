@@ -13,11 +13,11 @@ import pandas as pd
 from pitchcast.api.arguments import choice
 from pitchcast.api.files import merge_files, read_files
 from pitchcast.config.presets.catalog import load_preset
-from pitchcast.domain import results as domain
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, Odds
 from pitchcast.domain.models import Kind
+from pitchcast.domain.results import Record
 from pitchcast.domain.source import DateOrder, Layout
 from pitchcast.domain.spelling import Spellings
 from pitchcast.sources.competitions import picked
@@ -33,7 +33,7 @@ _SIDES = ("home", "away")
 class Results:
     """The matches of one or more competitions, merged to one record each. `load` makes it."""
 
-    records: Sequence[domain.Results]
+    records: Sequence[Record]
     files: Sequence[Sequence[Feed]]
     preset: str | None
     kind: Kind | None
@@ -74,7 +74,7 @@ class Results:
         ends = (match.ends for record in self.records for match in record.matches if match.decided)
         return max([clock, *filter(None, ends)])
 
-    def subjects(self, kind: Kind | None) -> list[domain.Results]:
+    def subjects(self, kind: Kind | None) -> list[Record]:
         """Lists what can be forecast: the preset's competition, or else all of that kind, or else all."""
         key = self.preset and load_preset(self.preset, or_division=True).key
         of_kind = [record for record in self.records if record.competition.kind == kind] or list(self.records)

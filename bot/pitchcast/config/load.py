@@ -62,7 +62,7 @@ class _File(Settings):
     competitions: tuple[dict[str, Any], ...] = Field(min_length=1)
 
 
-class _Entry(Competition):
+class _CompetitionEntry(Competition):
     preset: str | None = None
     model: str | None = None
     seasons: int | None = Field(default=None, ge=1)  # that a Stan file is given
@@ -139,10 +139,10 @@ def _competition(
     elif "name" in entry:
         entry = {"key": _key_for(str(entry["name"]))} | entry
     else:
-        text.validate(_Entry, {"key": "unnamed", "name": "unnamed"} | entry, at)
+        text.validate(_CompetitionEntry, {"key": "unnamed", "name": "unnamed"} | entry, at)
         raise text.error(at, "a competition needs a `preset`, or a `name` and `sources`.")
 
-    valid = text.validate(_Entry, entry, at)
+    valid = text.validate(_CompetitionEntry, entry, at)
     if not re.fullmatch(r"[a-z0-9][a-z0-9-]{0,59}", valid.key):
         raise text.error((*at, "key"), "`key` may hold only small letters, digits and hyphens.")
     if not valid.sources:
@@ -167,7 +167,7 @@ def _competition(
     return with_names_of(competition.country, competition) if adds_aliases else competition
 
 
-def _model(text: ConfigText, valid: _Entry, at: Location, folder: Path) -> ModelChoice | None:
+def _model(text: ConfigText, valid: _CompetitionEntry, at: Location, folder: Path) -> ModelChoice | None:
     try:
         model = chosen_model(valid.model, valid.seasons, folder) if valid.model else None
     except InputError as error:
@@ -177,7 +177,7 @@ def _model(text: ConfigText, valid: _Entry, at: Location, folder: Path) -> Model
     return model
 
 
-def _check_names_and_zones(text: ConfigText, valid: _Entry, at: Location) -> None:
+def _check_names_and_zones(text: ConfigText, valid: _CompetitionEntry, at: Location) -> None:
     owners: dict[str, str] = {}
     for club, others in valid.aliases.items():
         for name in (club, *others):

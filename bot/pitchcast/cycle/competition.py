@@ -22,7 +22,7 @@ from pitchcast.domain.errors import InputError, PitchcastError, Trouble, explain
 from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.inputs import Inputs
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.forecasting.pools import bearing_on
 from pitchcast.simulate.certainty import MISFIT_ADVICE
 from pitchcast.sources.http.fetcher import Fetcher
@@ -84,12 +84,12 @@ class CompetitionRun:
             self._report()
 
     @cached_property
-    def outline(self) -> Results:
+    def outline(self) -> Record:
         """Holds the competition's clubs without its matches, which is enough to find its pool."""
-        return Results(self.competition, (), load_clubs(self.cycle.db, self.competition.key))
+        return Record(self.competition, (), load_clubs(self.cycle.db, self.competition.key))
 
     @cached_property
-    def results(self) -> Results:
+    def results(self) -> Record:
         """Holds this cycle's record, or the last stored one if this cycle's could not be made."""
         return self._ingested.results if self._ingested else stored_record(self.cycle.db, self.competition)
 

@@ -11,7 +11,7 @@ from pitchcast.domain.club import Club
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError, PitchcastError, SourceUnavailable
 from pitchcast.domain.fingerprint import fingerprint
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.domain.source import Source
 from pitchcast.domain.wholeness import TimeSpan
 from pitchcast.record.coverage import remembered, watching
@@ -44,10 +44,10 @@ class Ingested:
     all_failing: bool  # every source has a failure
     next_chance: datetime | None  # to download a rationed file
     offers: list[tuple[Source, str]]  # the season of each document that there is; empty where it has many
-    _load: Callable[[], Results] = field(compare=False)
+    _load: Callable[[], Record] = field(compare=False)
 
     @cached_property
-    def results(self) -> Results:
+    def results(self) -> Record:
         return self._load()
 
 
@@ -101,15 +101,15 @@ def ingest(
     )
 
 
-def stored_record(db: Database, competition: Competition) -> Results:
+def stored_record(db: Database, competition: Competition) -> Record:
     return _record(db, competition, store.load_summary(db, competition.key))
 
 
-def _record(db: Database, configured: Competition, summary: store.Summary) -> Results:
+def _record(db: Database, configured: Competition, summary: store.Summary) -> Record:
     matches, clubs = store.load_matches(db, configured.key), store.load_clubs(db, configured.key)
     competition = adopt(configured, summary.learnt)
     told = summary.disagreements, summary.providers, dict(summary.contradicted), summary.coverage
-    return Results(competition, tuple(matches), clubs, *told).with_deductions(summary.deductions)
+    return Record(competition, tuple(matches), clubs, *told).with_deductions(summary.deductions)
 
 
 def _keep_watch(
@@ -192,7 +192,7 @@ def _settings(db: Database, competition: Competition, configured: Collection[str
     )
 
 
-def _merged(db: Database, intake: Intake, record: Results, configured: Collection[str]) -> Results:
+def _merged(db: Database, intake: Intake, record: Record, configured: Collection[str]) -> Record:
     competition, feeds = intake.feeds_to_merge()
     above: list[Club] = []
     below: list[Club] = []

@@ -9,13 +9,13 @@ from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError, SourceUnavailable
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.fingerprint import fingerprint
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.domain.source import Source
 from pitchcast.domain.wholeness import TimeSpan
 from pitchcast.record.coverage import listed_spans
 from pitchcast.record.holds import state_of, why_held
 from pitchcast.record.identity.clubs import with_countries
-from pitchcast.record.matching.versions import Row
+from pitchcast.record.matching.versions import MatchRow
 from pitchcast.record.snapshots import ReplyReader, SnapshotChange
 from pitchcast.record.trust import trusted
 from pitchcast.sources.competitions import adopt, feeds_for, is_foreign, learn_from
@@ -42,7 +42,7 @@ class Intake:
             name for name in self.snapshots if self.readings.get(name, Reading("", "")).source not in sources
         }
 
-    def take_in(self, unread: Sequence[tuple[Source, FeedFile]], record: Results, now: datetime) -> None:
+    def take_in(self, unread: Sequence[tuple[Source, FeedFile]], record: Record, now: datetime) -> None:
         accepted = {name for name, reading in self.readings.items() if reading.standing == "accepted"}
         replies = self._read(unread)
         reader = ReplyReader(replace(record, competition=adopt(self.configured, self.learnt)), now.date())
@@ -123,7 +123,7 @@ class Intake:
                 del self.snapshots[name]
         return replies
 
-    def _take_article(self, reply: Feed, look: Look, record: Results) -> None:
+    def _take_article(self, reply: Feed, look: Look, record: Record) -> None:
         name, snapshot = reply.origin, self.snapshots.get(reply.origin)
         try:
             feed = trusted(snapshot and snapshot.feed, reply, look, record)
@@ -145,7 +145,7 @@ class Intake:
 
     def _witnesses(
         self, name: str, revised: Mapping[str, SnapshotChange], reader: ReplyReader
-    ) -> Iterator[list[Row]]:
+    ) -> Iterator[list[MatchRow]]:
         """What the other sources say now."""
         for other in (self.snapshots.keys() | revised.keys()) - self.retired:
             feed = revised[other].feed if other in revised else self.snapshots[other].feed

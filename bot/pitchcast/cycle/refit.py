@@ -11,14 +11,14 @@ from pitchcast.cycle import announce
 from pitchcast.cycle.context import Context
 from pitchcast.cycle.grade import grade_calls
 from pitchcast.cycle.plan.rounds import RoundPlan
-from pitchcast.cycle.plan.timeline import Need, Timeline
+from pitchcast.cycle.plan.timeline import Timeline, WantedForecast
 from pitchcast.cycle.plan.weeks import DuePart, week_parts
 from pitchcast.domain.errors import GateRefused, PitchcastError, explained
 from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.inputs import Baseline, Inputs
 from pitchcast.domain.moment import Entry
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.forecasting.inputs import inputs_at
 from pitchcast.forecasting.wholeness import marked
 from pitchcast.publish.notices import tell_operator
@@ -33,17 +33,17 @@ class Neighbour(Protocol):
     """A competition that bears on this one."""
 
     @property
-    def outline(self) -> Results: ...
+    def outline(self) -> Record: ...
 
     @property
-    def results(self) -> Results: ...
+    def results(self) -> Record: ...
 
 
 class Refit:
     def __init__(
         self,
         cycle: Context,
-        results: Results,
+        results: Record,
         others: Sequence[Neighbour] = (),
         pool: StoredPool | None = None,
     ) -> None:
@@ -150,7 +150,7 @@ class Refit:
         days = (match.day for match in self.inputs.matches if match.day and match.season in seasons)
         return min(days, default=date.max) - timedelta(days=14)
 
-    def _needs(self) -> list[Need]:
+    def _needs(self) -> list[WantedForecast]:
         self._timeline.needs = []
         list(self._rounds.steps())
         self.week_parts()
@@ -201,7 +201,7 @@ class Refit:
             return baseline
         return baseline.model_copy(update={"zones": {name: club.zones for name, club in clubs.items()}})
 
-    def _give_up(self, need: Need, error: PitchcastError) -> None:
+    def _give_up(self, need: WantedForecast, error: PitchcastError) -> None:
         """Reports a failed reconstruction. A refused one is retried only with a new config or results."""
         cycle = self._cycle
         self._timeline.refused.add(need.known)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pitchcast.domain.match import Match
 
 
-class Tally(NamedTuple):
+class TableLine(NamedTuple):
     """A club's line in a provider's own table."""
 
     season: str
@@ -52,7 +52,7 @@ class Feed:
     whole_between: tuple[datetime, datetime] | None = None  # it lists every match that began then
     details: tuple[Match, ...] = ()  # prices or statistics, for another reply's matches of these source ids
     details_roll: bool = False  # its prices and statistics are only ever given for some days
-    standings: tuple[Tally, ...] = ()
+    standings: tuple[TableLine, ...] = ()
     adjustments: tuple[Adjustment, ...] = ()  # to apply, where `standings` are only to compare with
     waiting: tuple[Change, ...] = ()
     articles: tuple[str, ...] = ()  # the titles of the pages that it was read from, each of which is credited

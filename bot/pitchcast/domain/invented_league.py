@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.match import Match, Score, Status
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.domain.seasons import season_name
 
 _TOWNS = ("Ashcombe", "Brackwater", "Cindervale", "Dunmarrow", "Elderholt", "Fenwick Bay")
@@ -48,9 +48,9 @@ def simulate_league(
     return matches
 
 
-def simulated_results() -> Results:
+def simulated_results() -> Record:
     """Return one finished season, for trying a fit."""
-    return Results(Competition(key="trial", name="Trial"), tuple(simulate_league(date(2020, 3, 7))))
+    return Record(Competition(key="trial", name="Trial"), tuple(simulate_league(date(2020, 3, 7))))
 
 
 def _round_robin(clubs: Sequence[str]) -> list[list[tuple[str, str]]]:

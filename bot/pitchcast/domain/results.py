@@ -15,7 +15,7 @@ from pitchcast.domain.wholeness import Coverage
 
 
 @dataclass(frozen=True)
-class Results:
+class Record:
     competition: Competition
     matches: tuple[Match, ...]  # one per match, in playing order, each with its season and shown names
     clubs: dict[str, Club] = field(default_factory=dict)  # by name
@@ -27,7 +27,7 @@ class Results:
     coverage: Coverage = field(default_factory=Coverage)
     deductions: tuple[Deduction, ...] = ()  # those of the competition's that a source's table gave
 
-    def with_deductions(self, deductions: tuple[Deduction, ...]) -> "Results":
+    def with_deductions(self, deductions: tuple[Deduction, ...]) -> "Record":
         rules = self.competition.rules
         rules = rules.model_copy(update={"deductions": rules.deductions + deductions})
         competition = self.competition.model_copy(update={"rules": rules}) if deductions else self.competition

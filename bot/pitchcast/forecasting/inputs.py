@@ -9,7 +9,7 @@ from pitchcast.domain.inputs import ALL_SIGNALS, Inputs, Signal
 from pitchcast.domain.match import Match
 from pitchcast.domain.models import ModelChoice, StanFile, default_model, spec_of
 from pitchcast.domain.ratings import Ratings
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.domain.seasons import (
     SUMMER,
     calendar_season,
@@ -30,12 +30,12 @@ _SEASONS_SEEN_WITHOUT_ODDS = 10
 
 
 def inputs_at(
-    results: Results,
+    results: Record,
     now: datetime,
     *,
     model: ModelChoice | None = None,
     season: str | None = None,
-    leagues: Sequence[Results] = (),
+    leagues: Sequence[Record] = (),
     signals: tuple[Signal, ...] = ALL_SIGNALS,
     ratings: Ratings | None = None,
 ) -> Inputs:
@@ -87,7 +87,7 @@ def inputs_at(
     return with_wholeness(as_known(inputs), results, now)
 
 
-def model_of(results: Results, others: Sequence[Results], season: str) -> ModelChoice:
+def model_of(results: Record, others: Sequence[Record], season: str) -> ModelChoice:
     competition = results.competition
     pooled = bool(others) or competition.national or any(match.season < season for match in results.matches)
     dated = any(match.day for match in results.matches)

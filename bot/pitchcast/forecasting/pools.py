@@ -10,7 +10,7 @@ from statistics import fmean
 from pitchcast.config.presets.countries import country_code, country_name
 from pitchcast.domain.inputs import ALL_SIGNALS, Arrival, Division, Signal
 from pitchcast.domain.match import Match, Phase, club_ids, visible_at
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.domain.rounds import FINAL
 from pitchcast.domain.seasons import current_season, last_seasons
 from pitchcast.domain.undated import with_estimated_days
@@ -22,9 +22,9 @@ _LATE_SHARE = 0.6  # of a season: by then the market has made up its mind
 _HEAD_START = timedelta(days=60)  # by which a league that has not begun is already in its pool
 
 
-def pools(records: Sequence[Results]) -> list[list[Results]]:
+def pools(records: Sequence[Record]) -> list[list[Record]]:
     """Competitions that share a club or a country are in one pool."""
-    found: list[tuple[set[str], list[Results]]] = []
+    found: list[tuple[set[str], list[Record]]] = []
     for record in records:
         ties = {club.id for club in record.clubs.values()} | {_country(record)} - {""}
         joined = [pool for pool in found if not ties.isdisjoint(pool[0])]
@@ -34,7 +34,7 @@ def pools(records: Sequence[Results]) -> list[list[Results]]:
     return [members for _, members in found]
 
 
-def bearing_on(record: Results, others: Sequence[Results]) -> list[Results]:
+def bearing_on(record: Record, others: Sequence[Record]) -> list[Record]:
     """Return the rest of a cup's pool, or the divisions just above and below a league."""
     competition = record.competition
     others = [other for other in others if other.competition.key != competition.key]
@@ -49,9 +49,9 @@ def bearing_on(record: Results, others: Sequence[Results]) -> list[Results]:
 
 
 def arrivals_at(
-    record: Results,
+    record: Record,
     matches: Sequence[Match],
-    others: Sequence[Results],
+    others: Sequence[Record],
     now: datetime,
     signals: Sequence[Signal],
 ) -> tuple[Arrival, ...]:
@@ -63,7 +63,7 @@ def arrivals_at(
     return tuple(arrivals(matches, above, below, prices="odds" in signals)) if above or below else ()
 
 
-def matches_at(record: Results, now: datetime) -> list[Match]:
+def matches_at(record: Record, now: datetime) -> list[Match]:
     """Return the matches that a forecast made at `now` may see.
 
     A country's qualifying rounds are left out. Their long chains of wins among unknown amateurs would make
@@ -74,7 +74,7 @@ def matches_at(record: Results, now: datetime) -> list[Match]:
 
 
 def members_at(
-    pool: Sequence[Results],
+    pool: Sequence[Record],
     now: datetime,
     signals: Sequence[Signal] = ALL_SIGNALS,
     subject: tuple[str, str] = ("", ""),
@@ -111,13 +111,13 @@ def members_at(
     return tuple(member for member in members if member.matches)
 
 
-def on_their_grounds(record: Results, matches: Sequence[Match]) -> tuple[Match, ...]:
+def on_their_grounds(record: Record, matches: Sequence[Match]) -> tuple[Match, ...]:
     """Mark a cup's neutral rounds, since feeds seldom say that a final is on neutral ground."""
     neutral = {FINAL, *(each.name for each in record.competition.rules.rounds if each.neutral)}
     return tuple(m._replace(neutral=True) if m.round in neutral and m.legs < 2 else m for m in matches)
 
 
-def _country(record: Results) -> str:
+def _country(record: Record) -> str:
     typed = record.competition.country
     return country_name(country_code(typed)) or typed.title()
 

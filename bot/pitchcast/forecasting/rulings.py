@@ -4,7 +4,7 @@ from datetime import date
 from typing import NamedTuple
 
 from pitchcast.domain.match import Match, Score, clubs_of
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.domain.rules import Rules
 from pitchcast.domain.spelling import look_up
 
@@ -15,7 +15,7 @@ class Ruled(NamedTuple):
     forfeits: dict[str, Score]  # as in `Inputs`
 
 
-def under_rulings(results: Results, matches: list[Match], rules: Rules, season: str, today: date) -> Ruled:
+def under_rulings(results: Record, matches: list[Match], rules: Rules, season: str, today: date) -> Ruled:
     """A club that is struck out counts as last, so the zones keep their places and the last place goes."""
     deductions = tuple(each for each in rules.deductions if each.date <= today)
     rules = rules.model_copy(update={"deductions": deductions}).under_names(results.spellings)

@@ -130,13 +130,13 @@ def _body(html: str, picture: bytes | None, **more: object) -> dict[str, Any]:
 
 
 def to_markdown(html: str) -> str:
-    converter = _Markdown()
+    converter = _HtmlToDiscord()
     converter.feed(html)
     converter.close()
     return "".join(converter.texts)
 
 
-class _Markdown(HTMLParser):
+class _HtmlToDiscord(HTMLParser):
     """Converts the templates' subset of HTML. A tag that Discord has no mark for leaves only its text."""
 
     def __init__(self) -> None:

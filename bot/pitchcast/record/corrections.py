@@ -8,7 +8,7 @@ from pitchcast.config.presets.catalog import load_division
 from pitchcast.domain.competition import Correction, Withdrawal
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.match import Match, Score, Status, clubs_of
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.domain.spelling import look_up, nearest
 from pitchcast.record.matching.undated import is_cell
 from pitchcast.record.matching.versions import nearest_meeting
@@ -17,7 +17,7 @@ _NEAR = timedelta(days=7)
 _MOST_QUESTIONS = 10
 
 
-def apply_corrections(results: Results) -> tuple[Results, list[Match]]:
+def apply_corrections(results: Record) -> tuple[Record, list[Match]]:
     """Return the results and the corrected matches. One that fits no match gives a notice, and no error."""
     matches, corrected, notices = list(results.matches), [], list(results.disagreements)
     for correction in results.competition.corrections:
@@ -33,7 +33,7 @@ def apply_corrections(results: Results) -> tuple[Results, list[Match]]:
     return replace(results, matches=tuple(matches), disagreements=tuple(notices)), corrected
 
 
-def _find_match(correction: Correction, results: Results) -> int:
+def _find_match(correction: Correction, results: Record) -> int:
     matches = results.matches
     for place, match in enumerate(matches if correction.match else ()):
         if match.key == correction.match:
@@ -66,7 +66,7 @@ def _corrected(match: Match, correction: Correction) -> Match:
     return match._replace(status=status, score=score)
 
 
-def open_questions(results: Results) -> Iterator[str]:
+def open_questions(results: Record) -> Iterator[str]:
     """Ask about walkovers and shoot-outs that nobody has won, and rulings on clubs of another season."""
     walkovers = [match for match in results.matches if match.status is Status.AWARDED and not match.score]
     for match in walkovers[-_MOST_QUESTIONS:]:

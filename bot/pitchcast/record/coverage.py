@@ -11,7 +11,7 @@ from itertools import groupby, pairwise
 
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, clubs_of
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.domain.wholeness import Coverage, TimeSpan
 
 FROM_THE_START = datetime.min.replace(tzinfo=UTC)
@@ -20,7 +20,7 @@ _LONGEST_BREAK = timedelta(days=16)
 _REMEMBERED_FOR = timedelta(days=730)
 
 
-def coverage_of(results: Results, feeds: Sequence[Feed], retired: Collection[str]) -> Coverage:
+def coverage_of(results: Record, feeds: Sequence[Feed], retired: Collection[str]) -> Coverage:
     """Returns what the feeds show by themselves. `retired` names those that are no longer sources."""
     fetched = {source.type for source in results.competition.sources if not source.path}
     lasting = [feed for feed in feeds if not feed.rolling]
@@ -40,7 +40,7 @@ def coverage_of(results: Results, feeds: Sequence[Feed], retired: Collection[str
     return Coverage(partial, joined(span for feed in rolling for span in listed_spans(feed)))
 
 
-def remembered(earlier: Results, results: Results, now: datetime) -> Coverage:
+def remembered(earlier: Record, results: Record, now: datetime) -> Coverage:
     """Returns the coverage of a new record, with what only the earlier records could show."""
     old, keys = earlier.coverage, {match.key for match in results.matches}
     seasons = sorted({match.season for match in results.matches})[-2:]
@@ -103,7 +103,7 @@ def joined(spans: Iterable[TimeSpan]) -> tuple[TimeSpan, ...]:
     return tuple(found)
 
 
-def _filed_spans(file: Feed, results: Results, season: str) -> Iterator[TimeSpan]:
+def _filed_spans(file: Feed, results: Record, season: str) -> Iterator[TimeSpan]:
     """Yields the runs of match days that a file has. A day of results that it lacks ends a run."""
     own = {match.day for match in file.matches if match.season == season}
     if None in own:  # a file without dates can only be meant as the season so far

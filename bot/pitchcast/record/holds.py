@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 
 from pitchcast.domain.fingerprint import fingerprint
-from pitchcast.record.matching.versions import Row
+from pitchcast.record.matching.versions import MatchRow
 from pitchcast.record.snapshots import SnapshotChange
 
 State = tuple[int, str]  # the day of a snapshot's last result, and a digest of its results
@@ -16,13 +16,13 @@ State = tuple[int, str]  # the day of a snapshot's last result, and a digest of 
 _FEW_RESULTS, _SHARE_OF_RESULTS = 4, 0.1
 
 
-def state_of(rows: Iterable[Row]) -> State:
+def state_of(rows: Iterable[MatchRow]) -> State:
     results = sorted(_results(rows))
     return max((row.day for row in results), default=0), fingerprint(repr(results), 8)
 
 
 def why_held(
-    change: SnapshotChange, states: Sequence[State], witnesses: Iterable[Sequence[Row]]
+    change: SnapshotChange, states: Sequence[State], witnesses: Iterable[Sequence[MatchRow]]
 ) -> str | None:
     """Return the reason to hold a reply, if there is one. `witnesses` are the other sources' rows."""
     if change.goes_back:
@@ -49,7 +49,7 @@ def why_held(
     return f"it changes or drops {len(rewritten)} of {past} results, such as {example}"
 
 
-def _results(rows: Iterable[Row]) -> set[Row]:
+def _results(rows: Iterable[MatchRow]) -> set[MatchRow]:
     return {row._replace(season="") for row in rows if row.score}
 
 
@@ -61,7 +61,7 @@ def _withdraws_a_club(change: SnapshotChange) -> bool:
     return change.feed.provider == "own" and bool(in_each - named)
 
 
-def _agrees(change: SnapshotChange, witness: Sequence[Row]) -> bool:
+def _agrees(change: SnapshotChange, witness: Sequence[MatchRow]) -> bool:
     """Say whether another source is much nearer the reply than the old rows, on the days that it has."""
     theirs, old, new = _results(witness), _results(change.before), _results(change.after)
     first = min((row.day for row in theirs), default=0)

@@ -12,7 +12,7 @@ from pitchcast.domain.club import Club
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, Status, clubs_of
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.record.combining import combine_all, describe, without_unmarked_ties
 from pitchcast.record.corrections import apply_corrections, open_questions
 from pitchcast.record.coverage import coverage_of
@@ -33,16 +33,16 @@ def merge_feeds(
     feeds: Iterable[Feed],
     *,
     retired: Collection[str] = (),
-    earlier: Results | None = None,
+    earlier: Record | None = None,
     above: Sequence[Club] = (),
     below: Sequence[Club] = (),
-) -> Results:
+) -> Record:
     """Return the record, or raise InputError with a question for the operator.
 
     `retired` names the feeds whose sources have left the config. `above` and `below` are the clubs of the
     competitions that rank higher and lower, which share their ids with this one's.
     """
-    earlier = earlier or Results(competition, ())
+    earlier = earlier or Record(competition, ())
     ordered = [with_countries(f) for f in sorted(feeds, key=lambda f: (f.origin, f.code)) if f.matches]
     clubs = ClubGroups(ordered, competition)
     ordered = without_needless(with_seasons(ordered, competition, clubs.head))
@@ -64,7 +64,7 @@ def merge_feeds(
     articles = {f"{feed.provider}:{title}" for feed in ordered for title in feed.articles}
     providers = tuple(sorted({feed.provider for feed in ordered} | articles))
 
-    results = carry_over(earlier, Results(competition, matches, named, (), providers), above, below)
+    results = carry_over(earlier, Record(competition, matches, named, (), providers), above, below)
     results, corrected = apply_corrections(results)
     matches = with_structure(competition, results.matches)
     unmarked -= {match.fresh_key for match in corrected}
@@ -79,7 +79,7 @@ def merge_feeds(
     return _translated(results.with_deductions(tuple(table_deductions(results, ordered, shown))))
 
 
-def _translated(results: Results) -> Results:
+def _translated(results: Record) -> Record:
     """Put national teams under their names in the config's language, now that everything else is decided."""
     if not (names := results.competition.translations):
         return results

@@ -6,16 +6,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from itertools import combinations
 
-from pitchcast.domain.feed import Feed, Tally
+from pitchcast.domain.feed import Feed, TableLine
 from pitchcast.domain.match import Match, Score
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.domain.rules import Deduction
 from pitchcast.domain.spelling import look_up
 
 _MOST_POINTS = 200
 
 
-def against_standings(results: Results, feeds: Sequence[Feed], shown: Mapping[str, str]) -> Iterator[str]:
+def against_standings(results: Record, feeds: Sequence[Feed], shown: Mapping[str, str]) -> Iterator[str]:
     """Tell the operator of each difference, in words that stay the same from one round to the next."""
     for feed in (feed for feed in feeds if feed.standings and feed.standings[0].points is not None):
         for season in {m.season for m in feed.matches if m.season[:4] == feed.standings[0].season}:
@@ -32,9 +32,7 @@ def against_standings(results: Results, feeds: Sequence[Feed], shown: Mapping[st
             )
 
 
-def table_deductions(
-    results: Results, feeds: Sequence[Feed], shown: Mapping[str, str]
-) -> Iterator[Deduction]:
+def table_deductions(results: Record, feeds: Sequence[Feed], shown: Mapping[str, str]) -> Iterator[Deduction]:
     """Yields what an article's table takes beyond the declared deductions. One of 0 points overrules it."""
     for feed in feeds:
         for season, name, points, known_by in (each for each in feed.adjustments if each.club in shown):
@@ -47,7 +45,7 @@ def table_deductions(
 
 
 def contradicted(
-    results: Results, feeds: Sequence[Feed], shown: Mapping[str, str], corrected: Sequence[Match]
+    results: Record, feeds: Sequence[Feed], shown: Mapping[str, str], corrected: Sequence[Match]
 ) -> dict[str, tuple[str, ...]]:
     """Finds by season the clubs whose results do not add up to their line in an article's table.
 
@@ -86,7 +84,7 @@ def contradicted(
     return found
 
 
-def _differs(line: Tally, own: Sequence[Match]) -> bool:
+def _differs(line: TableLine, own: Sequence[Match]) -> bool:
     """Compares a club's line with its matches. A line that lags is compared with those that came first."""
     counted, rest = own[: line.played], own[line.played :]
     if len(counted) < line.played or (rest and counted and rest[0].ends == counted[-1].ends):
@@ -98,7 +96,7 @@ def _differs(line: Tally, own: Sequence[Match]) -> bool:
 
 
 def _deductions(
-    results: Results, season: str, table: dict[str, Tally], matches: list[Match]
+    results: Record, season: str, table: dict[str, TableLine], matches: list[Match]
 ) -> Iterator[str]:
     rules = results.competition.rules.for_season(season)
     spellings = {name: tuple(club.names) for name, club in results.clubs.items()}
@@ -114,7 +112,7 @@ def _deductions(
             )
 
 
-def _awards(table: dict[str, Tally], matches: list[Match]) -> Iterator[str]:
+def _awards(table: dict[str, TableLine], matches: list[Match]) -> Iterator[str]:
     """Find two clubs whose goals differ from the record's by the same amounts, the other way round."""
     extra = {}
     for club, row in table.items():  # a table may lag behind the results

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 
 from pitchcast.domain.match import Match, Status
-from pitchcast.domain.results import Results, Revision
+from pitchcast.domain.results import Record, Revision
 from pitchcast.record.combining import describe
 
 
@@ -26,7 +26,7 @@ def revisions(before: Sequence[Match], after: Mapping[str, Match], now: datetime
             yield Revision(*names, "id", old.source_id, new.source_id, now)
 
 
-def lost_results(earlier: Results, after: Mapping[str, Match], now: datetime) -> Iterator[tuple[str, str]]:
+def lost_results(earlier: Record, after: Mapping[str, Match], now: datetime) -> Iterator[tuple[str, str]]:
     """Yield the key and a description of each result that has gone because its club has left the record."""
     members = {(match.season, club) for match in after.values() for club in (match.home_id, match.away_id)}
     for old in (match for match in earlier.matches if match.decided and (match.ends or now) <= now):

@@ -14,10 +14,10 @@ from typing import NamedTuple
 from pitchcast.domain.club import current_names
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, Status
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.domain.spelling import fold
 from pitchcast.record.matching.versions import (
-    Row,
+    MatchRow,
     clubs_in,
     is_listed_again,
     pair_up,
@@ -29,16 +29,16 @@ from pitchcast.sources.details import detailed
 
 _NEARLY_A_YEAR = 300  # days
 
-Rows = Sequence[Row]
+Rows = Sequence[MatchRow]
 
 
 class SnapshotChange(NamedTuple):
     """What a reply would do to its source's snapshot."""
 
     feed: Feed  # the new snapshot
-    before: list[Row]  # the old snapshot and the new, under the record's names and seasons
-    after: list[Row]
-    rewritten: list[Row]  # results of the old snapshot that the new one changes or takes back
+    before: list[MatchRow]  # the old snapshot and the new, under the record's names and seasons
+    after: list[MatchRow]
+    rewritten: list[MatchRow]  # results of the old snapshot that the new one changes or takes back
     cut: int  # rows that are kept because the reply ends early
     goes_back: bool  # the reply is new, and of earlier seasons alone
 
@@ -46,7 +46,7 @@ class SnapshotChange(NamedTuple):
 class ReplyReader:
     """Reads replies in the light of the record so far, which knows the clubs and the seasons."""
 
-    def __init__(self, record: Results, today: date) -> None:
+    def __init__(self, record: Record, today: date) -> None:
         self.today, self._league = today.toordinal(), record.competition.kind == "league"
         lists = record.competition.aliases
         listed = {name: club for club, others in lists.items() for name in (club, *others)}
@@ -62,7 +62,7 @@ class ReplyReader:
             days = [row.day for row in rows if row.day and row.season == season]
             self._season_on |= dict.fromkeys(range(min(days), max(days) + 1), season)
 
-    def rows(self, matches: Sequence[Match]) -> list[Row]:
+    def rows(self, matches: Sequence[Match]) -> list[MatchRow]:
         rows = rows_of(matches, self._club_of)
         return [row if row.season else row._replace(season=self._season_on.get(row.day, "")) for row in rows]
 
@@ -121,7 +121,7 @@ class ReplyReader:
             bool(later) and not (pairs or reply.rolling),
         )
 
-    def _is_outside(self, row: Row, first_day: int, last_day: int) -> bool:
+    def _is_outside(self, row: MatchRow, first_day: int, last_day: int) -> bool:
         """Say whether a rolling list would leave a row out. It drops a fixture once its day has come."""
         return not first_day < row.day < last_day or (not row.score and row.day <= self.today)
 
@@ -154,7 +154,7 @@ def _unreplaced(before: Rows, after: Rows, pairs: dict[int, int]) -> set[int]:
     days = {(row.pairing, row.score): row.day for row in arrivals}
     sizes = Counter(row.season for row in before)
 
-    def misdated(row: Row) -> bool:
+    def misdated(row: MatchRow) -> bool:
         day = days.get((row.pairing, row.score))
         return day is not None and (sizes[row.season] == 1 or row.day - day > _NEARLY_A_YEAR)
 
@@ -162,7 +162,7 @@ def _unreplaced(before: Rows, after: Rows, pairs: dict[int, int]) -> set[int]:
     return {place for place, row in unpaired if busy.isdisjoint((club, row.day) for club in row.pairing)}
 
 
-def _facts(row: Row) -> tuple[object, ...]:
+def _facts(row: MatchRow) -> tuple[object, ...]:
     return row.pairing, row.day, row.score
 
 

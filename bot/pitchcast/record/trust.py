@@ -10,9 +10,9 @@ from datetime import datetime, timedelta
 from typing import TypeGuard
 
 from pitchcast.domain.errors import SourceUnavailable
-from pitchcast.domain.feed import Adjustment, Change, Feed, Tally
+from pitchcast.domain.feed import Adjustment, Change, Feed, TableLine
 from pitchcast.domain.match import MATCH_LENGTH, Match, Status
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.domain.spelling import look_up
 from pitchcast.record.matching.undated import namesakes
 from pitchcast.sources.document import Look
@@ -21,10 +21,10 @@ _MUST_STAND = timedelta(hours=2)
 _AFTER_FULL_TIME = timedelta(minutes=30)
 _NEAR = timedelta(days=3)  # a kick-off further than this from its score may be a stale date
 
-Entry = Match | Tally | Adjustment
+Entry = Match | TableLine | Adjustment
 
 
-def trusted(counted: Feed | None, reply: Feed, look: Look, record: Results) -> Feed:
+def trusted(counted: Feed | None, reply: Feed, look: Look, record: Record) -> Feed:
     """Updates what has `counted` so far with those entries of the reply that have now stood long enough."""
     if counted is None:
         counted, look = _first_look(reply, look), look._replace(before=look.at - _MUST_STAND)
@@ -48,7 +48,7 @@ def trusted(counted: Feed | None, reply: Feed, look: Look, record: Results) -> F
     return replace(
         reply,
         matches=tuple(entry for entry in kept if isinstance(entry, Match)),
-        standings=tuple(entry for entry in kept if isinstance(entry, Tally)),
+        standings=tuple(entry for entry in kept if isinstance(entry, TableLine)),
         adjustments=tuple(entry for entry in kept if isinstance(entry, Adjustment)),
         waiting=tuple(waiting),
         warnings=(*reply.warnings, *_about_vanished(vanished, reply.origin)),
@@ -81,7 +81,7 @@ def _facts(entry: Entry | None) -> str:
     return str(entry.points if isinstance(entry, Adjustment) else entry or "")
 
 
-def _counts_from(was: Entry | None, now: Entry | None, since: datetime, record: Results) -> datetime:
+def _counts_from(was: Entry | None, now: Entry | None, since: datetime, record: Record) -> datetime:
     """A first score waits for full time where the kick-off is known, and then counts sooner than others."""
     if _is_result(now) and not _is_result(was):
         pairing = tuple(look_up(club, record.spellings) for club in now.pairing)

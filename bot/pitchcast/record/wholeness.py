@@ -12,7 +12,7 @@ from itertools import combinations, pairwise
 from pitchcast.domain.format import Stage
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, clubs_of
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.domain.stages import Stages, divide, linked_clubs
 from pitchcast.domain.wholeness import Coverage, MissingMatch, TimeSpan, Wholeness
 from pitchcast.record.coverage import FROM_THE_START, joined, listed_meetings
@@ -23,7 +23,7 @@ _PLAY_OFFS_OVERDUE = timedelta(days=28)
 _REST = timedelta(days=2)  # that clubs have between two rounds, at the least
 
 
-def with_wholeness(inputs: Inputs, results: Results, now: datetime) -> Inputs:
+def with_wholeness(inputs: Inputs, results: Record, now: datetime) -> Inputs:
     """Returns the inputs with what their season's record lacks at `now`."""
     coverage, matches = results.coverage, inputs.season_matches
     stages = divide(inputs.rules, inputs.kind, matches)

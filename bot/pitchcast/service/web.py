@@ -51,11 +51,11 @@ def web_app(config: Config, schedule: Schedule) -> Starlette:
     def metrics(request: Request) -> Response:
         return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
 
-    site = _Site(directory=config.settings.site.dir, html=True, check_dir=False)
+    site = _SiteFiles(directory=config.settings.site.dir, html=True, check_dir=False)
     return Starlette(routes=[Route("/healthz", health), Route("/metrics", metrics), Mount("/", site)])
 
 
-class _Site(StaticFiles):
+class _SiteFiles(StaticFiles):
     async def check_config(self) -> None:
         """A folder that is missing is not found, until the next cycle draws it again."""
 

@@ -16,7 +16,7 @@ from pitchcast.report.text.wording import Wording, wording
 FEED_LENGTH = 30
 
 
-class Entry(NamedTuple):
+class FeedEntry(NamedTuple):
     kind: str
     path: str
     published: datetime
@@ -61,7 +61,7 @@ def atom_feed(
     )
 
 
-def _round_entries(round_: Round, name: str, words: Wording) -> Iterator[Entry]:
+def _round_entries(round_: Round, name: str, words: Wording) -> Iterator[FeedEntry]:
     _ = words.gettext
     path = addresses.round_report(round_.competition, round_.id)
     subject = {"competition": name, "round": words.round_label(round_)}
@@ -70,20 +70,22 @@ def _round_entries(round_: Round, name: str, words: Wording) -> Iterator[Entry]:
     if round_.reviewed_at:
         results = (f"{m.home} {m.score.home}–{m.score.away} {m.away}" for m in round_.matches if m.score)
         title = _marked(_("%(competition)s, %(round)s: review") % subject, round_.corrected, words)
-        yield Entry("review", path, round_.reviewed_at, title, ", ".join(results), round_.revised_at)
+        yield FeedEntry("review", path, round_.reviewed_at, title, ", ".join(results), round_.revised_at)
     # A round that was over before the service saw it never had a preview.
     if round_.reviewed_at != round_.previewed_at:
         pairings = ", ".join(f"{match.home} – {match.away}" for match in round_.matches)
-        yield Entry(
+        yield FeedEntry(
             "preview", path, round_.previewed_at, _("%(competition)s, %(round)s: preview") % subject, pairings
         )
 
 
-def _week_entry(week: Week, words: Wording) -> Entry:
+def _week_entry(week: Week, words: Wording) -> FeedEntry:
     _ = words.gettext
     title = _marked(f"{_('Weekly report')}, {words.long_date(week.monday)}", week.corrected, words)
     summary = _("Last week's results beside our forecasts, what moved, and the week ahead.")
-    return Entry("week", addresses.week_report(week.monday), week.made_at, title, summary, week.revised_at)
+    return FeedEntry(
+        "week", addresses.week_report(week.monday), week.made_at, title, summary, week.revised_at
+    )
 
 
 def _marked(title: str, corrected: bool, words: Wording) -> str:

@@ -14,7 +14,7 @@ from pitchcast.site.view import CompetitionView
 _ROUNDS_SHOWN = 3  # of a cup: the next, and the last two
 
 
-class Column(NamedTuple):
+class AimColumn(NamedTuple):
     key: str  # of its aim in the data
     name: str
     kind: str
@@ -32,11 +32,11 @@ class WhatIfPage:
         self.cup_rows = [row for row in view.forecast.cup if not row.out]
 
     @cached_property
-    def columns(self) -> list[Column]:
+    def columns(self) -> list[AimColumn]:
         forecast, words = self._view.forecast, self._view.words
         if self.shows_table:
             return [
-                Column(
+                AimColumn(
                     z.key, words.zone_name(z), z.kind, {r.team: r.chances[z.key] for r in forecast.season}, z
                 )
                 for z in forecast.followed
@@ -44,7 +44,7 @@ class WhatIfPage:
         rounds = self._view.open_rounds
         return [
             *(
-                Column(
+                AimColumn(
                     f"reach {name}",
                     words.round_name(name),
                     "top",
@@ -52,7 +52,9 @@ class WhatIfPage:
                 )
                 for name in rounds[:1] + rounds[1:][1 - _ROUNDS_SHOWN :]
             ),
-            Column(CUP_WIN, words.gettext("Trophy"), "title", {row.team: row.win for row in self.cup_rows}),
+            AimColumn(
+                CUP_WIN, words.gettext("Trophy"), "title", {row.team: row.win for row in self.cup_rows}
+            ),
         ]
 
     @cached_property

@@ -10,7 +10,7 @@ from pitchcast.config.secrets import redact
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, clubs_of
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.domain.source import Layout
 from pitchcast.sources.values import plain, simplify
 
@@ -115,7 +115,7 @@ class FileReading:
         ]
 
 
-def account(records: Iterable[Results], feeds: Iterable[Feed]) -> list[str]:
+def account(records: Iterable[Record], feeds: Iterable[Feed]) -> list[str]:
     """Says how files were read, so that a misreading can be seen at a glance."""
     lines = []
     for record in (record for record in records if record.matches):

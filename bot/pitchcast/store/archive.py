@@ -7,7 +7,7 @@ from typing import Any
 
 from pitchcast.domain.club import renamed_nations
 from pitchcast.domain.match import Match
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.domain.rounds import Round, round_name
 from pitchcast.domain.weeks import Week
 from pitchcast.store.database import Database
@@ -64,7 +64,7 @@ def load_weeks(db: Database, since: date = date.min) -> list[Week]:
     return [Week.model_validate_json(row["document"]) for row in rows]
 
 
-def follow_record(db: Database, before: Results, after: Results) -> None:
+def follow_record(db: Database, before: Record, after: Record) -> None:
     """Give archived matches the rounds and legs that the record now has, and nations their new names."""
     key, names = after.competition.key, renamed_nations(after.clubs.values())
     earlier, today = ({match.key: match for match in side.matches} for side in (before, after))

@@ -13,7 +13,7 @@ from pitchcast.domain.club import Club
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.match import Match
-from pitchcast.domain.results import Results, Revision
+from pitchcast.domain.results import Record, Revision
 from pitchcast.domain.rules import Deduction
 from pitchcast.domain.wholeness import Coverage
 from pitchcast.store.database import Database
@@ -77,7 +77,7 @@ def clubs_above(db: Database, competition: str, among: Collection[str]) -> str:
     return "".join(digest for key, digest in rows if key in among)
 
 
-def save_record(db: Database, earlier: Results, results: Results, rank: str) -> str:
+def save_record(db: Database, earlier: Record, results: Record, rank: str) -> str:
     """Writes the clubs, and the seasons that have changed. Returns a digest of the whole."""
     key = results.competition.key
     old, new = (

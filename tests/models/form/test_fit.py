@@ -13,7 +13,7 @@ from pitchcast.domain.competition import Competition
 from pitchcast.domain.inputs import ALL_SIGNALS
 from pitchcast.domain.invented_league import simulate_league
 from pitchcast.domain.match import Match, Odds, Score
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.forecasting.inputs import inputs_at
 from pitchcast.forecasting.teams import summarise_teams
 from pitchcast.models.chances import match_chances
@@ -52,7 +52,7 @@ def test_form_is_the_default_and_learns_from_earlier_seasons(midseason):
 )
 def test_it_looks_further_back_when_it_has_no_odds(odds, signals, seasons):
     matches = simulate_league(date(2010, 4, 3), clubs=CLUBS[:4], seasons=12)
-    results = Results(Competition(key="old", name="Old"), tuple(m._replace(odds=odds) for m in matches))
+    results = Record(Competition(key="old", name="Old"), tuple(m._replace(odds=odds) for m in matches))
     inputs = inputs_at(results, datetime(2024, 1, 1, tzinfo=UTC), signals=signals)
     assert (
         sorted({match.season for match in inputs.matches}) == sorted({m.season for m in matches})[-seasons:]

@@ -22,7 +22,7 @@ class Step(NamedTuple):
     post: Literal["preview", "review"] | None  # to queue with it
 
 
-class _Standing(NamedTuple):
+class _RoundToday(NamedTuple):
     round: Round
     matches: tuple[Match, ...]  # as they are today
     ended: datetime | None  # None until it can be reviewed
@@ -88,11 +88,11 @@ class RoundPlan:
         keys = tuple(match.key for match in self._timeline.decided(season, since))
         return Baseline(since=since.date(), decided=keys, zones={}), self._timeline.find(season, since, kept)
 
-    def _standing(self, round_: Round, matches: Sequence[Match], announced: Sequence[Round]) -> _Standing:
+    def _standing(self, round_: Round, matches: Sequence[Match], announced: Sequence[Round]) -> _RoundToday:
         closed = round_.review_forecast and round_.first_day < self._horizon
         today = round_.matches if closed else calendar.as_it_stands(round_, matches, announced)
         over = round_.reviewed_at or calendar.is_over(today, self._now)
-        return _Standing(round_, today, last_end(today) if over else None)
+        return _RoundToday(round_, today, last_end(today) if over else None)
 
     def _due(self, round_: Round) -> datetime:
         hours = self._settings.preview_hours

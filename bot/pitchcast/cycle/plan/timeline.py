@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from pitchcast.domain.match import Match
 from pitchcast.domain.moment import Entry, results_known
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.domain.rounds import Round
 
 # A cup's Forecast also rests on other competitions, so one made much later knows too much.
 _SOON_AFTER = timedelta(days=6)
 
 
-class Need(NamedTuple):
+class WantedForecast(NamedTuple):
     moment: datetime
     season: str
     known: str
@@ -24,7 +24,7 @@ class Need(NamedTuple):
 class Timeline:
     def __init__(
         self,
-        results: Results,
+        results: Record,
         entries: Sequence[Entry],
         refused: Collection[str],
         superseded: Collection[int] = (),
@@ -33,7 +33,7 @@ class Timeline:
         self.entries = list(entries)  # in the order in which they were made
         self.refused = set(refused)  # the `known` of those that could not be made
         self._superseded = superseded  # ids of those that no report may rest on any more
-        self.needs: list[Need] = []  # asked for, and neither stored nor refused
+        self.needs: list[WantedForecast] = []  # asked for, and neither stored nor refused
         self.known = cache(self._known)
 
     def latest(self, before: datetime | None = None) -> Entry | None:
@@ -81,7 +81,7 @@ class Timeline:
 
     def _ask(self, season: str, moment: datetime, urgent: bool) -> Entry | None:
         if (known := self.known(season, moment)) not in self.refused:
-            self.needs.append(Need(moment, season, known, urgent))
+            self.needs.append(WantedForecast(moment, season, known, urgent))
         return None
 
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, time, timedelta
 
 from pitchcast.config.settings import Settings
 from pitchcast.domain.match import Match
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.domain.weeks import latest_report_day, weekly_report_time
 
 _TIME_TO_POST = timedelta(minutes=30)
@@ -38,7 +38,7 @@ def next_look(matches: Iterable[Match], now: datetime) -> datetime:
 
 
 def settled_until(
-    results: Results, visible: Sequence[Match], preview: datetime | None, now: datetime, settings: Settings
+    results: Record, visible: Sequence[Match], preview: datetime | None, now: datetime, settings: Settings
 ) -> datetime:
     """Until then a competition's plan stays as it is, unless its record or the config changes."""
     ends = [match.ends for match in visible if match.awaited and match.ends]

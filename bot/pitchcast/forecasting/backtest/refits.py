@@ -12,7 +12,7 @@ from pitchcast.domain.errors import GateRefused
 from pitchcast.domain.inputs import ALL_SIGNALS, DEFAULT_SEED, Inputs, Signal
 from pitchcast.domain.match import Match
 from pitchcast.domain.models import ModelChoice
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.domain.weeks import half_week_start
 from pitchcast.forecasting.backtest import scoring
 from pitchcast.forecasting.backtest.summary import GOAL_COLUMNS, columns_of
@@ -44,11 +44,11 @@ class RefitResult(NamedTuple):
 class Trial:
     """A backtest of one competition under one set of options."""
 
-    results: Results
+    results: Record
     model: ModelChoice | None = None
     signals: tuple[Signal, ...] = ALL_SIGNALS
     seed: int = DEFAULT_SEED
-    leagues: tuple[Results, ...] = ()  # the other competitions that it may learn from
+    leagues: tuple[Record, ...] = ()  # the other competitions that it may learn from
 
     def refits(self, first: date, last: date) -> list[ScheduledRefit]:
         groups: dict[tuple[date, str], list[Match]] = {}

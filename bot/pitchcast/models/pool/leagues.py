@@ -26,7 +26,7 @@ class LeagueStanding(NamedTuple):
     level: float  # the league's
 
 
-class _Season(NamedTuple):
+class _LeagueSeason(NamedTuple):
     """A league's ratings on the eve of a season, and after each of its steps."""
 
     league: Division
@@ -47,7 +47,7 @@ class Leagues:
         self._seasons = sorted(
             (season for league in leagues for season in self._read(league, signals)), key=lambda s: s.days[0]
         )
-        self._spells: dict[str, list[tuple[_Season, int]]] = {}
+        self._spells: dict[str, list[tuple[_LeagueSeason, int]]] = {}
         for season in self._seasons:
             for place, name in enumerate(season.clubs):
                 self._spells.setdefault(season.league.club(name).id, []).append((season, place))
@@ -84,7 +84,7 @@ class Leagues:
                 if moved and min(len(old.days), len(new.days)) > _STEPS_TO_SETTLE:
                     yield old.standing(was, -1), new.standing(now, _STEPS_TO_SETTLE)
 
-    def _read(self, league: Division, signals: tuple[Signal, ...]) -> Iterator[_Season]:
+    def _read(self, league: Division, signals: tuple[Signal, ...]) -> Iterator[_LeagueSeason]:
         openings = {match.season: match.day.toordinal() for match in reversed(league.matches) if match.day}
         for filtered in filter_seasons(
             seasons_of(league.matches, signals, league.arrivals, rules=league.rules)
@@ -92,7 +92,7 @@ class Leagues:
             if self._makes_sense(league, filtered):
                 days = [step.last_day.toordinal() for step in filtered.season.steps]
                 eve = min([openings[filtered.season.name], *days]) - _HEAD_START
-                yield _Season(league, filtered.season.clubs, [eve, *days], filtered.estimates)
+                yield _LeagueSeason(league, filtered.season.clubs, [eve, *days], filtered.estimates)
 
     def _makes_sense(self, league: Division, filtered: FilteredSeason) -> bool:
         """Say whether a season passes the checks of sense. One that fails is noted and left out."""

@@ -35,7 +35,7 @@ _TRACED = 3
 _WIDEST = 3.0  # times the usual, for the prior of the levels
 
 
-class _Levels(NamedTuple):
+class _SampledLevels(NamedTuple):
     sampled: dict[str, Floats]
 
 
@@ -81,7 +81,7 @@ def rate(members: Sequence[Division], signals: tuple[Signal, ...], attempts: Att
     (sampled,), diagnostics, effort = attempts.sample(
         departures.stan_data(precision - np.diag(sd**-2.0), precision @ expected, sd, _WIDEST),
         departures.EFFORT,
-        lambda draws: _Levels({"levels": draws["departure"] * sd, "oddness": draws["width"]}),
+        lambda draws: _SampledLevels({"levels": draws["departure"] * sd, "oddness": draws["width"]}),
     )
     levels, edges = sampled["levels"], filtered.copy()
     regression = edges.covariance[:, places] @ precision

@@ -23,9 +23,9 @@ from pitchcast.domain.stages import QUALIFYING
 from pitchcast.record.identity.clubs import ClubGroups
 from pitchcast.record.identity.likeness import resemble
 from pitchcast.record.identity.takeovers import Suspicion, cup_suspicions, league_suspicions
-from pitchcast.record.matching.versions import Row, renamed, rows_of, twins
+from pitchcast.record.matching.versions import MatchRow, renamed, rows_of, twins
 
-_Listings = list[tuple[str, list[Row]]]  # each feed's provider and rows
+_Listings = list[tuple[str, list[MatchRow]]]  # each feed's provider and rows
 
 
 def settle_clubs(clubs: ClubGroups, feeds: Sequence[Feed], competition: Competition) -> list[str]:
@@ -34,7 +34,7 @@ def settle_clubs(clubs: ClubGroups, feeds: Sequence[Feed], competition: Competit
         return []
     seasons: dict[str, _Listings] = defaultdict(list)
     for feed in feeds:
-        own: dict[str, list[Row]] = defaultdict(list)
+        own: dict[str, list[MatchRow]] = defaultdict(list)
         for row in rows_of(match for match in feed.matches if not match.playoff):
             own[row.season].append(row)
         for season, rows in own.items():

@@ -11,7 +11,7 @@ from itertools import count
 
 from pitchcast.domain.club import Club, current_names, first_id
 from pitchcast.domain.competition import Competition
-from pitchcast.domain.results import Results
+from pitchcast.domain.results import Record
 from pitchcast.record.identity.likeness import ClubIndex, resemble
 from pitchcast.record.matching.versions import pair_up, renamed, rows_of, twins
 
@@ -25,7 +25,7 @@ def rank_of(competition: Competition) -> str:
     return f"{cup:d}{unknown:d}{competition.tier:03}{competition.key}"
 
 
-def carry_over(earlier: Results, results: Results, above: Sequence[Club], below: Sequence[Club]) -> Results:
+def carry_over(earlier: Record, results: Record, above: Sequence[Club], below: Sequence[Club]) -> Record:
     """Return the results with ids. A club or a match that the `earlier` record has keeps its own."""
     names, rows = _names_now(earlier, results), rows_of(results.matches if earlier.matches else ())
     was = {names[old]: earlier.clubs[old] for old in sorted(names, key=lambda old: names[old] == old)}
@@ -57,7 +57,7 @@ def carry_over(earlier: Results, results: Results, above: Sequence[Club], below:
     return replace(results, matches=tuple(matches), clubs=clubs)
 
 
-def _names_now(earlier: Results, results: Results) -> dict[str, str]:
+def _names_now(earlier: Record, results: Record) -> dict[str, str]:
     """Find each earlier club's name today, by a spelling that is still in use or else by its fixtures."""
     listed = {name: club.name for club in results.clubs.values() for name in club.aliases}
     today = listed | current_names(results.clubs)

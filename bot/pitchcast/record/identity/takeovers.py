@@ -15,7 +15,7 @@ from pitchcast.domain.rules import Rules
 from pitchcast.domain.stages import early_pairings
 from pitchcast.record.identity.clubs import ClubGroups
 from pitchcast.record.identity.likeness import mistyped, resemble
-from pitchcast.record.matching.versions import Row
+from pitchcast.record.matching.versions import MatchRow
 
 # These count the rounds that a name has missed. Real clubs often start a round or two late, or miss as many.
 _ODD, _SUSPECT, _PROOF = 1.5, 2.5, 4
@@ -36,7 +36,7 @@ class Suspicion(NamedTuple):
 class _Appearances:
     """When, and against whom, each name plays in one season. Time is counted in rounds."""
 
-    def __init__(self, rows: Sequence[Row], rules: Rules) -> None:
+    def __init__(self, rows: Sequence[MatchRow], rules: Rules) -> None:
         self.days: dict[str, set[int]] = defaultdict(set)
         self.slots: dict[str, set[tuple[str, bool]]] = defaultdict(set)  # each rival, at home or away
         met: dict[tuple[str, str], set[int]] = defaultdict(set)
@@ -88,7 +88,7 @@ class _Appearances:
         return None
 
 
-def league_suspicions(rows: Sequence[Row], rules: Rules, clubs: ClubGroups) -> Iterator[Suspicion]:
+def league_suspicions(rows: Sequence[MatchRow], rules: Rules, clubs: ClubGroups) -> Iterator[Suspicion]:
     """Yield the likeliest club for each name that starts late or has too few opponents."""
     league = _Appearances(rows, rules)
     if league.size > _LARGEST_LEAGUE:
@@ -104,7 +104,7 @@ def league_suspicions(rows: Sequence[Row], rules: Rules, clubs: ClubGroups) -> I
             yield likeliest._replace(proven=likeliest.proven and len(found) == 1)
 
 
-def cup_suspicions(rows: Sequence[Row], rules: Rules, clubs: ClubGroups) -> Iterator[Suspicion]:
+def cup_suspicions(rows: Sequence[MatchRow], rules: Rules, clubs: ClubGroups) -> Iterator[Suspicion]:
     """Look for one name too many in a cup's table, and for a winner that comes back misprinted."""
     early = set(list(dict.fromkeys(row.pairing for row in rows))[: early_pairings(rules)])
     if len(set().union(*early)) - 1 == rules.clubs:

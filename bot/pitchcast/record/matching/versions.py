@@ -17,7 +17,7 @@ _MAJORITY = 0.75  # of a name's unmatched fixtures, which must point to its twin
 _SMALL_MOVE = timedelta(days=14)
 
 
-class Row(NamedTuple):
+class MatchRow(NamedTuple):
     """The few facts that tell a match from all others."""
 
     home: str
@@ -31,20 +31,22 @@ class Row(NamedTuple):
         return self.home, self.away
 
 
-def rows_of(matches: Iterable[Match], club_of: Callable[[str], str] = str) -> list[Row]:
+def rows_of(matches: Iterable[Match], club_of: Callable[[str], str] = str) -> list[MatchRow]:
     return [
-        Row(club_of(m.home), club_of(m.away), m.season, m.day.toordinal() if m.day else 0, m.score)
+        MatchRow(club_of(m.home), club_of(m.away), m.season, m.day.toordinal() if m.day else 0, m.score)
         for m in matches
     ]
 
 
-def renamed(rows: Iterable[Row], names: dict[str, str]) -> list[Row]:
-    return [Row(names.get(r.home, r.home), names.get(r.away, r.away), r.season, r.day, r.score) for r in rows]
+def renamed(rows: Iterable[MatchRow], names: dict[str, str]) -> list[MatchRow]:
+    return [
+        MatchRow(names.get(r.home, r.home), names.get(r.away, r.away), r.season, r.day, r.score) for r in rows
+    ]
 
 
-def pair_up(before: Sequence[Row], after: Sequence[Row]) -> dict[int, int]:
+def pair_up(before: Sequence[MatchRow], after: Sequence[MatchRow]) -> dict[int, int]:
     """Map each index in `before` to that of the same match in `after`, which may have a new host or day."""
-    ways: tuple[Callable[[Row], Hashable], ...] = (
+    ways: tuple[Callable[[MatchRow], Hashable], ...] = (
         lambda row: (row.pairing, row.day or row.season),
         lambda row: (frozenset(row.pairing), row.day or row.season),
         lambda row: (row.pairing, row.season),
@@ -91,11 +93,11 @@ def nearest_meeting(
     )
 
 
-def twins(ones: Sequence[Row], others: Sequence[Row]) -> dict[tuple[str, str], int]:
+def twins(ones: Sequence[MatchRow], others: Sequence[MatchRow]) -> dict[tuple[str, str], int]:
     """Find pairs of names, one from each list, that have the same fixtures, and count those fixtures."""
-    by_day: dict[int, list[Row]] = defaultdict(list)
+    by_day: dict[int, list[MatchRow]] = defaultdict(list)
     for row in _lacking_in(others, ones):
-        turned = Row(row.away, row.home, row.season, row.day, row.score and Score(*row.score[::-1]))
+        turned = MatchRow(row.away, row.home, row.season, row.day, row.score and Score(*row.score[::-1]))
         by_day[row.day] += row, turned
     in_both = set(clubs_in(ones)) & set(clubs_in(others))
     votes = Counter(
@@ -115,17 +117,17 @@ def twins(ones: Sequence[Row], others: Sequence[Row]) -> dict[tuple[str, str], i
     }
 
 
-def _lacking_in(rows: Sequence[Row], others: Sequence[Row]) -> set[Row]:
+def _lacking_in(rows: Sequence[MatchRow], others: Sequence[MatchRow]) -> set[MatchRow]:
     listed = {(row.season, row.home, row.away) for row in others}
     return {row for row in rows if (row.season, row.home, row.away) not in listed}
 
 
-def clubs_in(rows: Iterable[Row]) -> Iterator[tuple[str, str]]:
+def clubs_in(rows: Iterable[MatchRow]) -> Iterator[tuple[str, str]]:
     """Yield both clubs of each row, each with the row's season."""
     return ((row.season, name) for row in rows for name in (row.home, row.away))
 
 
-def _look_alike(one: Row, other: Row) -> bool:
+def _look_alike(one: MatchRow, other: MatchRow) -> bool:
     played = one.score and other.score
     if played and (one.score != other.score or abs(one.day - other.day) > _SLACK_WHEN_PLAYED):
         return False

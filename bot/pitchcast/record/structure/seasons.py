@@ -36,7 +36,7 @@ _FEW = 0.2  # as a share of some matches
 Span = tuple[date, date]  # a first and a last day
 
 
-class _Game(NamedTuple):
+class _DatedMatch(NamedTuple):
     day: date
     home: str
     away: str
@@ -137,7 +137,9 @@ def _seasons_by_day(
     dated = [(match.day, match) for feed in feeds for match in feed.matches if match.day]
     if all(match.season for _, match in dated):
         return {}
-    games = sorted({_Game(day, clubs[m.home], clubs[m.away], clubs.get(_loser(m), "")) for day, m in dated})
+    games = sorted(
+        {_DatedMatch(day, clubs[m.home], clubs[m.away], clubs.get(_loser(m), "")) for day, m in dated}
+    )
     stated = {day: match.season for day, match in dated if match.season}
     starts = competition.season_starts or _opening_month(stated)
     if starts:
@@ -157,8 +159,8 @@ def _opening_month(stated: dict[date, str]) -> int | None:
     return min([SUMMER, *(day.month for day in stated if str(day.year) == stated[day][:4])])
 
 
-def _by_calendar(games: list[_Game], starts: int, change: date) -> dict[date, str]:
-    seasons: dict[str, list[_Game]] = {}
+def _by_calendar(games: list[_DatedMatch], starts: int, change: date) -> dict[date, str]:
+    seasons: dict[str, list[_DatedMatch]] = {}
     by_day = {
         game.day: calendar_season(game.day, starts if game.day < change else change.month) for game in games
     }
@@ -172,7 +174,7 @@ def _by_calendar(games: list[_Game], starts: int, change: date) -> dict[date, st
     return by_day
 
 
-def _by_breaks(games: list[_Game], competition: Competition, origin: str) -> dict[date, str]:
+def _by_breaks(games: list[_DatedMatch], competition: Competition, origin: str) -> dict[date, str]:
     opens_season = _opens_cup if competition.kind == "cup" else _opens_league
     first, *runs = _runs(games)
     seasons = [first]
@@ -197,7 +199,7 @@ def _by_breaks(games: list[_Game], competition: Competition, origin: str) -> dic
     return by_day
 
 
-def _opens_league(run: list[_Game], season: list[_Game]) -> bool | None:
+def _opens_league(run: list[_DatedMatch], season: list[_DatedMatch]) -> bool | None:
     """Say whether a run of matches after a break opens a new season, or None if the signs conflict."""
     clubs = _clubs(season)
     age = run[0].day - season[0].day
@@ -216,7 +218,7 @@ def _opens_league(run: list[_Game], season: list[_Game]) -> bool | None:
     return False if len(run) < len(clubs) / 2 or _midwinter(run, season) else None
 
 
-def _is_brief(pause: timedelta, season: list[_Game]) -> bool:
+def _is_brief(pause: timedelta, season: list[_DatedMatch]) -> bool:
     """Say whether a pause is no longer than is usual between rounds, or is short and falls within a lap."""
     days = sorted({game.day for game in season})
     if len(days) > 1 and pause < 2 * median_low(later - day for day, later in pairwise(days)):
@@ -226,14 +228,14 @@ def _is_brief(pause: timedelta, season: list[_Game]) -> bool:
     return pause < _SHORTEST_CLOSE_SEASON and abs(laps - round(laps)) > _FEW / 2
 
 
-def _midwinter(run: list[_Game], season: list[_Game]) -> bool:
+def _midwinter(run: list[_DatedMatch], season: list[_DatedMatch]) -> bool:
     """Leagues whose clubs meet three or four times repeat their pairings after the winter break too."""
     return (
         season[0].day.month >= SUMMER - 1 and season[0].day.year < run[0].day.year and run[0].day.month <= 3
     )
 
 
-def _opens_cup(run: list[_Game], season: list[_Game]) -> bool:
+def _opens_cup(run: list[_DatedMatch], season: list[_DatedMatch]) -> bool:
     """Say whether clubs that had gone out are back, other than for a second leg."""
     met = {frozenset(game.pairing) for game in season if run[0].day - game.day < _BETWEEN_LEGS}
     last_game = {club: game for game in season for club in game.pairing}
@@ -246,19 +248,19 @@ def _opens_cup(run: list[_Game], season: list[_Game]) -> bool:
     )
 
 
-def _runs(games: list[_Game]) -> list[list[_Game]]:
+def _runs(games: list[_DatedMatch]) -> list[list[_DatedMatch]]:
     """Cut the games at every break of four weeks."""
     cuts = [place for place in range(1, len(games)) if games[place].day - games[place - 1].day >= _BREAK]
     return [games[start:end] for start, end in pairwise([0, *cuts, len(games)])]
 
 
-def _repeated(games: list[_Game], earlier: list[_Game]) -> float:
+def _repeated(games: list[_DatedMatch], earlier: list[_DatedMatch]) -> float:
     """Return the share of the games whose host has already received that visitor."""
     pairings = {game.pairing for game in earlier}
     return sum(game.pairing in pairings for game in games) / len(games)
 
 
-def _clubs(games: Iterable[_Game]) -> set[str]:
+def _clubs(games: Iterable[_DatedMatch]) -> set[str]:
     return {club for game in games for club in game.pairing}
 
 

@@ -11,7 +11,7 @@ from pitchcast.report.charts.labels import short_names
 from pitchcast.report.charts.panel import Plot
 from pitchcast.report.charts.scales import ellipse_reach, number_axis
 from pitchcast.report.facts.races import ranked_teams, tells_clubs_apart
-from pitchcast.report.tables.bracket import Stage, cup_stages
+from pitchcast.report.tables.bracket import ExitStage, cup_stages
 from pitchcast.report.text.language import N_
 from pitchcast.report.text.wording import Wording
 
@@ -29,7 +29,7 @@ _TITLES = {
 }
 
 
-class _Club(NamedTuple):
+class _ClubPoint(NamedTuple):
     name: str
     x: Effect
     y: Effect
@@ -73,7 +73,7 @@ def effect_pairs(forecast: Forecast, words: Wording, highlight: str | None = Non
     return Chart(words, _("Attack, defence and home advantage"), caption, plots)
 
 
-def _keys(stages: Sequence[Stage], words: Wording) -> list[Key]:
+def _keys(stages: Sequence[ExitStage], words: Wording) -> list[Key]:
     keys: dict[str, Key] = {}
     for stage in stages:
         shared = words.gettext("%(round)s or further") % {"round": stage.name}
@@ -92,7 +92,9 @@ def _scatter(
 ) -> Iterator[Plot]:
     """Those first in `teams` are drawn on top and named first."""
     clubs = [
-        _Club(team.name, getattr(team, across), getattr(team, up), team.correlations.get(f"{across}_{up}", 0))
+        _ClubPoint(
+            team.name, getattr(team, across), getattr(team, up), team.correlations.get(f"{across}_{up}", 0)
+        )
         for team in sorted(teams, key=lambda team: team.name != highlight)
     ]
     crowded = len(clubs) > _MOST_ELLIPSES
@@ -111,10 +113,10 @@ def _scatter(
         " ".join(extremes),
     )
 
-    def colour(club: _Club) -> str:
+    def colour(club: _ClubPoint) -> str:
         return "series-2" if club.name == highlight else colours.get(club.name, "series-1")
 
-    def tip(club: _Club) -> str:
+    def tip(club: _ClubPoint) -> str:
         return f"{club.name}: {words.signed(club.x.mean, 2)} / {words.signed(club.y.mean, 2)}"
 
     # Ellipses that are small beside the plot seldom pile up, and can take more ink.

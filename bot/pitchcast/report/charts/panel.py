@@ -17,7 +17,7 @@ class Shape(NamedTuple):
     tip: str = ""
 
 
-class Text(NamedTuple):
+class ChartText(NamedTuple):
     x: float
     y: float
     text: str
@@ -34,7 +34,7 @@ class Panel:
         self.window: Box | None = None
         self.backdrop: list[Shape] = []  # seen only inside the window
         self.shapes: list[Shape] = []
-        self.texts: list[Text] = []
+        self.texts: list[ChartText] = []
 
     def line(self, points: Iterable[Point], style: str, tip: str = "") -> None:
         self.shapes.append(Shape(_path(points), f"stroke {style}", tip))
@@ -50,7 +50,7 @@ class Panel:
         self.shapes.append(Shape(_oval(centre, (radius, radius), 0), f"dot {style}", tip))
 
     def text(self, x: float, middle: float, text: str, anchor: str = "start", style: str = "") -> None:
-        self.texts.append(Text(round(x, 1), round(middle + TEXT_SIZE * 0.35, 1), text, anchor, style))
+        self.texts.append(ChartText(round(x, 1), round(middle + TEXT_SIZE * 0.35, 1), text, anchor, style))
 
 
 class Plot(Panel):

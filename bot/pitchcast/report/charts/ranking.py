@@ -10,7 +10,7 @@ from pitchcast.report.charts.labels import Box, short_names, shorten, text_width
 from pitchcast.report.charts.panel import WIDTH, Panel
 from pitchcast.report.charts.scales import Axis, number_axis
 from pitchcast.report.facts.races import ranked_teams
-from pitchcast.report.tables.bracket import Stage, cup_stages
+from pitchcast.report.tables.bracket import ExitStage, cup_stages
 from pitchcast.report.text.percentages import percent_figures
 from pitchcast.report.text.wording import Wording
 
@@ -22,7 +22,7 @@ _NO_TICKS = Axis(0, 1, {})
 _RESULTS = ("win", "draw", "loss")
 
 
-class _Row(NamedTuple):
+class _RankingBar(NamedTuple):
     panel: Panel
     middle: float
     x: Callable[[float], float]
@@ -108,10 +108,10 @@ def _home_and_away(forecast: Forecast, opponent: str) -> dict[str, tuple[float, 
 
 
 def _lay_out(
-    summaries: dict[str, str], stages: Sequence[Stage], axis: Axis, highlight: str | None
-) -> tuple[list[Panel], list[_Row]]:
+    summaries: dict[str, str], stages: Sequence[ExitStage], axis: Axis, highlight: str | None
+) -> tuple[list[Panel], list[_RankingBar]]:
     """Panels with their names, headings and grid, and a row to draw in for each club of `summaries`."""
-    stages = stages or [Stage("", list(summaries), "series-1")]
+    stages = stages or [ExitStage("", list(summaries), "series-1")]
     listed = [(stage, club) for stage in stages for club in summaries if club in stage.clubs]
     names = short_names(summaries, _WIDEST_NAME)
     left = max(map(text_width, names.values())) + 8
@@ -135,7 +135,7 @@ def _lay_out(
             if club == highlight:
                 panel.rectangle(Box(-2, panel.height, WIDTH, panel.height + _ROW), "marked")
             panel.text(0, middle, names[club], style="strong" if club == highlight else "")
-            rows.append(_Row(panel, middle, x, club, stage.colour))
+            rows.append(_RankingBar(panel, middle, x, club, stage.colour))
             panel.height += _ROW
         for value, label in axis.ticks.items():
             panel.line([(x(value), _ROW), (x(value), panel.height)], "grid" if value else "zero")

@@ -71,13 +71,13 @@ def _to_come(side: Side, words: Wording) -> BracketLine:
     )
 
 
-class Stage(NamedTuple):
+class ExitStage(NamedTuple):
     name: str
     clubs: list[str]
     colour: str
 
 
-def cup_stages(forecast: Forecast, words: Wording) -> list[Stage]:
+def cup_stages(forecast: Forecast, words: Wording) -> list[ExitStage]:
     """Furthest first; none for a league. When the shades run out, the furthest stages share the darkest."""
     clubs: dict[str, list[str]] = {}
     for row in forecast.cup:
@@ -86,4 +86,4 @@ def cup_stages(forecast: Forecast, words: Wording) -> list[Stage]:
     last = len(clubs) - 1
     stride = max(1, (_SHADES - 1) // max(last, 1))
     shades = [min(1 + (last - index) * stride, _SHADES) if index else _SHADES for index in range(len(clubs))]
-    return [Stage(name, clubs[name], f"ramp-{shade}") for name, shade in zip(clubs, shades, strict=True)]
+    return [ExitStage(name, clubs[name], f"ramp-{shade}") for name, shade in zip(clubs, shades, strict=True)]

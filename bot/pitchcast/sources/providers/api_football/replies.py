@@ -9,7 +9,7 @@ from typing import Any
 
 from pitchcast.config.presets.catalog import division_key, load_division
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.feed import Feed, Tally
+from pitchcast.domain.feed import Feed, TableLine
 from pitchcast.domain.match import Match, Pair, Score, Status
 from pitchcast.domain.round_names import read_round
 from pitchcast.domain.seasons import season_name
@@ -193,8 +193,10 @@ def _statistics(teams: list[Record], fixture: object) -> Match:
     return Match(home, away, **pairs, source_id=str(fixture))
 
 
-def _tallies(league: Record) -> Iterator[Tally]:
+def _tallies(league: Record) -> Iterator[TableLine]:
     for row in (row for table in league["standings"] for row in table):
         games, goals = row["all"], row["all"]["goals"]
         counts = games["played"], games["win"], games["draw"], goals["for"], goals["against"], row["points"]
-        yield Tally(text(league, "season"), text(row["team"], "name"), *(int(count or 0) for count in counts))
+        yield TableLine(
+            text(league, "season"), text(row["team"], "name"), *(int(count or 0) for count in counts)
+        )

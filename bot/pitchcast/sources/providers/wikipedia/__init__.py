@@ -13,7 +13,7 @@ from pitchcast.domain.text import decode
 from pitchcast.sources import values
 from pitchcast.sources.provider import Credit, Provider
 from pitchcast.sources.providers.wikipedia import api
-from pitchcast.sources.providers.wikipedia.article import Page, blocks_of, read_season, split_title
+from pitchcast.sources.providers.wikipedia.article import WikiPage, blocks_of, read_season, split_title
 from pitchcast.sources.providers.wikipedia.markup import BLOCK, Block, plain, transcluded
 from pitchcast.sources.reading import FileReading
 
@@ -25,7 +25,7 @@ def read_saved(content: bytes, reading: FileReading) -> list[Feed] | None:
         pages = api.pages_in(content, origin)
     elif origin.endswith(".wikitext") or BLOCK.search(content.decode("latin-1")):
         text = decode(content, origin)
-        pages = {"": Page(_title_of(text, PurePath(origin).stem), text)}
+        pages = {"": WikiPage(_title_of(text, PurePath(origin).stem), text)}
     else:
         return None
     taken_in = {title for page in pages.values() for title in transcluded(page.text)}
@@ -35,8 +35,8 @@ def read_saved(content: bytes, reading: FileReading) -> list[Feed] | None:
     return [_read_page(page, pages, origin) for page in dict.fromkeys(articles)]
 
 
-def _read_page(page: Page, pages: dict[str, Page], origin: str) -> Feed:
-    found = blocks_of([page], lambda title: pages.get(title, Page(title)).text)
+def _read_page(page: WikiPage, pages: dict[str, WikiPage], origin: str) -> Feed:
+    found = blocks_of([page], lambda title: pages.get(title, WikiPage(title)).text)
     feed = read_season(found, page.title, origin, page.edited_at or _last_update(found))
     if feed.adjustments and not feed.adjustments[0].season:
         raise InputError(f"{origin}: has deductions, but no season. Put one such as 2025-26 in its name.")

@@ -13,7 +13,7 @@ from pitchcast.sources.agenda import Agenda, Season
 from pitchcast.sources.document import FeedFile, Look
 from pitchcast.sources.http.address import Address, Cadence, base_of, code_of
 from pitchcast.sources.provider import Fetch
-from pitchcast.sources.providers.wikipedia.article import Page, blocks_of, read_season, split_title
+from pitchcast.sources.providers.wikipedia.article import WikiPage, blocks_of, read_season, split_title
 from pitchcast.sources.providers.wikipedia.markup import MOST_NESTED, transcluded
 from pitchcast.sources.reading import refusal
 
@@ -29,7 +29,7 @@ def link_to(title: str, site: str = SITE) -> str:
     return f"{site}/wiki/{title.replace(' ', '_').replace('?', '%3F')}"
 
 
-def pages_in(body: bytes, origin: str) -> dict[str, Page]:
+def pages_in(body: bytes, origin: str) -> dict[str, WikiPage]:
     """Gives a reply's pages by title, and also by each title that led to one. An absent page is left out."""
     try:
         reply = json.loads(body)
@@ -40,7 +40,7 @@ def pages_in(body: bytes, origin: str) -> dict[str, Page]:
             for revision in page.get("revisions", ())[:1]:
                 text = revision["slots"]["main"].get("content", "") if "slots" in revision else ""
                 edited_at = datetime.fromisoformat(revision["timestamp"]) if "timestamp" in revision else None
-                pages[page["title"]] = Page(page["title"], text, edited_at, revision["revid"])
+                pages[page["title"]] = WikiPage(page["title"], text, edited_at, revision["revid"])
         for step in reversed([*query.get("normalized", ()), *query.get("redirects", ())]):
             pages |= {step["from"]: pages[step["to"]]} if step["to"] in pages else {}
     except (ValueError, LookupError, TypeError, AttributeError):
@@ -58,14 +58,14 @@ class PageReader:
     watching: bool = False  # for changes; otherwise the first copy is kept for good
     replies: list[FeedFile] = field(default_factory=list)
 
-    def is_settling(self, pages: Iterable[Page]) -> bool:
+    def is_settling(self, pages: Iterable[WikiPage]) -> bool:
         """Tells whether a score may be about to count, as after a recent edit or final whistle."""
         whistles = (ends + _SETTLING for match, ends in self.agenda.recent.items() if match.kickoff)
         events = [*whistles, *(page.edited_at for page in pages if page.edited_at)]
         return self.watching and any(self.agenda.now - event < _SETTLING for event in events)
 
-    def read(self, titles: Sequence[str]) -> dict[str, Page]:
-        pages: dict[str, Page] = {}
+    def read(self, titles: Sequence[str]) -> dict[str, WikiPage]:
+        pages: dict[str, WikiPage] = {}
         for _ in range(MOST_NESTED + 1):
             for start in range(0, len(titles), _MOST_TITLES):
                 pages |= self._current(titles[start : start + _MOST_TITLES])
@@ -73,7 +73,7 @@ class PageReader:
             titles = sorted(taken_in - pages.keys())
         return pages
 
-    def as_it_stood(self, page: Page, at: datetime) -> Page:
+    def as_it_stood(self, page: WikiPage, at: datetime) -> WikiPage:
         """Fetches the revision that was current at an earlier time, unless that is the one in hand."""
         if page.edited_at and page.edited_at <= at:
             return page
@@ -82,9 +82,9 @@ class PageReader:
         if reply.error:
             raise SourceUnavailable(reply.error)
         earlier = pages.get(page.title)
-        return earlier if earlier and earlier.edited_at and earlier.edited_at <= at else Page(page.title)
+        return earlier if earlier and earlier.edited_at and earlier.edited_at <= at else WikiPage(page.title)
 
-    def _current(self, titles: Sequence[str]) -> dict[str, Page]:
+    def _current(self, titles: Sequence[str]) -> dict[str, WikiPage]:
         """Asks for the text again only when the cheap list of revision numbers shows a change."""
         reply, pages = self._ask(titles, _NEVER)
         if not reply.digest:
@@ -105,14 +105,14 @@ class PageReader:
 
     def _ask(
         self, titles: Sequence[str], schedule: Cadence, **more: object
-    ) -> tuple[FeedFile, dict[str, Page]]:
+    ) -> tuple[FeedFile, dict[str, WikiPage]]:
         query = _QUERY | {"rvprop": "ids|timestamp|content", "format": "json", "formatversion": 2} | more
         url = f"{base_of(self.source, SITE)}/w/api.php?{urlencode(query | {'titles': '|'.join(titles)})}"
         reply = self.fetch(Address(url, schedule, optional=True, check=pages_in))
         return reply, pages_in(reply.body(), reply.name) if reply.digest else {}
 
 
-def _revisions(pages: dict[str, Page]) -> dict[str, int]:
+def _revisions(pages: dict[str, WikiPage]) -> dict[str, int]:
     return {title: page.revision for title, page in pages.items()}
 
 
@@ -149,11 +149,11 @@ def documents(source: Source, agenda: Agenda, fetch: Fetch) -> Iterator[FeedFile
 
 
 def _document(
-    name: str, own: list[Page], pages: dict[str, Page], reader: PageReader, season: Season
+    name: str, own: list[WikiPage], pages: dict[str, WikiPage], reader: PageReader, season: Season
 ) -> FeedFile:
     def read(at: datetime | None = None) -> list[Feed]:
-        def page_of(title: str) -> Page:
-            page = pages.get(title, Page(title))
+        def page_of(title: str) -> WikiPage:
+            page = pages.get(title, WikiPage(title))
             return reader.as_it_stood(page, at) if at else page
 
         found = blocks_of(list(map(page_of, titles)), lambda title: page_of(title).text)

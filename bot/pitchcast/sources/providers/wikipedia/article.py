@@ -18,7 +18,7 @@ from pitchcast.sources.stages import mark_playoffs
 NAME = "wikipedia"
 
 
-class Page(NamedTuple):
+class WikiPage(NamedTuple):
     title: str
     text: str = ""
     edited_at: datetime | None = None
@@ -43,7 +43,7 @@ def split_title(title: str) -> tuple[str, str]:
     return PART.sub("", name).strip() or name, season
 
 
-def blocks_of(pages: Sequence[Page], text_of: Callable[[str], str]) -> list[Block]:
+def blocks_of(pages: Sequence[WikiPage], text_of: Callable[[str], str]) -> list[Block]:
     """Lists each block once, though one may be transcluded into several places."""
     found = (block for page in pages for block in blocks(f"={page.title}=\n{expanded(page.text, text_of)}"))
     unique: dict[str, Block] = {}

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import permutations
 
-from pitchcast.domain.feed import Adjustment, Tally
+from pitchcast.domain.feed import Adjustment, TableLine
 from pitchcast.domain.match import Match, Score, Status
 from pitchcast.sources.providers.wikipedia.markup import Block, Link, club_link, plain
 
@@ -77,13 +77,15 @@ def _was_awarded(grid: Block, cell: str) -> bool:
     return bool(AWARDED.search(grid.fields.get(cell, "") + grid.fields.get(f"match_{note}_note", note)))
 
 
-def read_tables(tables: Iterable[tuple[Block, Clubs]], season: str) -> tuple[list[Tally], list[Adjustment]]:
+def read_tables(
+    tables: Iterable[tuple[Block, Clubs]], season: str
+) -> tuple[list[TableLine], list[Adjustment]]:
     """Gives each club's line for the whole season, and the points that the format does not explain.
 
     Where most clubs' points are adjusted, they were halved or carried over at a split. Points that were
     carried over mean that the table starts afresh, so it adds to the one before.
     """
-    lines: dict[str, Tally] = {}
+    lines: dict[str, TableLine] = {}
     adjustments: dict[str, Adjustment] = {}
     for table, clubs in tables:
         adjusted = {
@@ -98,7 +100,7 @@ def read_tables(tables: Iterable[tuple[Block, Clubs]], season: str) -> tuple[lis
             if afresh and club in lines:
                 totals = [sum(pair) for pair in zip(totals, lines[club][2:7], strict=True)]
             if totals[0] > (lines[club].played if club in lines else 0):
-                lines[club] = Tally(season, club, *totals)
+                lines[club] = TableLine(season, club, *totals)
             if adjusted[code] and not by_format:
                 adjustments[club] = Adjustment(season, club, adjusted[code])
     return list(lines.values()), list(adjustments.values())
