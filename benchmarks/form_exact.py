@@ -17,9 +17,8 @@ from pitchcast.models.form.state import EffectRows
 from pitchcast.models.gate import diagnose
 from pitchcast.models.posterior import Floats
 from pitchcast.models.prices import outcome_chances
-from pitchcast.models.problem import Effort
 from pitchcast.models.programs import executable
-from pitchcast.models.sampler import sample
+from pitchcast.models.sampler import Effort, sample
 
 _OUTPUTS = ("strength_now", "style_now", "home_now", "level_now")
 

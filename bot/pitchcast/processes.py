@@ -1,5 +1,6 @@
 """Our own processes. None outlives the work that it was started for."""
 
+import math
 import os
 import shutil
 import signal
@@ -18,6 +19,17 @@ if TYPE_CHECKING:
 
 # A killed process cannot tidy up, but its pipes close. This waits on one, and tidies up if no line came.
 _WATCHER = ("/bin/sh", "-c", 'read -r _ || exec "$@"', "pitchcast-watcher", sys.executable, "-P", __file__)
+
+
+def usable_cores(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
+    """Count the cores that this process may run on, up to its container's quota."""
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    for names in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
+        if (cgroup / names[0]).exists():
+            quota, period = " ".join((cgroup / name).read_text() for name in names).split()
+            if quota.isdigit():
+                return min(allowed, math.ceil(int(quota) / int(period)))
+    return allowed
 
 
 def kill_tree(pid: int) -> None:

@@ -22,7 +22,7 @@ from pitchcast.domain.errors import GateRefused, InputError, PitchcastError
 from pitchcast.domain.market import without_margin
 from pitchcast.domain.match import Match, Odds, Pair, Score, Status
 from pitchcast.domain.results import Record
-from pitchcast.forecasting.backtest import cluster, refits, walk
+from pitchcast.forecasting.backtest import refits, walk
 from pitchcast.forecasting.backtest.journal import open_journal, trial_key
 from pitchcast.forecasting.backtest.refits import Trial
 from pitchcast.forecasting.backtest.scoring import rps
@@ -273,7 +273,7 @@ def test_a_dask_cluster_gives_the_same_numbers(first_run, tmp_path):
 
 def test_a_missing_scheduler_is_named(first_run, monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(walk, "_CONNECT_SECONDS", 0.2)
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"

@@ -9,9 +9,8 @@ from pitchcast.domain.forecast import Diagnostics
 from pitchcast.models.attempts import efforts
 from pitchcast.models.fit import fit, prepare
 from pitchcast.models.gate import diagnose, failures
-from pitchcast.models.problem import Effort
 from pitchcast.models.programs import executable, program_path
-from pitchcast.models.sampler import sample
+from pitchcast.models.sampler import Effort, sample
 from tests.support.forecasts import league_inputs
 from tests.support.leagues import inputs_of, written
 

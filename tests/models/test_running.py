@@ -17,10 +17,10 @@ import pytest
 
 from pitchcast.domain.competition import Sampling
 from pitchcast.domain.errors import PitchcastError
-from pitchcast.models.cores import usable_cores
 from pitchcast.models.fit import fit, prepare
 from pitchcast.models.programs import executable, program_path
 from pitchcast.models.sampler import sample
+from pitchcast.processes import usable_cores
 from tests.support.forecasts import league_inputs
 
 LONG_FIT = """

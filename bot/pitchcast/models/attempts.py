@@ -1,7 +1,10 @@
-"""Sampling until the gate passes the draws."""
+"""What a model hands to the sampler, and sampling it until the gate passes the draws.
+
+A family of models is a module `pitchcast.models.FAMILY` with `prepare(inputs: Inputs) -> PreparedModel`.
+"""
 
 import logging
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from time import perf_counter
@@ -13,11 +16,29 @@ from pitchcast.domain.competition import Sampling
 from pitchcast.domain.errors import GateRefused, PitchcastError
 from pitchcast.domain.forecast import Diagnostics
 from pitchcast.domain.inputs import Inputs
+from pitchcast.domain.match import Match
 from pitchcast.domain.models import ModelChoice, StanFile
+from pitchcast.domain.sense import SenseCheck
 from pitchcast.models.gate import diagnose, failures
-from pitchcast.models.problem import Draws, Effort
+from pitchcast.models.posterior import Posterior
 from pitchcast.models.programs import executable
-from pitchcast.models.sampler import StanRun, sample
+from pitchcast.models.sampler import Draws, Effort, StanRun, sample
+
+Prior = Callable[[np.random.Generator, int], Posterior]  # gives that many draws from a model's prior
+
+
+@dataclass(frozen=True)
+class PreparedModel:
+    """A model made ready for one competition: Stan's data, and how to read its draws."""
+
+    data: Mapping[str, Any]
+    matches: Sequence[Match]  # the played matches that the fit learns from
+    read: Callable[[Draws], Posterior]  # must keep the draws in their order
+    prior: Prior | None
+    effort: Effort
+    settings: Mapping[str, float | int | str] = field(default_factory=dict)  # for the Forecast's provenance
+    # The model's own checks of sense, of its data and of the ratings that came of it.
+    checks: Callable[[Posterior], Sequence[SenseCheck]] = lambda _: ()
 
 
 class Measurable(Protocol):

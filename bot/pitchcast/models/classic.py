@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from pitchcast.domain.inputs import Inputs
+from pitchcast.models.attempts import PreparedModel
 from pitchcast.models.posterior import Floats, Posterior
-from pitchcast.models.problem import Draws, Effort, PreparedModel
+from pitchcast.models.sampler import Draws, Effort
 from pitchcast.models.tally import MatchArrays, forecast_clubs
 
 _EFFECTS = ("home", "attack", "defence")  # in the Stan program's order

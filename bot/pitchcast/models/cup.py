@@ -3,8 +3,9 @@
 import numpy as np
 
 from pitchcast.domain.inputs import Inputs
+from pitchcast.models.attempts import PreparedModel
 from pitchcast.models.posterior import Floats, Posterior
-from pitchcast.models.problem import Draws, Effort, PreparedModel
+from pitchcast.models.sampler import Draws, Effort
 from pitchcast.models.tally import MatchArrays, forecast_clubs
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from pitchcast.models.posterior import Floats
-from pitchcast.models.problem import Effort
+from pitchcast.models.sampler import Effort
 
 EFFORT = Effort(warmup=150, draws=600, adapt_delta=0.93, init_radius=1.0)
 _DECIMALS = 6  # rounding error differs with the order of the clubs, and must not send the chains elsewhere

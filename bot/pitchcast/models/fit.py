@@ -12,10 +12,9 @@ from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, clubs_of
 from pitchcast.domain.sense import SenseCheck
 from pitchcast.models import joint, sense
-from pitchcast.models.attempts import Attempts
+from pitchcast.models.attempts import Attempts, PreparedModel, Prior
 from pitchcast.models.gate import traces_of
 from pitchcast.models.posterior import Posterior
-from pitchcast.models.problem import PreparedModel, Prior
 from pitchcast.models.sampler import StanRun
 
 _MOST_CLUBS = {"league": 100, "cup": MOST_CUP_CLUBS}

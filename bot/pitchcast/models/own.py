@@ -13,9 +13,10 @@ from pitchcast.domain.errors import InputError
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, clubs_of
 from pitchcast.domain.seasons import last_seasons
+from pitchcast.models.attempts import PreparedModel
 from pitchcast.models.posterior import Floats, Posterior
-from pitchcast.models.problem import Draws, Effort, PreparedModel
 from pitchcast.models.programs import declarations
+from pitchcast.models.sampler import Draws, Effort
 from pitchcast.models.tally import forecast_clubs, next_match_day, sides
 
 # The shapes that each output may have, and how a program would declare it.

@@ -17,8 +17,7 @@ from pitchcast.domain.errors import InputError, PitchcastError
 from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.models import MODELS, ModelChoice, StanFile
 from pitchcast.models.cmdstan import cache_dir, cache_lock, cmdstan_tree, cmdstan_version, named_cmdstan
-from pitchcast.models.cores import usable_cores
-from pitchcast.processes import scratch_folder
+from pitchcast.processes import scratch_folder, usable_cores
 from pitchcast.resources import STAN_DIR, stan_source
 
 # Nothing here depends on the processor, so a compiled model can be moved to another machine.

@@ -10,10 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from pitchcast.domain.errors import PitchcastError
-from pitchcast.models.cores import usable_cores
 from pitchcast.models.posterior import Floats
-from pitchcast.models.problem import Draws, Effort
-from pitchcast.processes import kill_users_of, scratch_folder
+from pitchcast.processes import kill_users_of, scratch_folder, usable_cores
 
 with warnings.catch_warnings(
     action="ignore"
@@ -22,6 +20,23 @@ with warnings.catch_warnings(
 
 CHAINS = 4
 _DIGITS = 6
+
+# Stan's variables by name, each (draws, *its own shape), one chain after another.
+Draws = Mapping[str, Floats]
+
+
+@dataclass(frozen=True)
+class Effort:
+    """The sampler's settings for one attempt. Counts are per chain."""
+
+    warmup: int = 200
+    draws: int = 1000
+    adapt_delta: float = 0.8  # 0 for no adaptation at all: warm-up then only finds the bulk of the posterior
+    max_treedepth: int = 10
+    step_size: float = 1.0  # where its adaptation starts
+    # False for a program whose parameters already have about unit scale: warm-up then tunes only the step.
+    adapt_metric: bool = True
+    init_radius: float = 2.0  # chains start uniformly within this of zero, on the unconstrained scale
 
 
 @dataclass(frozen=True)

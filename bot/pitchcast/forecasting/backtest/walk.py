@@ -1,31 +1,32 @@
-"""Running every refit of a backtest."""
+"""Running every refit of a backtest, on this machine's cores or on a Dask cluster."""
 
 import logging
 import math
 import sys
 from collections.abc import Iterator, Sequence
-from concurrent.futures import as_completed
+from concurrent.futures import Executor, as_completed
+from contextlib import contextmanager
 from datetime import date, timedelta
 from functools import partial
+from importlib import import_module
 from time import monotonic
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from pitchcast.domain.errors import InputError
+from pitchcast.domain.errors import InputError, PitchcastError
 from pitchcast.domain.market import closing_chances, market_chances
-from pitchcast.forecasting.backtest.cluster import dask_workers
-from pitchcast.forecasting.backtest.journal import open_journal, trial_key
+from pitchcast.forecasting.backtest.journal import code_hash, open_journal, trial_key
 from pitchcast.forecasting.backtest.refits import RefitResult, ScheduledRefit, Trial
 from pitchcast.forecasting.backtest.summary import GOAL_COLUMNS, columns_of
-from pitchcast.models.cores import usable_cores
 from pitchcast.models.programs import executable
-from pitchcast.processes import local_workers
+from pitchcast.processes import local_workers, usable_cores
 
 # A task carries its league's whole history, so it is worth sending only for several refits.
 _MOST_REFITS_IN_A_TASK = 16
 _FEWEST_TASKS_FOR_A_CORE = 8
 _SECONDS_BETWEEN_REPORTS = 10
+_CONNECT_SECONDS = 10
 _COLUMNS = (
     *("league", "date", "home", "away", "home_goals", "away_goals", *columns_of("p"), "season", "refit"),
     *(*columns_of("base"), *columns_of("market"), *GOAL_COLUMNS, "market_over_2_5", "model", "key"),
@@ -111,6 +112,27 @@ def _run(
         for future in as_completed(running):
             work, part = running[future]
             yield work, {refit.id: answer for refit, answer in zip(part, future.result(), strict=True)}
+
+
+@contextmanager
+def dask_workers(scheduler: str) -> Iterator[Executor]:
+    try:
+        distributed = import_module("distributed")
+    except ImportError:
+        raise InputError("--scheduler needs Dask: pip install 'pitchcast[dask]'") from None
+    try:
+        distributed.comm.get_address_host_port(scheduler)  # a client that fails on this is slow to close
+        client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except ValueError as error:
+        raise InputError(f"{scheduler} is not a Dask address such as tcp://host:8786: {error}") from None
+    except OSError as error:
+        raise PitchcastError(f"No Dask scheduler answers at {scheduler}: {error}") from None
+    with client:
+        if strangers := [worker for worker, code in client.run(code_hash).items() if code != code_hash()]:
+            raise PitchcastError(
+                f"These Dask workers run another version of pitchcast: {', '.join(strangers)}"
+            )
+        yield client.get_executor(pure=False)
 
 
 def _rows(work: _Work) -> Iterator[dict[str, Any]]:

@@ -16,6 +16,7 @@ from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.sense import SenseCheck
 from pitchcast.models import departures, sense
+from pitchcast.models.attempts import PreparedModel
 from pitchcast.models.form.drift import drift_of
 from pitchcast.models.form.filter import LeagueFilter
 from pitchcast.models.form.history import TRAIT_STEP, FilteredSeason, filter_seasons, filter_with_trait
@@ -23,7 +24,7 @@ from pitchcast.models.form.seasons import league_rho, seasons_of
 from pitchcast.models.form.settings import tuned
 from pitchcast.models.form.state import LeagueState
 from pitchcast.models.posterior import Floats, PastRatings, Posterior, mirrored
-from pitchcast.models.problem import Draws, PreparedModel
+from pitchcast.models.sampler import Draws
 from pitchcast.models.tally import forecast_clubs, next_match_day
 
 _WIDEST = 8.0  # the prior of the traits can be this many times wider than among professional leagues

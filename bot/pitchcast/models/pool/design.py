@@ -16,10 +16,9 @@ from pitchcast.domain.club import Club
 from pitchcast.domain.inputs import Division, Signal
 from pitchcast.domain.match import Match
 from pitchcast.models.form.settings import tuned as tuned_form
-from pitchcast.models.pool.countries import COEFFICIENTS
 from pitchcast.models.pool.easing import easing
 from pitchcast.models.pool.leagues import Leagues
-from pitchcast.models.pool.settings import PoolSettings, Term
+from pitchcast.models.pool.settings import COEFFICIENTS, PoolSettings, Term
 from pitchcast.models.pool.terms import Row, Terms, WeightedRows, total
 
 DEPARTURE = "departure"  # the kind of the terms that Stan samples

@@ -48,7 +48,7 @@ def prior_check(forecast: Forecast, words: Wording) -> Chart | None:
 def posterior_check(forecast: Forecast, words: Wording) -> Chart:
     _ = words.gettext
     caption = _(
-        "Goals in a match, when the model plays this season's matches again with the strengths of their day. "
+        "Goals in a match, when the model plays this season's matches again. "
         "About nine dots in ten should be inside their ranges."
     )
     return _predictive(
