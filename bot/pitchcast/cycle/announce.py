@@ -11,7 +11,7 @@ from pitchcast.domain.post import CLAIMS
 from pitchcast.domain.rounds import Round
 from pitchcast.domain.weeks import Week, latest_report_day
 from pitchcast.report.facts.races import tells_clubs_apart
-from pitchcast.store import archive, catalogue, forecasts, outbox
+from pitchcast.store import archive, forecasts, outbox
 from pitchcast.store.database import transaction
 from pitchcast.store.notes import take_notes
 from pitchcast.store.receipts import Receipts
@@ -86,7 +86,7 @@ def rounds_told_elsewhere(cycle: Context, competition: str) -> list[Round]:
 def stored_weeks(cycle: Context) -> dict[date, Week | None]:
     since = latest_report_day(cycle.now, cycle.settings.zone) - weeks.OPEN_TO_CHANGE
     recent = {week.monday: week for week in archive.load_weeks(cycle.db, since)}
-    return {listed.monday: recent.get(listed.monday) for listed in catalogue.list_weeks(cycle.db)}
+    return {listed.monday: recent.get(listed.monday) for listed in archive.list_weeks(cycle.db)}
 
 
 def report_weeks(cycle: Context, due: Collection[weeks.DuePart]) -> None:

@@ -23,7 +23,7 @@ _NO_LINK_PREVIEW, _SILENT = 1 << 2, 1 << 12  # a message's flags
 _UNKNOWN_WEBHOOK = 10015  # an error's code
 _OUTAGE = (500, 502, 503, 504)
 _NEVER_LEFT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)
-_LINK = re.compile(r"https://(?:\w+\.)?discord(?:app)?\.com/channels/\d+/\d+/([1-9]\d{0,18})/?")
+_LINK = re.compile(r"https://(?:\w+\.)?discord(?:app)?\.com/channels/\d+/\d+/([1-8]?\d{1,18})/?")
 
 _MARKS = {"b": "**", "strong": "**", "i": "*", "em": "*", "u": "__", "ins": "__", "tg-spoiler": "||"}
 _MARKS |= dict.fromkeys(("s", "strike", "del"), "~~")

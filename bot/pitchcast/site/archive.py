@@ -21,7 +21,7 @@ from pitchcast.site.atom import FEED_LENGTH, atom_feed
 from pitchcast.site.downloads import json_file
 from pitchcast.site.folder import Page
 from pitchcast.site.layout import FEW, Layout
-from pitchcast.store.catalogue import ListedRound, ListedWeek, list_rounds, list_weeks, load_round, load_week
+from pitchcast.store.archive import ListedRound, ListedWeek, list_rounds, list_weeks, load_round, load_week
 from pitchcast.store.competition import StoredCompetition, load_competition
 from pitchcast.store.database import Database
 from pitchcast.store.stories import load_round_story, load_week_story

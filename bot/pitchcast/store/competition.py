@@ -54,7 +54,7 @@ class StoredCompetition:
         return [call for call in self.calls if club in (call.home, call.away)]
 
     def last_forecast_with(self, club: str) -> Forecast | None:
-        """The last of the last season in which one of its matches was forecast."""
+        """Returns the final Forecast of the last season in which a match of the club was forecast."""
         seasons = (call.season for call in self.calls_of(club)[-1:])
         entries = forecasts.season_entries(self.db, self.key, *seasons)
         last = max(entries, key=lambda entry: (entry.last_result or date.min, entry.id), default=None)
@@ -66,7 +66,7 @@ class StoredCompetition:
 
     @cached_property
     def calls(self) -> list[Call]:
-        """Of every season, oldest first."""
+        """The forecasts of every season's played matches, oldest first."""
         return calls.load_calls(self.db, self.key)
 
     def called_fixture(self, match_key: str) -> Fixture | None:
@@ -98,13 +98,13 @@ class StoredCompetition:
 
     @cached_property
     def out_of_date(self) -> bool:
-        """A refit was refused, or results are overdue."""
+        """Says whether a refit was refused, or results are overdue."""
         return problems.is_out_of_date(self.db, self.key)
 
 
 def load_competition(
     db: Database, key: str, providers: tuple[str, ...] = (), followed_until: date | None = None
 ) -> StoredCompetition | None:
-    """None until the competition has a Forecast."""
+    """Returns what is stored of a competition, or None until it has a Forecast."""
     entry = forecasts.latest_entry(db, key)
     return entry and StoredCompetition(db, entry, providers, followed_until)

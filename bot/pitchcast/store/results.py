@@ -50,7 +50,7 @@ class Summary(NamedTuple):
 
 
 def load_matches(db: Database, competition: str, latest: int = -1) -> list[Match]:
-    """In playing order, play-offs included; of every season, or of so many of the latest."""
+    """Returns the matches of every season, or of so many of the latest, in playing order."""
     query = "SELECT matches FROM seasons WHERE competition = ? ORDER BY season DESC LIMIT ?"
     rows = db.execute(query, (competition, latest)).fetchall()
     return [match for (matches,) in reversed(rows) for match in _json(list[Match]).validate_json(matches)]
@@ -68,7 +68,7 @@ def ranked_clubs(db: Database, competitions: Collection[str]) -> list[tuple[str,
 
 
 def clubs_above(db: Database, competition: str, among: Collection[str]) -> str:
-    """For a cup, a digest of the leagues' clubs. It may rest for months, where a league soon merges again."""
+    """Returns a digest of the leagues' clubs for a cup, so that a resting cup notices when they change."""
     rows = db.execute(
         """SELECT other.competition, other.digest FROM clubs AS other, clubs AS own
            WHERE own.competition = ? AND own.rank >= '1' AND other.rank < '1' ORDER BY other.rank""",
@@ -114,7 +114,7 @@ def load_snapshots(db: Database, competition: str) -> dict[str, Snapshot]:
 
 
 def save_snapshots(db: Database, competition: str, snapshots: Mapping[str, Snapshot | None]) -> None:
-    """None is for a document that has moved."""
+    """Saves what each document holds. None deletes a document that has moved."""
     for name, snapshot in snapshots.items():
         if snapshot:
             packed = zlib.compress(_json(Snapshot).dump_json(snapshot), 3)
@@ -144,7 +144,7 @@ def save_revisions(db: Database, competition: str, revisions: Iterable[Revision]
 
 
 def load_revisions(db: Database, competition: str, limit: int = 10) -> Sequence[Revision]:
-    """The newest first."""
+    """Returns the latest changes to the record, newest first."""
     rows = db.execute(
         """SELECT season, home, away, field, before, after, seen_at FROM revisions
            WHERE competition = ? ORDER BY id DESC LIMIT ?""",
