@@ -30,9 +30,9 @@ SEASONS = {  # the article, the file of true results and dates, and the first st
     "scottish-premiership": (
         "2024–25 Scottish Premiership",
         "football-data-co-uk/mmz4281/2425/SC0.csv",
-        "2025-03-10",
+        "2025-04-10",
     ),
-    "fa-cup": ("2024–25 FA Cup", "openfootball/txt/england/2024-25/facup.txt", "2025-02-03"),
+    "fa-cup": ("2024–25 FA Cup", "openfootball/txt/england/2024-25/facup.txt", "2025-02-26"),
 }
 
 

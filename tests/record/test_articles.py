@@ -188,6 +188,13 @@ def test_a_deduction_is_taken_from_the_table_once(wiki, follower, declared, take
     assert sum(each.taken for each in rules.deductions if each.club == NEXT.home) == taken
 
 
+def test_a_deduction_outlasts_its_table_but_not_an_appeal(wiki, follower):
+    wiki.edit(TITLE, league_article(SO_FAR, adjustments={NEXT.home: -6}), START - timedelta(hours=3))
+    wiki.edit(TITLE, grid(SO_FAR), START + timedelta(hours=1))
+    wiki.edit(TITLE, league_article(SO_FAR), START + timedelta(hours=5))
+    assert [len(follower.look(START + timedelta(hours=n)).deductions) for n in (0, 4, 8)] == [1, 1, 0]
+
+
 def test_a_stale_date_is_not_given_to_a_result(wiki, follower):
     late = MATCHES[-1]
     follower.configure([match.as_fixture() for match in MATCHES])

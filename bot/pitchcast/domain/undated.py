@@ -1,8 +1,8 @@
 """Results that no source dates. The record keeps only the span in which each was played."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import UTC, date, datetime, timedelta
 from itertools import count
 from zlib import crc32
 
@@ -18,6 +18,15 @@ def season_span(season: str) -> tuple[datetime, datetime]:
     return opens, opens.replace(year=opens.year + 1) - timedelta(days=1)
 
 
+def with_meetings(matches: Iterable[Match]) -> list[Match]:
+    """Numbers the meetings of each host and visitor in a season, in the order given."""
+    met, numbered = Counter[object](), []
+    for match in matches:
+        met[match.season, match.pairing] += 1
+        numbered.append(match._replace(meeting=met[match.season, match.pairing]))
+    return numbered
+
+
 def with_estimated_days(matches: Sequence[Match]) -> list[Match]:
     """Spreads each batch of undated results over its span, as rounds in which no club plays twice.
 
@@ -27,7 +36,7 @@ def with_estimated_days(matches: Sequence[Match]) -> list[Match]:
     for match in matches:
         if match.played_between and match.decided:
             batches[match.season, match.played_between].append(match)
-    days = {}
+    days: dict[Match, date] = {}
     for (season, (first, last)), batch in batches.items():
         (opens, closes), rest = season_span(season), _USUAL_REST[crosses_new_year(season)]
         first = min(max(first, opens + rest), last)

@@ -51,7 +51,7 @@ def contradicted(
 
     A difference is settled if another source or the operator gave each result that could have caused it.
     """
-    found = {}
+    found: dict[str, tuple[str, ...]] = {}
     for feed in (feed for feed in feeds if feed.standings and feed.standings[0].points is None):
         season = feed.matches[0].season
         given = (

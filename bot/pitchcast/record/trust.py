@@ -29,6 +29,8 @@ def trusted(counted: Feed | None, reply: Feed, look: Look, record: Record) -> Fe
     if counted is None:
         counted, look = _first_look(reply, look), look._replace(before=look.at - _MUST_STAND)
     old, new = _entries(counted), _entries(_under_old_names(reply, counted))
+    if not reply.matches or (counted.standings and not reply.standings):  # its table has been moved
+        new |= _entries(replace(counted, matches=()))
     earlier = {change.key: change for change in counted.waiting}
     kept, waiting, vanished = [], [], []
     for key in old | new:
@@ -110,11 +112,9 @@ def _with_time(now: Entry | None, was: Entry | None, change: Change) -> Entry | 
 def _meanwhile(was: Entry | None, now: Entry | None, change: Change) -> Entry | None:
     """An undated match whose score must wait is marked as just played, so that its batch waits for it."""
     played = _with_time(now, was, change)
-    return (
-        played._replace(status=Status.SCHEDULED, score=None)
-        if _is_result(played) and played.played_between and not _is_result(was)
-        else was
-    )
+    if _is_result(played) and played.played_between and not _is_result(was):
+        return played._replace(status=Status.SCHEDULED, score=None)
+    return was
 
 
 def _under_old_names(reply: Feed, counted: Feed) -> Feed:

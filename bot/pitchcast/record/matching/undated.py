@@ -10,6 +10,7 @@ from itertools import combinations, product
 
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, Status, clubs_of
+from pitchcast.domain.undated import with_meetings
 from pitchcast.record.identity.likeness import resemble
 
 _GRID_MAY_LAG, _GRID_MAY_LEAD = timedelta(days=7), timedelta(days=1)
@@ -67,12 +68,7 @@ def with_grid(
     added = [_undated(c, eve if c.source_id.startswith(first) else None) for c in cells if c not in pairs]
     merged = [*(changed.get(match, match) for match in matches), *added]
     merged.sort(key=lambda m: (m.season, not (m.day or m.decided), m.day or date.min))
-    met = Counter[tuple[str, str]]()
-    for place, match in enumerate(merged):
-        if match.season == season:
-            met[match.pairing] += 1
-            merged[place] = match._replace(meeting=met[match.pairing])
-    return merged, [
+    return with_meetings(merged), [
         (cell, m) for cell, m in pairs.items() if cell.decided and m.decided and cell.score != m.score
     ]
 
@@ -160,7 +156,7 @@ def namesakes(ones: Sequence[Match], others: Sequence[Match]) -> dict[str, str]:
 
     shared = clubs_of(ones) & clubs_of(others)
     theirs = {name: results(name, others) for name in sorted(clubs_of(others) - shared)}
-    found = {}
+    found: dict[str, str] = {}
     for name in sorted(clubs_of(ones) - shared) if theirs else ():
         ours = results(name, ones)
         alike = [each for each, its in theirs.items() if 4 * len(ours & its) > 3 * min(len(ours), len(its))]

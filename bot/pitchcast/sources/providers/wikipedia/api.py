@@ -96,9 +96,8 @@ class PageReader:
             if is_later and _revisions(latest) != _revisions(pages):
                 reply, pages = self._ask(titles, Cadence(timedelta(seconds=1)))
             if is_later and not reply.error:
-                reply = replace(
-                    look, fetched_before=look.fetched_before or reply.fetched_before or reply.fetched_at
-                )
+                before = look.fetched_before or reply.fetched_before or reply.fetched_at
+                reply = replace(look, fetched_before=before)
             reply = replace(reply, error=reply.error or look.error)
         self.replies.append(reply)
         return pages
@@ -151,6 +150,8 @@ def documents(source: Source, agenda: Agenda, fetch: Fetch) -> Iterator[FeedFile
 def _document(
     name: str, own: list[WikiPage], pages: dict[str, WikiPage], reader: PageReader, season: Season
 ) -> FeedFile:
+    """Makes one file of a season's `own` articles, which is parsed only if it must be."""
+
     def read(at: datetime | None = None) -> list[Feed]:
         def page_of(title: str) -> WikiPage:
             page = pages.get(title, WikiPage(title))
@@ -162,7 +163,8 @@ def _document(
     titles, used, agenda = tuple(dict.fromkeys(page.title for page in own)), list(own), reader.agenda
     for page in used:
         used += (pages[t] for t in transcluded(page.text) if t in pages and pages[t] not in used)
-    looked_at = min(reply.fetched_at or agenda.now for reply in reader.replies)
+    looked_at = max((reply.fetched_at for reply in reader.replies if reply.fetched_at), default=agenda.now)
+    before = min((reply.fetched_before for reply in reader.replies if reply.fetched_before), default=None)
     edited_at = min(max(page.edited_at or looked_at for page in used), looked_at)
     edited_at = edited_at if reader.watching else min(edited_at, season.ends - _SETTLING)
     settling = reader.is_settling(used)
@@ -177,5 +179,5 @@ def _document(
         read,
         season=season.name,
         next_chance=max(looked_at + wait, agenda.now + _OFTEN / 2) if wait else None,
-        look=Look(looked_at, reader.replies[0].fetched_before, edited_at, read),
+        look=Look(looked_at, before, edited_at, read),
     )

@@ -1,13 +1,12 @@
 """One season's articles as a Feed: the matches of their grids and boxes, and what their tables say."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, clubs_of
-from pitchcast.domain.undated import season_span
+from pitchcast.domain.undated import season_span, with_meetings
 from pitchcast.sources import values
 from pitchcast.sources.providers.records import is_drawn
 from pitchcast.sources.providers.wikipedia.boxes import PART, read_box
@@ -57,11 +56,8 @@ def read_season(found: Sequence[Block], title: str, origin: str, written_by: dat
     (code, season), name_of = split_title(title), _Names()
     listed = [(block, clubs_in(block, name_of)) for block in found if block.kind != "box"]
     boxes = [read_box(block, season, name_of) for block in found if block.kind == "box"]
-    boxes = list({(m.pairing, m.day or m.round): m for m in boxes if is_drawn(m)}.values())
-    met = Counter[tuple[str, str]]()
-    for place, box in enumerate(boxes := sorted(boxes, key=lambda match: (not match.day, match.day))):
-        met[box.pairing] += 1
-        boxes[place] = box._replace(meeting=met[box.pairing])
+    drawn = {(box.pairing, box.day or box.round): box for box in boxes if is_drawn(box)}
+    boxes = with_meetings(sorted(drawn.values(), key=lambda match: (not match.day, match.day)))
     grids = [(block, clubs) for block, clubs in listed if has_cells(block)]
     league = set(grids[0][1].values()) if grids else set()
     cells = list(read_grids((grid for grid in grids if league.issuperset(grid[1].values())), season))

@@ -62,11 +62,11 @@ def blocks(text: str) -> Iterator[Block]:
 
     text = re.sub(r"</?(?:onlyinclude|includeonly|noinclude|section)\b[^<>]*>", "", text)
     headings: dict[int, str] = {}
-    for node in mwparserfromhell.parse(text, skip_style_tags=True).ifilter(forcetype=(Heading, Template)):
+    for node in mwparserfromhell.parse(text, skip_style_tags=True).ifilter():
         if isinstance(node, Heading):
             headings = {level: title for level, title in headings.items() if level < node.level}
             headings[node.level] = plain(str(node.title))
-        elif found := BLOCK.match(f"{{{{{node.name}|"):
+        elif isinstance(node, Template) and (found := BLOCK.match(f"{{{{{node.name}|")):
             fields = {str(field.name).strip(): str(field.value).strip() for field in node.params}
             yield Block((found[1] or found[2]).lower(), fields, tuple(headings.values()))
 
