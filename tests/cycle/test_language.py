@@ -85,4 +85,9 @@ def test_the_numbers_are_the_same_in_both_languages_and_after_a_switch(name, tmp
     if name == "nations":
         page = report(switched)
         assert all(nation in page for nation in IN_BOKMAL) and not any(nation in page for nation in NATIONS)
+        pages = (
+            path for path in switched.site.rglob("*.html") if path.name != "share.html"
+        )  # posts, as sent
+        every_page = " ".join(path.read_text() for path in pages)
+        assert not re.search("Germany|Ivory Coast", every_page)
         assert in_english[0][1].count(("united-states", "germany", matches[2].score[::-1])) == 1

@@ -7,6 +7,7 @@ from pitchcast.domain.call import Call
 from pitchcast.domain.forecast import Fixture
 from pitchcast.domain.match import Match, Score
 from pitchcast.store.database import Database
+from pitchcast.store.forecasts import in_todays_language
 
 
 def save_call(db: Database, competition: str, call: Call, fixture: Fixture | None) -> None:
@@ -73,7 +74,6 @@ def load_calls(db: Database, competition: str, season: str | None = None) -> lis
 
 def load_called_fixture(db: Database, competition: str, key: str) -> Fixture | None:
     """Returns all that the last forecast before a played match said of it."""
-    row = db.execute(
-        "SELECT fixture FROM calls WHERE competition = ? AND key = ?", (competition, key)
-    ).fetchone()
-    return Fixture.model_validate_json(row["fixture"]) if row and row["fixture"] else None
+    query = "SELECT forecast, fixture FROM calls WHERE competition = ? AND key = ? AND fixture IS NOT NULL"
+    row = db.execute(query, (competition, key)).fetchone()
+    return row and Fixture.model_validate_json(in_todays_language(db, row[0], row[1].encode()))

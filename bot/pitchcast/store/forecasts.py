@@ -85,7 +85,7 @@ def season_entries(db: Database, competition: str, *seasons: str) -> list[Entry]
 
 def load_forecast(db: Database, forecast_id: int) -> Forecast:
     """Returns a Forecast without its what-if data, which `load_playable` reads."""
-    forecast = _parsed(_in_todays_language(db, forecast_id, _document(db, forecast_id)))
+    forecast = _parsed(in_todays_language(db, forecast_id, _document(db, forecast_id)))
     if forecast.kind == "league" and not forecast.season and "standings" not in forecast.model_fields_set:
         from pitchcast.simulate.outlook.whole import table_so_far  # release 0.1.0 did not store it
 
@@ -95,7 +95,7 @@ def load_forecast(db: Database, forecast_id: int) -> Forecast:
 
 def load_inputs(db: Database, forecast_id: int) -> Inputs:
     (inputs,) = db.execute("SELECT inputs FROM forecasts WHERE id = ?", (forecast_id,)).fetchone()
-    stored = Inputs.model_validate_json(_in_todays_language(db, forecast_id, load_pieces(db, inputs)))
+    stored = Inputs.model_validate_json(in_todays_language(db, forecast_id, load_pieces(db, inputs)))
     if all(match.phase for match in stored.matches):
         return stored
     from pitchcast.record.structure.stages import structured  # releases up to 0.2.0 stored no structure
@@ -107,15 +107,15 @@ def load_inputs(db: Database, forecast_id: int) -> Inputs:
 
 def load_playable(db: Database, forecast_id: int) -> str | None:
     row = db.execute("SELECT document FROM playables WHERE forecast = ?", (forecast_id,)).fetchone()
-    return _in_todays_language(db, forecast_id, zlib.decompress(row["document"])).decode() if row else None
+    return in_todays_language(db, forecast_id, zlib.decompress(row["document"])).decode() if row else None
 
 
 def load_moment(db: Database, forecast_id: int) -> Moment:
     (moment,) = db.execute("SELECT moment FROM forecasts WHERE id = ?", (forecast_id,)).fetchone()
-    return Moment.model_validate_json(_in_todays_language(db, forecast_id, zlib.decompress(moment)))
+    return Moment.model_validate_json(in_todays_language(db, forecast_id, zlib.decompress(moment)))
 
 
-def _in_todays_language(db: Database, forecast_id: int, document: bytes) -> bytes:
+def in_todays_language(db: Database, forecast_id: int, document: bytes) -> bytes:
     """Put the national teams in a Forecast's JSON under today's names, wherever a whole string is one."""
     query = "SELECT clubs FROM clubs JOIN forecasts USING (competition) WHERE forecasts.id = ?"
     row = db.execute(query, (forecast_id,)).fetchone()

@@ -104,11 +104,9 @@ def round_story(
             line for line in lines if line.off or (line.match.starts or round_.starts) >= round_.starts
         )
     words = wording(settings)
-    # A feed need not name a knockout's rounds; the Forecast works them out.
-    worked_out = next(
-        (line.fixture.round for line in lines if line.fixture and line.fixture.p_home_advances is not None),
-        "",
-    )
+    # Only the final table says which of a league's play-offs a tie is in, so the Forecast names its round.
+    ties = (line.fixture for line in lines if line.fixture and line.fixture.p_home_advances is not None)
+    worked_out = next((fixture.round for fixture in ties if forecast.kind == "league"), "")
     return RoundStory(
         round=round_,
         name=latest.name,
@@ -129,7 +127,7 @@ def _foreseen(match: Match, forecast: Forecast, entry: Entry, focus: str | None)
     fixture = forecast.listed_fixtures.get(match.key)
     chances = fixture.chances if fixture else None
     if fixture and fixture.home == match.away:  # a source has since changed the host
-        fixture, chances = None, (fixture.p_away, fixture.p_draw, fixture.p_home)
+        chances, fixture = (fixture.p_away, fixture.p_draw, fixture.p_home), None
     # No feed had announced the match, but a forecast made before it holds chances for every pairing.
     paired = {match.home, match.away} <= set(forecast.head_to_head.clubs) and not match.neutral
     if not chances and paired and match.starts and entry.made_at <= match.starts:
