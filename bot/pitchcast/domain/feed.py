@@ -8,7 +8,7 @@ from pitchcast.domain.match import Match
 
 
 class TableLine(NamedTuple):
-    """A club's line in a provider's own table."""
+    """This is a club's line in a provider's own table."""
 
     season: str
     club: str
@@ -21,7 +21,7 @@ class TableLine(NamedTuple):
 
 
 class Adjustment(NamedTuple):
-    """Points that a provider's table adds to a club's total. A deduction is negative."""
+    """A provider's table adds these points to a club's total. A deduction is negative."""
 
     season: str
     club: str
@@ -30,7 +30,7 @@ class Adjustment(NamedTuple):
 
 
 class Change(NamedTuple):
-    """An edit to an article that has not yet stood for long enough to count."""
+    """A change is an edit to an article that has not yet stood for long enough to count."""
 
     key: str  # names the match, the line of the table or the adjustment
     value: str  # what it now says; empty if it was removed
@@ -40,7 +40,7 @@ class Change(NamedTuple):
 
 @dataclass(frozen=True)
 class Feed:
-    """One provider's matches for one competition. A file that covers several gives several feeds."""
+    """A feed is one provider's matches for one competition. A file may give several feeds."""
 
     provider: str  # its source type, or "own" for a user's table
     origin: str  # the file or address, for messages

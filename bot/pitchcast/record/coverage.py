@@ -1,4 +1,4 @@
-"""Working out for which times the sources have listed every match.
+"""Works out for which times the sources have listed every match.
 
 A provider that lists whole seasons covers them. A rolling list covers only the days that it was seen to
 list, and an operator's file covers those from its first match to its last.

@@ -85,6 +85,8 @@ class ReplyReader:
         new += _called_off(
             reply, {(self._club_of(m.home), self._club_of(m.away)) for m in new}, self._fixtures
         )
+
+        # Pair the old rows with the new, after following any club that the source has respelled.
         before, after = self.rows(old), self.rows(new)
         before = renamed(before, dict(pair for pair in twins(before, after) if not self._listed >= set(pair)))
         pairs = pair_up(before, after)
@@ -95,10 +97,13 @@ class ReplyReader:
             pairs = {a: b for a, b in pairs.items() if is_listed_again(old[a], new[b], played=a in played)}
         for was, now in pairs.items() if reply.rolling or reply.details_roll else ():
             new[now] = detailed(new[now]._replace(round=new[now].round or old[was].round), old[was])
+
+        # Each unpaired old row is kept if the reply is `silent` about it or was `cut` before it.
         missing = _unreplaced(before, after, pairs)
         silent, later = _other_seasons(before, after, pairs)
         cut: set[int] = set()
         once = {(row.season, row.pairing) for row in after if self._meetings[row.season, row.pairing] < 2}
+        # These have only moved, since their pairing is played once and the reply has it on another day.
         repeats = {place for place in missing if (before[place].season, before[place].pairing) in once}
         if reply.rolling:
             # Of a reply that is whole for a time, what is missing then has been called off.
@@ -109,6 +114,7 @@ class ReplyReader:
             if not whole:
                 cut = (later & missing) | self._cut_off(before, after, missing - silent, pairs) - repeats
             silent -= later
+
         head, tail = sorted(silent & missing), sorted(cut)
         same = {was for was, now in pairs.items() if _facts(before[was]) == _facts(after[now])}
         changed = (before[place] for place in sorted(set(range(len(before))).difference(same, head, tail)))

@@ -1,4 +1,4 @@
-"""What to believe of an article that anyone can edit: only what has stood unchanged for a while.
+"""Believes of an article that anyone can edit only what has stood unchanged for a while.
 
 That keeps out a live score and a vandal's edit. It holds alike for scores, fixtures, the lines of the
 table and deductions, which are all called entries here.

@@ -1,4 +1,4 @@
-"""Deciding whether a season's record is whole, has known holes, or is of unknown extent.
+"""Decides whether a season's record is whole, has known holes, or is of unknown extent.
 
 A hole shows in one of four ways: a listed match has no result, the format calls for a match that nobody
 lists, no source covers some days, or a source's own table contradicts its results.

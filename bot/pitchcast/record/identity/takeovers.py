@@ -67,15 +67,18 @@ class _Appearances:
         return 2 * active <= self.size + 1 and self.late[club] >= 0.9 * season
 
     def suspicion(self, club: str, name: str, clubs: ClubGroups) -> Suspicion | None:
+        """Weigh whether `name` is a new name for `club`, or else a misprint of it."""
         own, other = self.slots[club], self.slots[name]
         in_two_ties = {rival for rival, _ in own}.isdisjoint(rival for rival, _ in other)
         if in_two_ties and self.is_guest(club) and self.is_guest(name) and not mistyped(club, name):
             return None
         twin, crowded = resemble(club, name), self.size > (self.rules.clubs or self.size)
+        # Taken as one club, the two names would not clash (`fits`), would have no more opponents than
+        # others have (`fills`), and would have just as many as a whole round robin gives (`completes`).
         fits = self.days[club].isdisjoint(self.days[name]) and (self.repeats or own.isdisjoint(other))
         fills = fits and len(own) + len(other) <= self.most and self.usual >= _UNDER_WAY
         completes = fills and len(own | other) == self.usual and self.usual % (self.size - 2) == 0
-        if fits and max(self.days[club]) < min(self.days[name]):
+        if fits and max(self.days[club]) < min(self.days[name]):  # the name starts after the club stops
             apart = max(self.late[name], self.gone[club])
             proven = crowded or completes or (apart >= _SUSPECT if twin else self.gone[club] >= _PROOF)
             suspect = apart >= _ODD or crowded if twin else self.open and (proven or apart >= _SUSPECT)

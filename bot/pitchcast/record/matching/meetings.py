@@ -78,7 +78,7 @@ def _frequencies(seasons: dict[str, Pairings], competition: Competition) -> dict
     formats = {}
     for season, pairings in seasons.items():
         rules, repeats = rules_of[season], season in repeating
-        as_ever = len(seasons) > 1 and not repeating
+        as_ever = len(seasons) > 1 and not repeating  # no season on record has had a second lap
         once = not repeats and (as_ever or hosts_once(competition, season))
         first_days = {pairing: reports[0].day for pairing, reports in pairings.items()}
         guests = frozenset(_guests(first_days, rules.clubs, over=season < latest))
@@ -171,6 +171,8 @@ def _is_same_match(report: Report, meeting: list[Report], known: _Frequency) -> 
         return True
     if known.repeats and gap > _MOVE_AMONG_REPEATS and meeting[-1].match.score:
         return False
+
+    # A source that has both rows may show by an id, a status or prices whether they are one match.
     own = [other.match for other in meeting if other.voice == report.voice]
     if match.source_id and any(other.source_id == match.source_id for other in own):
         return True
@@ -179,6 +181,8 @@ def _is_same_match(report: Report, meeting: list[Report], known: _Frequency) -> 
     prices = {each.odds for each in (match, *own) if each.decided and each.odds}
     if known.repeats and gap.days > 1 and len(prices) > 1:
         return False  # a play-off may repeat the last round's pairing and its score, but not its prices
+
+    # What is left turns on the time between the reports, and on whether the format has room for another.
     another_score = match.decided and any(other.decided and other.score != match.score for other in own)
     if gap <= _SAME_WEEKEND and not (known.knockout and own):
         return not another_score or (gap.days == 1 and report.voice.provider != "own")
