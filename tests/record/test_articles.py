@@ -10,6 +10,7 @@ from pitchcast.domain.competition import Competition
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import Score, Status, clubs_of, visible_at
 from pitchcast.domain.source import Source
+from pitchcast.forecasting.inputs import inputs_at
 from tests.support.feed_files import own_csv
 from tests.support.merging import Service, on_loopback
 from tests.support.wikipedia import Wikipedia, cup_article, grid, league_article, table
@@ -193,6 +194,12 @@ def test_a_deduction_outlasts_its_table_but_not_an_appeal(wiki, follower):
     wiki.edit(TITLE, grid(SO_FAR), START + timedelta(hours=1))
     wiki.edit(TITLE, league_article(SO_FAR), START + timedelta(hours=5))
     assert [len(follower.look(START + timedelta(hours=n)).deductions) for n in (0, 4, 8)] == [1, 1, 0]
+
+
+def test_a_score_that_is_waiting_changes_no_forecast(wiki, follower):
+    wiki.edit(TITLE, league_article(with_score((1, 0))), minutes(40))
+    before, after = (inputs_at(follower.look(minutes(n)), minutes(n)) for n in (0, 50))
+    assert before.data_hash() == after.data_hash()
 
 
 def test_a_stale_date_is_not_given_to_a_result(wiki, follower):

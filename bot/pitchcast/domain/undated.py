@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import UTC, date, datetime, timedelta
 from itertools import count
+from operator import attrgetter
 from zlib import crc32
 
 from pitchcast.domain.match import Match
@@ -25,6 +26,17 @@ def with_meetings(matches: Iterable[Match]) -> list[Match]:
         met[match.season, match.pairing] += 1
         numbered.append(match._replace(meeting=met[match.season, match.pairing]))
     return numbered
+
+
+def without_pending_spans(matches: list[Match]) -> list[Match]:
+    """Makes a match whose score has yet to count like any other without a date, so it causes no refit."""
+    if not any(match.played_between for match in matches):
+        return matches
+    left = [m._replace(day=None, played_between=None) for m in matches if not (m.when or m.decided)]
+    return sorted(
+        [m for m in matches if m.when or m.decided] + sorted(left, key=attrgetter("meeting", "key")),
+        key=attrgetter("season"),
+    )
 
 
 def with_estimated_days(matches: Sequence[Match]) -> list[Match]:
