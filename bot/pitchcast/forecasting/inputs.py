@@ -20,6 +20,7 @@ from pitchcast.domain.seasons import (
     restart_day,
 )
 from pitchcast.domain.source import SEASONS_SEEN
+from pitchcast.domain.undated import without_pending_spans
 from pitchcast.forecasting.pools import arrivals_at, bearing_on, matches_at, members_at
 from pitchcast.forecasting.rulings import under_rulings
 from pitchcast.record.wholeness import with_wholeness
@@ -44,7 +45,7 @@ def inputs_at(
     A cup that is given its pool's `ratings` reads none of their matches.
     """
     competition = results.competition
-    matches = matches_at(results, now)
+    matches = without_pending_spans(matches_at(results, now))
     if all(match.playoff for match in matches):
         raise InputError("there are no matches to forecast from.", competition.name)
     season = season or current_season(matches, now)
