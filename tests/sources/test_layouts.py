@@ -13,7 +13,7 @@ from pitchcast import load
 from pitchcast.cli.options import file_options, load_files
 from pitchcast.config.load import load_config
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.source import Layout
+from pitchcast.domain.source import FileLayout
 from pitchcast.sources.read import read_feeds
 from tests.support import feed_files
 
@@ -72,11 +72,11 @@ def test_a_refusal_names_the_option_that_gets_past_it(tmp_path, text, refused, f
 
 def test_a_column_that_does_not_exist_cannot_be_named():
     with pytest.raises(InputError, match=r"no column 'host' to name.* home_goals"):
-        read_feeds(f"{HEADER}\n{ROW}\n".encode(), "results.csv", Layout(columns={"host": "home"}))
+        read_feeds(f"{HEADER}\n{ROW}\n".encode(), "results.csv", FileLayout(columns={"host": "home"}))
 
 
 def test_a_declared_heading_that_is_not_there_is_pointed_out():
-    (feed,) = read_feeds(f"{HEADER}\n{ROW}\n".encode(), "results.csv", Layout(columns={"round": "Wek"}))
+    (feed,) = read_feeds(f"{HEADER}\n{ROW}\n".encode(), "results.csv", FileLayout(columns={"round": "Wek"}))
     assert "has no column headed 'Wek'" in feed.warnings[0]
 
 
@@ -110,7 +110,7 @@ def test_a_sheet_can_be_picked_and_one_of_standings_is_passed_over(tmp_path):
 def test_dates_that_a_spreadsheet_half_converted_are_swapped_back_when_declared():
     days = [date(2024, 3, 8), date(2024, 10, 8), "17/08/2024", "24/08/2024", "31/08/2024", date(2024, 7, 9)]
     workbook = feed_files.xlsx(Results=[HEADER.split(","), *([day, "A", "B", "1-0"] for day in days)])
-    (feed,) = read_feeds(workbook, "a.xlsx", Layout(dates="day-first"))
+    (feed,) = read_feeds(workbook, "a.xlsx", FileLayout(dates="day-first"))
     assert [f"{match.day:%d.%m}" for match in feed.matches] == [
         "03.08",
         "10.08",

@@ -9,7 +9,7 @@ import pytest
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.invented_league import simulate_league
 from pitchcast.domain.match import Odds, Status
-from pitchcast.domain.source import Layout
+from pitchcast.domain.source import FileLayout
 from pitchcast.sources import reading as limits
 from pitchcast.sources.read import read_feeds, read_file
 from tests.support import feed_files
@@ -367,7 +367,9 @@ def test_a_habit_is_pointed_out_only_a_few_times():
 
 
 def test_a_row_with_an_open_quote_can_be_left_out():
-    (feed,) = read_feeds(CLEAN.replace("Bodø", '"Bodø').encode(), "results.csv", Layout(skip_bad_rows=True))
+    (feed,) = read_feeds(
+        CLEAN.replace("Bodø", '"Bodø').encode(), "results.csv", FileLayout(skip_bad_rows=True)
+    )
     assert feed.matches == read(CLEAN)[1:] and "line 2: a quote is never closed" in feed.warnings[0]
 
 
@@ -375,5 +377,5 @@ def test_a_column_that_is_mostly_unreadable_may_be_the_wrong_one():
     text = "home,away,result,tally\nA,B,good,2-1\nB,A,poor,0-1\n"
     with pytest.raises(InputError, match=r"line 2: 'good' is not a score.* --column score=HEADING"):
         read(text)
-    (feed,) = read_feeds(text.encode(), "results.csv", Layout(columns={"score": "tally"}))
+    (feed,) = read_feeds(text.encode(), "results.csv", FileLayout(columns={"score": "tally"}))
     assert [match.score for match in feed.matches] == [(2, 1), (0, 1)]

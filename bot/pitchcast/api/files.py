@@ -12,7 +12,7 @@ from pitchcast.domain.match import clubs_of
 from pitchcast.domain.models import Kind
 from pitchcast.domain.results import Record
 from pitchcast.domain.round_names import read_round
-from pitchcast.domain.source import Layout
+from pitchcast.domain.source import FileLayout
 from pitchcast.domain.spelling import Spellings, fold, words
 from pitchcast.record.identity.ids import rank_of
 from pitchcast.record.merge import merge_feeds
@@ -37,7 +37,7 @@ def results_from_files(
     return merge_files(read_files(paths), preset, kind)
 
 
-def read_files(paths: Iterable[Path | str], layout: Layout | None = None) -> list[list[Feed]]:
+def read_files(paths: Iterable[Path | str], layout: FileLayout | None = None) -> list[list[Feed]]:
     """Reads each file or web address once."""
     given = sorted(set(map(str, paths)))
     return with_saved_details([(download if "://" in path else read_file)(path, layout) for path in given])

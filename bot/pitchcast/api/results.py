@@ -18,7 +18,7 @@ from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, Odds
 from pitchcast.domain.models import Kind
 from pitchcast.domain.results import Record
-from pitchcast.domain.source import DateOrder, Layout
+from pitchcast.domain.source import DateOrder, FileLayout
 from pitchcast.domain.spelling import Spellings
 from pitchcast.sources.competitions import picked
 from pitchcast.sources.read import read_feeds
@@ -117,7 +117,7 @@ def load(
     given = list(_flattened(sources))
     paths = [os.path.expanduser(each) for each in given if not isinstance(each, pd.DataFrame)]  # noqa: PTH111
     frames = [each for each in given if isinstance(each, pd.DataFrame)]
-    layout = Layout(
+    layout = FileLayout(
         code=None if competition is None else str(competition),
         columns={str(name): str(heading) for name, heading in (columns or {}).items()},
         values={

@@ -27,7 +27,7 @@ SourceType = Literal[
 DateOrder = Literal["day-first", "month-first", "year-first"]
 
 
-class Layout(Frozen):
+class FileLayout(Frozen):
     """A layout is what a user declares about a file, in place of what would be worked out from it."""
 
     code: str | None = None  # how the file or the provider names the competition
@@ -38,7 +38,7 @@ class Layout(Frozen):
     skip_bad_rows: bool = False
 
 
-class Source(Layout):
+class Source(FileLayout):
     type: SourceType
     path: Path | None = None  # any type is read from this file if it is given
     url: str | None = None

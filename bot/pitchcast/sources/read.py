@@ -10,7 +10,7 @@ from pathlib import Path
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import clubs_of
-from pitchcast.domain.source import Layout
+from pitchcast.domain.source import FileLayout
 from pitchcast.domain.text import decode
 from pitchcast.sources.decoration import undecorated
 from pitchcast.sources.reading import (
@@ -36,7 +36,7 @@ _GOALLESS = 6  # so many goalless draws in a row are fillers
 _JSON_START = re.compile(r"\{|\[\s*(?:[{\]]|$)")
 
 
-def read_file(path: Path | str, layout: Layout | None = None, content: bytes = b"") -> list[Feed]:
+def read_file(path: Path | str, layout: FileLayout | None = None, content: bytes = b"") -> list[Feed]:
     """Also reads any second file that a provider keeps beside it. `content` saves reading it again."""
     feeds = read_feeds(content or file_content(Path(path)), str(path), layout)
     provider = PROVIDERS.get(feeds[0].provider)
@@ -56,10 +56,10 @@ def file_content(path: Path) -> bytes:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
 
 
-def read_feeds(content: bytes, origin: str, layout: Layout | None = None) -> list[Feed]:
+def read_feeds(content: bytes, origin: str, layout: FileLayout | None = None) -> list[Feed]:
     """Gives one feed for each competition in the content. `origin` names it in messages."""
     check_size(len(content), origin)
-    layout = layout or Layout()
+    layout = layout or FileLayout()
     reading, known = FileReading(origin, layout), [*known_columns(), *SIDE_COLUMNS] if layout.columns else []
     for name in layout.columns.keys() - known:
         raise InputError(f"{origin}: there is no column {name!r} to name. There are {', '.join(known)}.")

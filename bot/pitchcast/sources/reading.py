@@ -11,7 +11,7 @@ from pitchcast.domain.errors import InputError
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, clubs_of
 from pitchcast.domain.results import Record
-from pitchcast.domain.source import Layout
+from pitchcast.domain.source import FileLayout
 from pitchcast.sources.values import plain, simplify
 
 # Each limit is far above real use.
@@ -77,7 +77,7 @@ def by_column(*names: str) -> str:
 @dataclass
 class FileReading:
     origin: str
-    layout: Layout
+    layout: FileLayout
     warnings: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)  # what is no fault, such as "the column Referee"
     cut_short: bool = False

@@ -12,7 +12,7 @@ from pitchcast.domain.errors import InputError
 from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match
 from pitchcast.domain.seasons import calendar_season, crosses_new_year
-from pitchcast.domain.source import Layout, Source
+from pitchcast.domain.source import FileLayout, Source
 from pitchcast.sources.document import digest_of
 from pitchcast.sources.http.quota import Meter
 
@@ -65,7 +65,7 @@ class Address:
     official: bool = False  # the provider's own server, not a stand-in
     per_minute: int | None = None
     meter: Meter | None = None
-    layout: Layout | None = None
+    layout: FileLayout | None = None
     key: ApiKey | None = None
     secret: str = field(default="", repr=False)
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from pitchcast.config.secrets import redact
 from pitchcast.domain.errors import InputError, SourceUnavailable
 from pitchcast.domain.feed import Feed
-from pitchcast.domain.source import Layout, Source
+from pitchcast.domain.source import FileLayout, Source
 from pitchcast.sources.document import FeedFile, digest_of
 from pitchcast.sources.http import quota
 from pitchcast.sources.http.address import Address, Cadence, given_url
@@ -128,7 +128,7 @@ class Fetcher:
         return list(filter(address.wants, read_feeds(body, address.name, address.layout))) if body else []
 
 
-def download(url: str, layout: Layout | None = None) -> list[Feed]:
+def download(url: str, layout: FileLayout | None = None) -> list[Feed]:
     """Reads an address once, and keeps no copy."""
     from pitchcast.sources.http.transport import get
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from pitchcast.domain.source import Layout
+from pitchcast.domain.source import FileLayout
 from pitchcast.sources.dates import ZONE
 from pitchcast.sources.values import simplify, vocabulary
 
@@ -46,7 +46,7 @@ def places_in(header: Sequence[str]) -> dict[str, int]:
 
 
 def find_columns(
-    header: Sequence[str], layout: Layout, wanted: Mapping[str, Sequence[str]] | None = None
+    header: Sequence[str], layout: FileLayout, wanted: Mapping[str, Sequence[str]] | None = None
 ) -> dict[str, int]:
     """Finds the place of each column that the header has. What the user declares comes first."""
     places, declared = places_in(header), layout.columns

@@ -6,7 +6,7 @@ from functools import cache
 from typing import TypeVar
 
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.source import Layout
+from pitchcast.domain.source import FileLayout
 from pitchcast.sources.reading import (
     MAX_CELLS,
     MAX_COLUMNS,
@@ -139,7 +139,7 @@ class TextTable:
             raise InputError(self.lack_of(*lacking))
 
 
-def is_header(row: Row, layout: Layout) -> bool:
+def is_header(row: Row, layout: FileLayout) -> bool:
     """Tells whether a row names both clubs, or is plainly a header, so a message can say what it lacks."""
     found = find_columns(row[:MAX_COLUMNS], layout).keys()
     return found >= {"home", "away"} or (len(found) >= 3 and not _holds_a_figure(row))
