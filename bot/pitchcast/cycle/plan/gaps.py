@@ -117,7 +117,8 @@ def fixture_troubles(inputs: Inputs, now: datetime, national: bool, short_notice
         return {"gap/quiet": Trouble(f"no source has any match after {newest:%Y-%m-%d}. Add a current one.")}
     if inputs.kind == "cup" or (short_notice and now - newest < _BETWEEN_ROUNDS):
         return {}
-    if divide(inputs.rules, inputs.kind, inputs.season_matches).lacks_fixtures:
+    has_had_dates = any(match.when for match in inputs.season_matches)  # else there never were previews
+    if has_had_dates and divide(inputs.rules, inputs.kind, inputs.season_matches).lacks_fixtures:
         message = "the season is under way, but no source gives a coming kick-off, so no preview can go out."
         return {NO_KICKOFF: Trouble(message)}
     return {}
