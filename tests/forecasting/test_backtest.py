@@ -102,7 +102,7 @@ def test_anyones_forecasts_are_scored_on_the_same_matches(first_run, caplog):
     theirs = theirs.assign(home=theirs.home.str.upper(), away=[*theirs.away[:9], "Nobody"])
     theirs.to_csv(file := first_run / "theirs.csv", sep=";", decimal=",", index=False)
     assert "Their RPS" in run(first_run / "league.csv", *PERIOD, "--against", file)
-    assert "1 rows match no result" in caplog.text
+    assert "match no result are left out (1)" in caplog.text
 
     def summary(against):
         return pitchcast.backtest(first_run / "league.csv", NOW, "2022-07-31", against=against).summary.iloc[
@@ -115,6 +115,7 @@ def test_anyones_forecasts_are_scored_on_the_same_matches(first_run, caplog):
     )
     assert (found.against_matches, found.matches) == (9, len(ours))
     assert (found.against_gap, found.against_gap_se) == pytest.approx((gaps.mean(), gaps.std(ddof=1) / 3))
+    assert summary(pd.concat([theirs.assign(p_home=25.5, p_draw=50), theirs])).equals(found)
     assert summary(first_run / "out.csv").against_gap == pytest.approx(0, abs=1e-9)
     for wrong, message in [
         (theirs.assign(p_home=70), "must be chances that sum to 1"),
@@ -122,6 +123,13 @@ def test_anyones_forecasts_are_scored_on_the_same_matches(first_run, caplog):
     ]:
         with pytest.raises(InputError, match=message):
             summary(wrong)
+
+
+def test_leagues_with_the_same_fixtures_keep_their_names(first_run):
+    rows = pd.read_csv(first_run / "league.csv").tail(16).filter(regex="^date|^home|^away")
+    both = pd.concat([rows.assign(league="Firsts"), rows.assign(league="Reserves")])
+    found = pitchcast.backtest(both, "2022-07-08", "2022-07-31", jobs=1).matches
+    assert found.league.value_counts().to_dict() == {"Firsts": 8, "Reserves": 8}
 
 
 def test_the_scores_follow_from_the_forecasts(first_run):

@@ -33,16 +33,16 @@ def read_forecasts(
     feeds = read_feeds(as_csv(given), origin) if isinstance(given, pd.DataFrame) else read_file(str(given))
     theirs = [m for feed in feeds for m in feed.matches if m.day and first <= m.day <= last]
     found: dict[tuple[str, str], Chances] = {}
-    unmatched = dict(enumerate(theirs))
+    unmatched, repeated = dict(enumerate(theirs)), list[Match]()
     for record in records:
         played = {(m.day.toordinal(), *m.pairing): m.key for m in record.matches if m.played and m.day}
         club = cache(lambda name, known=record.spellings: look_up(name, known) or "")
         for at, match in list(unmatched.items()):
             day, home, away = (match.day or first).toordinal(), club(match.home), club(match.away)
-            if key := next(filter(None, (played.get((day + by, home, away)) for by in (0, -1, 1))), None):
-                chances = _chances(unmatched.pop(at), origin)
-                if chances and found.setdefault((record.competition.name, key), chances) != chances:
-                    raise InputError(f"{origin}: {_named(match)} has two different forecasts. Keep one.")
+            key = next(filter(None, (played.get((day + by, home, away)) for by in (0, -1, 1))), None)
+            if key and (chances := _chances(unmatched.pop(at), origin)):
+                repeated += [match] * ((record.competition.name, key) in found)
+                found[record.competition.name, key] = chances
     examples = "; ".join(map(_named, list(unmatched.values())[:3]))
     if not found:
         raise InputError(
@@ -50,9 +50,10 @@ def read_forecasts(
             f"columns date, home, away, p_home, p_draw and p_away. {examples and f'It begins: {examples}.'}"
         )
     if unmatched:
-        log.warning(
-            "%s: %d rows match no result, and are left out, such as %s.", origin, len(unmatched), examples
-        )
+        log.warning("%s: rows that match no result are left out (%d): %s.", origin, len(unmatched), examples)
+    if repeated:
+        message = "%s: of several rows for one match, the last counts (%d): %s."
+        log.warning(message, origin, len(repeated), _named(repeated[0]))
     return found
 
 

@@ -1,5 +1,6 @@
 """`pitchcast.backtest`, and what it returns."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -158,13 +159,18 @@ def backtest(
 def _as_listed(rows: pd.DataFrame, competitions: Iterable[Record], feeds: Iterable[Feed]) -> pd.DataFrame:
     """With leagues and clubs spelt as in the files, so that the rows can be joined to them."""
     spellings = {results.competition.name: results.source_names for results in competitions}
-    codes = {(match.day, match.home, match.away): feed.code for feed in feeds for match in feed.matches}
+    codes: dict[tuple[object, str, str], set[str]] = defaultdict(set)
+    for feed in feeds:
+        for match in feed.matches:
+            codes[match.day, match.home, match.away].add(feed.code)
 
     def listed(league: str, day: pd.Timestamp, home: str, away: str) -> tuple[str, str, str]:
         hosts, visitors = (spellings[league].get(club, (club,)) for club in (home, away))
         candidates = [(day.date(), host, visitor) for host in hosts for visitor in visitors]
         found = next((candidate for candidate in candidates if candidate in codes), candidates[0])
-        return codes.get(found) or league, found[1], found[2]
+        # The same clubs may meet in two leagues on one day, as first teams and reserves do.
+        code, *others = codes.get(found) or [league]
+        return league if others else code or league, found[1], found[2]
 
     league, home, away = zip(*map(listed, rows.league, rows.date, rows.home, rows.away), strict=True)
     return rows.assign(league=league, home=home, away=away)
