@@ -15,14 +15,9 @@ from unittest.mock import patch
 import numpy as np
 
 import pitchcast
-from pitchcast.config.settings import Settings
-from pitchcast.report import addresses
 from pitchcast.simulate.picks import what_if as reference
-from pitchcast.store.database import open_database
-from pitchcast.store.forecasts import save_forecast
 from tests.support import what_if as support
 from tests.support.browser import PHONE, chromium, watched_page
-from tests.support.sites import pages_of
 
 _SEASONS = 40_000  # Python's
 _LEAGUES, _TEXTS = "football-data-co-uk/mmz4281", "openfootball/txt"
@@ -59,18 +54,6 @@ _TIME_A_NEED = """([club, aim]) => new Promise(done => {
 
 def fitted(now, *files):
     return pitchcast.forecast([Path(os.environ["PITCHCAST_TEST_DATA"], file) for file in files], now)
-
-
-def write_page(forecast, folder):
-    """Returns the page's address, and its bytes with all that it loads."""
-    key, weight = forecast.document.competition, 0
-    with open_database(Path(tempfile.mkdtemp(dir=folder), "store.db")) as db:
-        save_forecast(db, forecast.document, forecast._inputs, "", forecast.document.as_of, live=False)
-        for page in pages_of(db, Settings(), [key]):
-            if any(part in page.path for part in ("what-if", "site.", "status.js", "icon.svg")):
-                (folder / page.path).parent.mkdir(exist_ok=True)
-                weight += (folder / page.path).write_bytes(page.draw().encode())
-    return (folder / addresses.what_if_page(key)).as_uri(), weight
 
 
 def errors_of(page, address, forecast, sets):
@@ -117,7 +100,7 @@ def speed_of(page, address):
 
 def speed_of_needs(browser, folder):
     """Times "What do we need?" for every club and aim, in the Champions League's last round of 18 matches."""
-    address, _ = write_page(fitted("2025-01-24", *CASES["Champions League"][1:]), folder)
+    address, _ = support.write_page(fitted("2025-01-24", *CASES["Champions League"][1:]), folder)
     page, found = browser.new_page(), {}
     session = page.context.new_cdp_session(page)
     session.send("Performance.enable", {"timeDomain": "threadTicks"})
@@ -142,7 +125,7 @@ def main(sets=40):
         print(speed_of_needs(browser, Path(scratch)), flush=True)
         for name, case in CASES.items():
             forecast = fitted(*case)
-            address, weight = write_page(forecast, Path(scratch))
+            address, weight = support.write_page(forecast, Path(scratch))
             with (
                 watched_page(browser, "file://", PHONE) as (page, faults),
                 patch.multiple(reference, SEASONS=_SEASONS, CUPS=_SEASONS),

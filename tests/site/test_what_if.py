@@ -3,6 +3,7 @@ from hashlib import blake2s
 
 import pytest
 
+import pitchcast
 from pitchcast.domain.match import Score
 from pitchcast.models.fit import fit
 from pitchcast.report import addresses
@@ -205,6 +206,39 @@ def test_the_aim_that_is_offered_is_one_still_open(page, stored):
     page.select_option("#need-club", label=second)
 
     page.get_by_text("whatever else happens").wait_for()
+
+
+@pytest.mark.parametrize(
+    ("file", "day", "answers"),
+    [
+        (
+            "de.1",
+            "2025-05-16",
+            {("Heidenheim", "Staying up"): "safe from automatic relegation, but not from"},
+        ),
+        (
+            "en.2",
+            "2025-05-02",
+            {
+                ("Hull City", "Staying up"): "whatever else happens. Hull City beat Portsmouth. Pick these",
+                ("Sunderland", "Promotion"): "They can only go up through the play-offs.",
+            },
+        ),
+        ("es.1", "2025-05-22", {("Leganés", "Staying up"): "Valladolid. Espanyol fail to beat Las Palmas."}),
+    ],
+)
+def test_what_clubs_needed_in_real_last_rounds(browser, data, tmp_path, file, day, answers):
+    forecast = pitchcast.forecast(data / f"openfootball/json/2024-25/{file}.json", day)
+    with watched_page(browser, "file://") as (page, faults):
+        page.goto(support.write_page(forecast, tmp_path)[0])
+        for (club, aim), answer in answers.items():
+            page.select_option("#need-club", label=club)
+            page.select_option("#need-line", label=aim)
+            assert answer in " ".join(page.locator("#ways:not([aria-busy])").inner_text().split())
+        if club == "Leganés":  # level on points with Espanyol, and ahead on head-to-head
+            page.get_by_role("button", name="Pick these").click()
+            page.get_by_text("They are already sure of it.").wait_for()
+    assert faults == []
 
 
 def test_a_cups_table_moves_with_the_picks(page, sites):

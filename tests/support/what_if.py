@@ -1,7 +1,9 @@
 """Picks for the what-if, and how far the browser's answer is from Python's."""
 
 import json
+import tempfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -14,7 +16,10 @@ from pitchcast.simulate.known import as_known
 from pitchcast.simulate.picks.playable import playable
 from pitchcast.simulate.plan import plan_of
 from pitchcast.site.layout import Layout
+from pitchcast.store.database import open_database
+from pitchcast.store.forecasts import save_forecast
 from tests.support.leagues import made_up_posterior
+from tests.support.sites import pages_of
 
 
 def random_picks(rng, keys, count, exact=0.3):
@@ -106,3 +111,15 @@ _EVERY_CLAIM = """([game, claims, most]) => claims.map(([club, line, above]) => 
 
 def browser_ways(page, game, claims, most):
     return [[*map(dict, ways)] for ways in page.evaluate(_EVERY_CLAIM, [game, claims, most])]
+
+
+def write_page(forecast, folder):
+    """Returns the page's address, and its bytes with all that it loads."""
+    key, weight = forecast.document.competition, 0
+    with open_database(Path(tempfile.mkdtemp(dir=folder), "store.db")) as db:
+        save_forecast(db, forecast.document, forecast._inputs, "", forecast.document.as_of, live=False)
+        for page in pages_of(db, Settings(), [key]):
+            if any(part in page.path for part in ("what-if", "site.", "status.js", "icon.svg")):
+                (folder / page.path).parent.mkdir(exist_ok=True)
+                weight += (folder / page.path).write_bytes(page.draw().encode())
+    return (folder / addresses.what_if_page(key)).as_uri(), weight

@@ -149,7 +149,7 @@ class WhatIfPage:
             "margins": _("With any one of these, it comes down to the margins."),
             "onlyMargins": _("No wins, draws or losses settle it by themselves. The margins decide."),
             "decider": _(
-                "Where two clubs end level on points across this line, they play off for the place."
+                "These results may lead to a play-off for the place."
             ),
             "more": _("There are other ways too."),
             "badScore": _("A score is two whole numbers from 0 to 20."),

@@ -34,6 +34,8 @@ def deciders(proofs: Proofs) -> tuple[Decider, ...]:
                     _worth_telling([_needs(way, league, name, verdict) for way in each], name)
                     for each in prover.ways(claim, coming, _MOST_ALIKE + 1)
                 )
+                if verdict.place in league.rules.play_offs:
+                    margins = ()  # a play-off parts clubs that are level there, and not their goals
                 if (enough := prover.points_enough(claim)) or ways or margins:
                     found.append(
                         Decider(team=name, verdict=verdict, ways=ways, enough=enough, margins=margins)

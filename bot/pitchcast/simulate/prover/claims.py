@@ -87,7 +87,8 @@ class Prover:
     def points_enough(self, claim: Claim) -> int | None:
         """Returns the fewest further points that too few rivals can match, if the club can take so many."""
         search, scoring, start = self._search(claim), self._table.rules.points, self._start
-        if not claim.above or search.allowance is not None or scoring.per_game:
+        is_plain = search.allowance is None and self._fixtures.issuperset(self._run_in.matches_of[claim.club])
+        if not (claim.above and is_plain) or scoring.per_game:
             return None
         bar = sorted((start.most[rival] for rival in search.rivals), reverse=True)[search.too_many - 1]
         left = len(self._run_in.matches_of[claim.club])

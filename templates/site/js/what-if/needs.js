@@ -20,7 +20,7 @@ function* needsOf(game, picks, club, line) {
     return { club: pair[+away], opponent: pair[+!away], index: prover.indices[match], results, outcomes: sides.map((side) => 1 - side) };
   }
   const [ways, margins] = found.map((each) => each.map((way) => ascending([...way].map(need), (each) => each.club !== club)));
-  const onlyMargins = isLastRound && allowance === null && pickable.length === prover.indices.length;
+  const onlyMargins = isLastRound && !playOff && allowance === null && pickable.length === prover.indices.length;
   return { sure, impossible, ways, margins, onlyMargins, decider: playOff };
 }
 
@@ -48,9 +48,9 @@ function needsView({ game, goals, words }, picks, apply) {
 
   function inWords({ sure, impossible, ways, margins, onlyMargins, decider }) {
     if (sure || impossible) return [element("p", sure ? words.sure : words.lost)];
-    const lines = [...listed(ways, words.way, words.ways), ...listed(margins, words.margin, words.margins)];
-    if (!lines.length) lines.push(element("p", onlyMargins ? words.onlyMargins : words.noWay));
-    return decider ? [...lines, element("p", words.decider)] : lines;
+    const close = decider ? listed(margins, words.decider, words.decider) : listed(margins, words.margin, words.margins);
+    const lines = [...listed(ways, words.way, words.ways), ...close];
+    return lines.length ? lines : [element("p", onlyMargins ? words.onlyMargins : words.noWay)];
   }
 
   function* answer(club, { line, play_off: playOff }) {
