@@ -148,9 +148,7 @@ class WhatIfPage:
             "margin": _("With this, it comes down to the margins."),
             "margins": _("With any one of these, it comes down to the margins."),
             "onlyMargins": _("No wins, draws or losses settle it by themselves. The margins decide."),
-            "decider": _(
-                "These results may lead to a play-off for the place."
-            ),
+            "decider": _("These results may lead to a play-off for the place."),
             "more": _("There are other ways too."),
             "badScore": _("A score is two whole numbers from 0 to 20."),
             "needs": {
