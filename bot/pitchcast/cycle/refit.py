@@ -28,6 +28,8 @@ from pitchcast.store.state import changing_state, load_state
 
 log = logging.getLogger(__name__)
 
+_WEEKS_RECONSTRUCTED = 3
+
 
 class Neighbour(Protocol):
     """A competition that bears on this one."""
@@ -180,7 +182,9 @@ class Refit:
         # A pool of a past moment. What is stored is the ratings, and not every match behind them.
         if inputs.divisions:
             inputs = cycle.jobs.fit(partial(rated, inputs))
-        inputs = inputs.model_copy(update={"baseline": self._baseline(inputs, moment)})
+        # Reports read only the next round or two of a past moment, and fixtures are most of a Forecast.
+        weeks = _WEEKS_RECONSTRUCTED if reconstructed and inputs.kind == "league" else None
+        inputs = inputs.model_copy(update={"baseline": self._baseline(inputs, moment), "weeks_shown": weeks})
         forecast = cycle.jobs.fit(partial(build_forecast, inputs, moment))
         self._save(forecast.model_copy(update={"reconstructed": reconstructed}), inputs, moment)
 

@@ -94,6 +94,7 @@ class Inputs(Frozen):
     sampling: Sampling = Sampling()
     pairings: tuple[tuple[str, str], ...] = ()  # forecast these in place of the fixtures
     baseline: Baseline | None = None
+    weeks_shown: int | None = None  # forecast only so many weeks' fixtures, though the whole season is played
     stan_file: StanFile | None = None
     today: date | None = None  # given only to a user's model, for its `days_ago`; it never calls for a refit
 

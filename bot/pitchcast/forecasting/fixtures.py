@@ -34,6 +34,9 @@ def forecast_fixtures(
         matches = [listed.get(pairing) or Match(*pairing, meeting=0) for pairing in inputs.pairings]
         matches = [match if neutral is None else match._replace(neutral=bool(neutral)) for match in matches]
         weeks = np.array([0 if match.key in this_week else NO_WEEK for match in matches])
+    elif inputs.weeks_shown and matches:
+        soon = np.flatnonzero(weeks < weeks.min() + inputs.weeks_shown)
+        matches, weeks = [matches[row] for row in soon], weeks[soon]
     else:
         weeks = np.pad(weeks, (0, len(unlisted)), constant_values=NO_WEEK)
         matches += unlisted.values()
