@@ -58,7 +58,7 @@ def report_troubles(
 
 @contextmanager
 def contained(cycle: Context, part: str, failure: str, errors: list[PitchcastError]) -> Iterator[None]:
-    """A failure here is reported and added to `errors`, and does not stop the steps that follow."""
+    """Reports a failure in its block and adds it to `errors`, so that the later steps still run."""
     troubles = {}
     try:
         yield
@@ -70,7 +70,7 @@ def contained(cycle: Context, part: str, failure: str, errors: list[PitchcastErr
 
 
 def forget_what_is_not_configured(cycle: Context) -> None:
-    """The problems of a competition, channel or upload that is removed would never clear by themselves."""
+    """Clears the problems and unsent posts of a competition, chat or upload that has been removed."""
     for problem in problems.load_problems(cycle.db):
         of_the_service = problem.scope.startswith(":")
         if not (of_the_service or problem.scope in cycle.followed):

@@ -46,7 +46,7 @@ def grade_calls(db: Database, inputs: Inputs) -> None:
 
 
 def _made_before(db: Database, competition: str, match: Match, entries: Sequence[Entry]) -> list[Entry]:
-    """The last live forecast before a played match, and then the last reconstructed one.
+    """Finds the last live forecast before a played match, and then the last reconstructed one.
 
     After downtime the live one may be older than the draw, and so say nothing of the match.
     """
@@ -58,7 +58,7 @@ def _made_before(db: Database, competition: str, match: Match, entries: Sequence
 
 
 def _said(forecast: Forecast, match: Match, names: Mapping[str, str]) -> Chances | None:
-    """`names` gives today's name for each that a club has had."""
+    """Returns the chances that a Forecast gave a match. `names` maps clubs' former names to today's."""
     today = {team.name: names.get(team.name, team.name) for team in forecast.teams}
     if fixture := forecast.listed_fixtures.get(match.key):
         if today.get(fixture.home) == match.away or today.get(fixture.away) == match.home:  # the other ground

@@ -36,7 +36,7 @@ class Intake:
 
     @property
     def retired(self) -> set[str]:
-        """The documents whose source has left the config."""
+        """Names the documents whose source has left the config."""
         sources = set(map(_source_id, self.configured.sources))
         return {
             name for name in self.snapshots if self.readings.get(name, Reading("", "")).source not in sources
@@ -78,7 +78,7 @@ class Intake:
                 self.changed.add(name)
 
     def feeds_to_merge(self) -> tuple[Competition, list[Feed]]:
-        """Those of retired sources warn of nothing."""
+        """Returns the competition and its feeds, with no warnings from sources that have left."""
         retired = self.retired
         feeds = [self.snapshots[name].feed for name in sorted(self.snapshots)]
         competition = self._learn([feed for feed in feeds if feed.origin not in retired] or feeds)
@@ -146,7 +146,7 @@ class Intake:
     def _witnesses(
         self, name: str, revised: Mapping[str, SnapshotChange], reader: ReplyReader
     ) -> Iterator[list[MatchRow]]:
-        """What the other sources say now."""
+        """Yields the rows that each other source now has."""
         for other in (self.snapshots.keys() | revised.keys()) - self.retired:
             feed = revised[other].feed if other in revised else self.snapshots[other].feed
             if self.readings[other].source != self.readings[name].source and not feed.rolling:

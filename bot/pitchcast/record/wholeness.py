@@ -30,38 +30,22 @@ def with_wholeness(inputs: Inputs, results: Record, now: datetime) -> Inputs:
     newest = max((match.ends for match in matches if match.decided and match.ends), default=now)
     silence = timedelta(0) if any(match.pending for match in matches) else now - newest
     meetings = listed_meetings(stages.opening, now, coverage.listed_meetings.get(inputs.season))
-    is_past = silence > LONGEST_BREAK or any(
-        match.season > inputs.season and match.decided and (match.ends or now) <= now
-        for match in results.matches
-    )
-    assumed = stages.table and not (stages.table.meetings or stages.table.matches or meetings or is_past)
-    if stages.table and meetings and not (stages.table.meetings or stages.table.matches):
-        stages = stages._replace(table=stages.table.model_copy(update={"meetings": meetings}))
+    assumed = False
+    if stages.table and not (stages.table.meetings or stages.table.matches):
+        assumed = not (meetings or silence > LONGEST_BREAK or _next_has_begun(inputs.season, results, now))
+        stages = stages._replace(table=stages.table.model_copy(update={"meetings": meetings or None}))
+    uncovered = _uncovered(inputs, stages, coverage, assumed, now)
+    if uncovered is None:
+        return inputs.model_copy(update={"late_start": True, "wholeness": Wholeness(record="unknown")})
 
-    uncovered: list[tuple[date, date]] = []
-    if stages.table and inputs.season in coverage.partial:
-        # A stage whose matches are all listed says by itself what has been played.
-        lacking = _lacking(stages.table, stages.opening, inputs).total()
-        is_listed = not assumed and lacking < len(clubs_of(stages.opening)) - 1
-        if not (is_listed or _start_is_known(inputs, coverage, now)):
-            return inputs.model_copy(update={"late_start": True, "wholeness": Wholeness(record="unknown")})
-        split_is_open = stages.split and (
-            not stages.after_split or _lacking(stages.split, stages.after_split, inputs)
-        )
-        if lacking or assumed or split_is_open:
-            since = matches[0] if lacking or not is_listed else stages.opening[-1]
-            uncovered = list(_uncovered(inputs.season, coverage, since.starts or now, now))
-
-    missing = [*_overdue(inputs, now), *_taken_back(inputs, stages.table, coverage)]
-    short = set[str]()
+    dropped = list(_taken_back(inputs, stages.table, coverage, now))
+    missing, short = [*_overdue(inputs, now), *dropped], set[str]()
     for stage, listed in _complete_lists(inputs, stages, bool(meetings), silence):
-        short_here = _lacking(stage, listed, inputs)
-        if 0 < short_here.total() < len(clubs_of(listed)) - 1:
-            known = [match for match in missing if match not in matches]
-            if stage.matches:
-                short |= short_here.keys() - clubs_of(known)
-            else:
-                missing += _unlisted(stage, [*listed, *known], short_here)
+        lacking = _lacking(stage, listed, inputs)
+        if _is_under_a_round(lacking, listed) and stage.matches:
+            short |= lacking.keys() - clubs_of(dropped)
+        elif _is_under_a_round(lacking, listed):
+            missing += _unlisted(stage, listed + dropped, lacking)
     contradicted = results.contradicted.get(inputs.season, ())
     wholeness = Wholeness(
         record="holes" if missing or uncovered or short or contradicted else "whole",
@@ -77,6 +61,15 @@ def with_wholeness(inputs: Inputs, results: Record, now: datetime) -> Inputs:
     return inputs.model_copy(update={"wholeness": wholeness, "play_offs_overdue": play_offs_overdue})
 
 
+def _next_has_begun(season: str, results: Record, now: datetime) -> bool:
+    return any(m.season > season and m.decided and (m.ends or now) <= now for m in results.matches)
+
+
+def _is_under_a_round(lacking: Counter[str], listed: Sequence[Match]) -> bool:
+    """Tells whether a list lacks so few matches that it was meant to have them all."""
+    return lacking.total() < len(clubs_of(listed)) - 1
+
+
 def _overdue(inputs: Inputs, now: datetime) -> Iterator[Match]:
     """Yields the listed matches that should have ended, and that nobody has called off."""
     last_day = inputs.rules.abandoned_after or date.max
@@ -90,12 +83,14 @@ def _overdue(inputs: Inputs, now: datetime) -> Iterator[Match]:
             yield match
 
 
-def _taken_back(inputs: Inputs, table: Stage | None, coverage: Coverage) -> Iterator[Match]:
+def _taken_back(inputs: Inputs, table: Stage | None, coverage: Coverage, now: datetime) -> Iterator[Match]:
     """Yields the results that a source has dropped, unless they were mistakes that have been put right."""
     matches, clubs = inputs.season_matches, set(inputs.season_clubs)
     pairs = len(clubs) * (len(clubs) - 1) // 2 or 1
     meetings = 1 if not table or table.matches else table.meetings or max(2, len(matches) // pairs + 1)
-    for old in (match for match in coverage.taken_back if match.season == inputs.season):
+    for old in (
+        match for match in coverage.taken_back if match.season == inputs.season and (match.ends or now) <= now
+    ):
         has_left = len(matches) > len(clubs) and not (clubs - inputs.forfeits.keys()) >= set(old.pairing)
         is_replaced = any(m.day == old.day and {*m.pairing} & {*old.pairing} for m in matches if m.when)
         met = [match.pairing for match in matches if {*match.pairing} == {*old.pairing}]
@@ -127,7 +122,7 @@ def _lacking(stage: Stage, listed: Sequence[Match], inputs: Inputs) -> Counter[s
         least = meetings * min(last - first for first, last in stage.split.values())
         due = {club: max(meetings * (len(group) - 1), least) for group in groups for club in group}
     else:
-        size = max(len(clubs_of(listed)), len(inputs.season_clubs))
+        size = max(len(clubs_of(listed)), inputs.rules.clubs or 0)
         due = dict.fromkeys(clubs_of(listed), stage.matches_each(size, meetings))
     return Counter(due) - Counter(club for match in listed for club in match.pairing)
 
@@ -157,12 +152,27 @@ def _start_is_known(inputs: Inputs, coverage: Coverage, now: datetime) -> bool:
 
 
 def _uncovered(
-    season: str, coverage: Coverage, since: datetime, now: datetime
-) -> Iterator[tuple[date, date]]:
-    """Yields the first and last days of each stretch since that time that no source has listed."""
-    filed = coverage.partial[season]
+    inputs: Inputs, stages: Stages, coverage: Coverage, assumed: bool, now: datetime
+) -> list[tuple[date, date]] | None:
+    """Returns the first and last days of each stretch that no source has listed, or None if the season's
+    start is among them. A stage whose matches are all listed says by itself what has been played."""
+    if not stages.table or inputs.season not in coverage.partial:
+        return []
+    lacking = _lacking(stages.table, stages.opening, inputs)
+    is_listed = not assumed and _is_under_a_round(lacking, stages.opening)
+    if not (is_listed or _start_is_known(inputs, coverage, now)):
+        return None
+    since = inputs.season_matches[0].starts or now
+    if is_listed and not lacking:
+        if not stages.split or (
+            stages.after_split and not _lacking(stages.split, stages.after_split, inputs)
+        ):
+            return []
+        since = stages.opening[-1].starts or now
+    filed, found = coverage.partial[inputs.season], []
     for before, after in pairwise(joined((*filed, *coverage.watched, TimeSpan(now, now)))):
         # An operator who gives the results so far has left no round out if there is no room for one.
         room = _REST if any(span.last == before.last for span in filed) else timedelta(0)
         if since < after.first and before.last < now and before.last + room < after.first:
-            yield before.last.date(), (after.first - timedelta(seconds=1)).date()
+            found.append((before.last.date(), (after.first - timedelta(seconds=1)).date()))
+    return found

@@ -23,7 +23,7 @@ def unannounced_rounds(matches: Sequence[Match], announced: Sequence[Round]) -> 
 
 
 def new_round(competition: str, cluster: Sequence[Match], now: datetime, since: datetime) -> Round:
-    """`since` is when the service began to follow the competition."""
+    """Makes a round of these matches. `since` is when the service began to follow the competition."""
     days = [match.day for match in cluster if match.day]
     return Round(
         competition=competition,
@@ -41,7 +41,7 @@ def new_round(competition: str, cluster: Sequence[Match], now: datetime, since: 
 def inherited_rounds(
     competition: str, told: Iterable[Round], announced: Sequence[Round], matches: Sequence[Match]
 ) -> Iterator[Round]:
-    """Rounds that readers know but the store does not, after a restore or a new key. They keep their ids."""
+    """Yields the rounds that readers know but the store does not, as after a restore or a new key."""
     taken = list(announced)
     for round_ in told:
         if any(other.first_day == round_.first_day for other in taken):
@@ -61,7 +61,7 @@ def inherited_rounds(
 
 
 def as_it_stands(round_: Round, matches: Sequence[Match], announced: Sequence[Round]) -> tuple[Match, ...]:
-    """The round's matches today, as it named them, and after them those that have joined it."""
+    """Returns the round's matches as they are today, and after them any that have joined it."""
     held = {
         match.key: match
         for match in matches
@@ -80,7 +80,7 @@ def as_it_stands(round_: Round, matches: Sequence[Match], announced: Sequence[Ro
 
 
 def rescheduled(round_: Round, matches: Sequence[Match]) -> tuple[Match, ...]:
-    """The announced fixtures, with the times that they now have."""
+    """Returns the round's announced fixtures, with the times that they now have."""
     return tuple(
         listed._replace(day=match.day, kickoff=match.kickoff, status=match.as_fixture().status)
         for listed, match in zip(round_.matches, as_it_stands(round_, matches, ()), strict=False)
@@ -97,7 +97,7 @@ def season_start(matches: Sequence[Match]) -> datetime | None:
 
 
 def is_over(round_matches: Sequence[Match], now: datetime) -> bool:
-    """Whether a round can be reviewed. A postponed match does not hold it back, marked or not."""
+    """Tells whether a round can be reviewed. A postponed match does not hold it back, marked or not."""
     if not any(match.decided for match in round_matches):
         return False
     return all(now > match.ends + _PATIENCE for match in round_matches if match.awaited and match.ends)

@@ -39,7 +39,7 @@ class RoundPlan:
         settings: Settings,
         now: datetime,
     ) -> None:
-        """`first` is the competition's first live Forecast. `told` are rounds from elsewhere."""
+        """Takes the competition's `first` live Forecast, and the rounds `told` before a restore."""
         self._timeline, self._settings, self._now = timeline, settings, now
         self._since, self._horizon = first.made_at, (now - OPEN_TO_CHANGE).date()
         seasons = sorted({match.season for match in visible})[-2:]
@@ -60,7 +60,7 @@ class RoundPlan:
         self._rounds = [self._standing(r, matches, known) for r in rounds if r not in coming]
 
     def steps(self) -> Iterator[Step]:
-        """Those whose Forecasts are there. The timeline notes which are not."""
+        """Yields the previews and reviews whose Forecasts exist. The timeline notes the ones that lack."""
         for round_, matches, ended in self._rounds:
             if round_.previewed_at > self._now or (round_.history and not self._settings.history):
                 continue
@@ -71,7 +71,7 @@ class RoundPlan:
                 yield review
 
     def baseline(self, season: str, moment: datetime) -> tuple[Baseline, Entry | None] | None:
-        """What a Forecast explains its moves from: the end of the round before that of its newest result."""
+        """Returns what a Forecast's moves are measured from: the end of the round before its latest."""
         decided = self._timeline.decided(season, moment)
         if not (newest := last_end(decided)):
             return None
@@ -139,7 +139,7 @@ class RoundPlan:
         return not round_.history and round_.first_day >= self._horizon
 
     def _knows_too_much(self, forecast: int, ended: datetime) -> bool:
-        """As one that an earlier release chose may."""
+        """Tells whether a review's Forecast knows results from after its round, as an old one may."""
         entries = self._timeline.entries
         return any(e.id == forecast and e.last_result and e.last_result > ended.date() for e in entries)
 

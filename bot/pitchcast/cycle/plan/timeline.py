@@ -37,12 +37,12 @@ class Timeline:
         self.known = cache(self._known)
 
     def latest(self, before: datetime | None = None) -> Entry | None:
-        """Of those that were made live."""
+        """Returns the last Forecast that was made live."""
         live = (entry for entry in reversed(self.entries) if not entry.reconstructed)
         return next((entry for entry in live if not before or entry.made_at < before), None)
 
     def find(self, season: str, moment: datetime, kept: int | None = None) -> Entry | None:
-        """`kept` is the id of the one in use, which stays for as long as it is right."""
+        """Finds a Forecast that knew just that moment's results. `kept`, the one in use, comes first."""
         alone = self._results.competition.kind == "league"
         right = [entry for entry in self._knowing(season, moment) if entry.id not in self._superseded]
         in_time = (entry for entry in right if alone or entry.made_at <= moment + _SOON_AFTER)
@@ -52,7 +52,7 @@ class Timeline:
         return self.find(season, moment, kept) or self._ask(season, moment, urgent)
 
     def before(self, round_: Round, urgent: bool) -> Entry | None:
-        """As of its first kick-off. A league's Forecast has every pairing; a cup's must know the draw."""
+        """Finds or asks for the Forecast as of a round's first kick-off. A cup's must know the draw."""
         season, starts = round_.season, round_.starts
         league = self._results.competition.kind == "league"
         in_time = [

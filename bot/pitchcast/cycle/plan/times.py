@@ -18,7 +18,7 @@ _RETRY_AFTER_FAILURE = timedelta(hours=1)
 
 
 def preview_time(starts: datetime, settings: Settings, hours: float) -> datetime:
-    """Earlier than asked for, if quiet hours would otherwise keep the preview back until kick-off."""
+    """Returns when a preview is due, which is earlier than `hours` ahead if quiet hours would block it."""
     due = starts - timedelta(hours=hours)
     while settings.after_quiet_hours(due + _TIME_TO_POST) >= starts:
         due -= _TIME_TO_POST
@@ -26,7 +26,7 @@ def preview_time(starts: datetime, settings: Settings, hours: float) -> datetime
 
 
 def next_look(matches: Iterable[Match], now: datetime) -> datetime:
-    """When to look for results: as a match ends, then ever less often, and otherwise twice a day."""
+    """Returns when to look for results: as a match ends, then ever less often, or else twice a day."""
     looks = [now + _LONGEST_REST]
     for match in matches:
         if match.awaited and (ends := match.ends):
@@ -40,7 +40,7 @@ def next_look(matches: Iterable[Match], now: datetime) -> datetime:
 def settled_until(
     results: Record, visible: Sequence[Match], preview: datetime | None, now: datetime, settings: Settings
 ) -> datetime:
-    """Until then a competition's plan stays as it is, unless its record or the config changes."""
+    """Returns until when a competition has nothing to do, unless its record or the config changes."""
     ends = [match.ends for match in visible if match.awaited and match.ends]
     if any(now - _LONGEST_AWAITED < end <= now for end in ends):
         return now

@@ -29,7 +29,7 @@ def week_parts(
     zone: ZoneInfo,
     now: datetime,
 ) -> Iterator[DuePart]:
-    """`stored` has every Monday with a report, and None for those that are too old to change."""
+    """Yields a competition's part of each Monday's report. `stored` has None for one too old to change."""
     latest, since = latest_report_day(now, zone), first.made_at
     monday = max(latest_report_day(since, zone), latest - _LONGEST_CATCH_UP * _WEEK) - _WEEK
     while (monday := monday + _WEEK) <= latest:
@@ -69,7 +69,7 @@ def week_parts(
 def changed_weeks(
     due: Collection[DuePart], stored: Iterable[Week], now: datetime
 ) -> Iterator[tuple[Week, bool]]:
-    """Each report to store, and whether it is for the channel too."""
+    """Yields each report to store, and whether it is to be posted too."""
     weeks = {week.monday: week for week in stored}
     for monday in sorted({each.monday for each in due}):
         new = {each.part.competition: each.part for each in due if each.monday == monday}
