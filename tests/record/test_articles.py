@@ -225,6 +225,15 @@ def test_a_fixture_is_of_the_meeting_that_has_yet_to_be_played(wiki, follower):
     ]
 
 
+def test_tomorrows_meeting_does_not_take_the_score_of_the_last(wiki, follower):
+    tomorrow = START + timedelta(hours=20)
+    fixture = MATCHES[0].as_fixture()._replace(day=tomorrow.date(), kickoff=tomorrow)
+    wiki.edit(TITLE, league_article(SO_FAR), START - timedelta(hours=3))
+    follower.configure([fixture], rules={"clubs": 6, "meetings": 4})
+    matches = [m for m in follower.look(START).matches if m.pairing == fixture.pairing]
+    assert [(m.score, m.when) for m in matches] == [(MATCHES[0].score, None), (None, tomorrow)]
+
+
 def test_a_cups_new_round_and_its_scores_arrive(wiki, follower):
     ties = [match._replace(round="Semi-finals") for match in MATCHES[12:14]]
     wiki.revisions.clear()

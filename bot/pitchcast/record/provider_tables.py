@@ -54,16 +54,9 @@ def contradicted(
     found: dict[str, tuple[str, ...]] = {}
     for feed in (feed for feed in feeds if feed.standings and feed.standings[0].points is None):
         season = feed.matches[0].season
-        given = (
-            m
-            for other in feeds
-            if other.provider != feed.provider
-            for m in other.matches
-            if m.season == season
-        )
-        sure = {(shown[m.home], shown[m.away], m.score) for m in given} | {
-            (*m.pairing, m.score) for m in corrected
-        }
+        given = (m for other in feeds if other.provider != feed.provider for m in other.matches)
+        sure = {(shown[m.home], shown[m.away], m.score) for m in given if m.season == season}
+        sure |= {(m.home, m.away, m.score) for m in corrected}
         matches = [m for m in results.matches if m.season == season and m.decided and m.in_table]
         about_to_count = Counter(
             name for change in feed.waiting if change.value for name in change.key.split("|")[:-1]
@@ -103,9 +96,8 @@ def _deductions(
     opening = matches[0].day
     for club, row in table.items():
         known = sum(each.taken for each in rules.deductions if look_up(each.club, spellings) == club)
-        if (
-            lost := rules.points.win * row.wins + rules.points.draw * row.draws - (row.points or 0) - known
-        ) > 0:
+        earned = rules.points.win * row.wins + rules.points.draw * row.draws
+        if (lost := earned - (row.points or 0) - known) > 0:
             yield (
                 f"{club} have lost {lost} points. If so, add this under the competition, with the day of "
                 f"the ruling:\n    deductions: [{{club: {_quoted(club)}, points: {lost}, date: {opening}}}]"

@@ -13,7 +13,8 @@ from pitchcast.domain.match import Match, Status, clubs_of
 from pitchcast.domain.undated import with_meetings
 from pitchcast.record.identity.likeness import resemble
 
-_GRID_MAY_LAG, _GRID_MAY_LEAD = timedelta(days=7), timedelta(days=1)
+_GRID_MAY_LAG = timedelta(days=7)
+_GRID_MAY_LEAD = timedelta(hours=1)  # an editor may put in 0-0 before kick-off
 
 
 def is_cell(match: Match) -> bool:
@@ -68,9 +69,8 @@ def with_grid(
     added = [_undated(c, eve if c.source_id.startswith(first) else None) for c in cells if c not in pairs]
     merged = [*(changed.get(match, match) for match in matches), *added]
     merged.sort(key=lambda m: (m.season, not (m.day or m.decided), m.day or date.min))
-    return with_meetings(merged), [
-        (cell, m) for cell, m in pairs.items() if cell.decided and m.decided and cell.score != m.score
-    ]
+    disputes = [(c, m) for c, m in pairs.items() if c.decided and m.decided and c.score != m.score]
+    return with_meetings(merged), disputes
 
 
 def _paired(cells: Sequence[Match], matches: Sequence[Match]) -> list[tuple[Match, Match]]:
@@ -81,8 +81,9 @@ def _paired(cells: Sequence[Match], matches: Sequence[Match]) -> list[tuple[Matc
 
 
 def _fit(cell: Match, match: Match) -> int:
-    if cell.decided and cell.score == match.score:
-        return 2 + _is_in_span(cell, match)
+    """Rates how well a cell fits a match, from 0 for not at all to 3 for the same score at the right time."""
+    if cell.decided and match.decided:
+        return 2 + _is_in_span(cell, match) if cell.score == match.score else 0
     return 2 * _is_in_span(cell, match) if cell.played_between else 1
 
 
@@ -110,6 +111,7 @@ def _combined(cell: Match, match: Match, is_own: bool) -> Match:
 
 
 def _undated(cell: Match, by: datetime | None = None) -> Match:
+    """Gives a cell the last day of its span, which ends no later than `by`."""
     if not cell.played_between:
         return cell._replace(day=None, kickoff=None)
     first, last = (min(moment, by or moment) for moment in cell.played_between)
@@ -127,10 +129,8 @@ def grid_spellings(feeds: Sequence[Feed], club_of: Mapping[str, str]) -> Iterato
 
     for grid in (feed for feed in feeds if is_cell(feed.matches[0])):
         for other in (feed for feed in feeds if feed.provider != grid.provider):
-            ours, theirs = (
-                named(grid.matches),
-                named(m for m in other.matches if m.season == grid.matches[0].season),
-            )
+            ours = named(grid.matches)
+            theirs = named(m for m in other.matches if m.season == grid.matches[0].season)
             found = namesakes(ours, theirs)
             left = clubs_of(ours) - clubs_of(theirs) - found.keys()
             strangers = clubs_of(theirs) - clubs_of(ours) - set(found.values())
@@ -138,10 +138,8 @@ def grid_spellings(feeds: Sequence[Feed], club_of: Mapping[str, str]) -> Iterato
                 (a, b) for a, b in product(left, strangers) if resemble(a, b) or len(left | strangers) == 2
             ]
             counts = Counter(name for pair in alike for name in pair)
-            yield from (
-                *found.items(),
-                *sorted(pair for pair in alike if counts[pair[0]] == counts[pair[1]] == 1),
-            )
+            yield from found.items()
+            yield from sorted(pair for pair in alike if counts[pair[0]] == counts[pair[1]] == 1)
 
 
 def namesakes(ones: Sequence[Match], others: Sequence[Match]) -> dict[str, str]:

@@ -17,7 +17,7 @@ def proposed_rules(blocks: Sequence[Block]) -> dict[str, Any]:
     """Gives the size, meetings, zones and any split, as a config's `rules` has them. A cup gets none."""
     listed = [(block, clubs_in(block, lambda link: link.name)) for block in blocks if block.kind != "box"]
     tables = [(block, clubs) for block, clubs in listed if block.kind == "table" and len(clubs) > 1]
-    if not tables:
+    if not (tables and any(has_cells(block) for block, _ in listed)):
         return {}
     table, clubs = tables[0]
     cells = sum(
