@@ -1,7 +1,6 @@
 """What each kind of post says. `posted` holds the results that an earlier version told readers."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from pitchcast.config.settings import Settings
 from pitchcast.domain.forecast import Forecast
@@ -11,7 +10,7 @@ from pitchcast.publish.rendering import render_post
 from pitchcast.report import addresses
 from pitchcast.report.documents.matches import record_sentence
 from pitchcast.report.facts.clubs import focus_club
-from pitchcast.report.facts.lines import MatchLine
+from pitchcast.report.facts.lines import ChangedResult, MatchLine
 from pitchcast.report.facts.news import SETTLED, News
 from pitchcast.report.facts.races import is_over, races
 from pitchcast.report.facts.reviews import record_of
@@ -20,11 +19,6 @@ from pitchcast.report.facts.settled import round_deciders
 from pitchcast.report.facts.stories import RoundStory
 from pitchcast.report.facts.weeks import WeekStory
 from pitchcast.report.text.wording import wording
-
-
-class ChangedResult(NamedTuple):
-    line: MatchLine
-    was: str  # empty for a result that came late
 
 
 def preview(

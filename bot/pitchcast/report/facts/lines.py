@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from pitchcast.domain.call import Call
 from pitchcast.domain.forecast import Fixture, Forecast
@@ -158,6 +158,11 @@ class MatchLine:
         return (
             None if chance is None or not self.chances or self.no_favourite else chance == max(self.chances)
         )
+
+
+class ChangedResult(NamedTuple):
+    line: MatchLine
+    was: str  # empty for a result that came late
 
 
 def score_text(goals: Sequence[int]) -> str:

@@ -11,7 +11,6 @@ from pitchcast.domain.market import fair_chances
 from pitchcast.domain.match import Match
 from pitchcast.domain.moment import Moment
 from pitchcast.domain.outlook import Standing
-from pitchcast.forecasting.backtest.scoring import rps
 from pitchcast.report.facts import news
 from pitchcast.report.facts.lines import MatchLine, biggest_surprise
 from pitchcast.report.facts.news import News
@@ -41,6 +40,8 @@ class Tallies(NamedTuple):
 def record_of(calls: Sequence[Call]) -> Tallies:
     def tally(calls: Sequence[Call]) -> Tally:
         market = [call.market[call.score.outcome] == max(call.market) for call in calls if call.market]
+        from pitchcast.forecasting.backtest.scoring import rps  # the resting service loads no numpy
+
         return Tally(
             matches=len(calls),
             called=sum(call.chances[call.score.outcome] == max(call.chances) for call in calls),

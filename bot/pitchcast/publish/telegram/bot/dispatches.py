@@ -7,13 +7,12 @@ from typing import Literal, NamedTuple
 
 from pitchcast.config.settings import Settings
 from pitchcast.domain.match import Match
-from pitchcast.publish.posts import ChangedResult
 from pitchcast.publish.telegram.bot.club_answers import deciders_of
 from pitchcast.publish.telegram.bot.commands import LANGUAGES, in_language
 from pitchcast.publish.telegram.bot.directory import ClubDirectory
 from pitchcast.publish.telegram.bot.replies import Replies
 from pitchcast.report import addresses
-from pitchcast.report.facts.lines import MatchLine, in_their_ties
+from pitchcast.report.facts.lines import ChangedResult, MatchLine, in_their_ties
 from pitchcast.store import forecasts, outbox, results
 from pitchcast.store.competition import StoredCompetition
 from pitchcast.store.followers import Followers
