@@ -17,7 +17,7 @@ from pitchcast.domain.errors import GateRefused
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import Score
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record
 from pitchcast.forecasting.inputs import inputs_at
 from pitchcast.models.fit import fit
 from pitchcast.models.tally import sides

@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks.real_leagues import BIG_FIVE, data_folder
 from pitchcast.api.files import results_from_files
 from pitchcast.domain.match import Match
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record
 from pitchcast.forecasting.backtest.scoring import log_loss
 from pitchcast.forecasting.inputs import inputs_at
 from pitchcast.models.chances import match_chances

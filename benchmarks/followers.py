@@ -19,9 +19,8 @@ from pitchcast.config.load import load_config
 from pitchcast.domain.post import Draft, State
 from pitchcast.publish.delivery import Delivery
 from pitchcast.store import outbox
-from pitchcast.store.database import transaction
+from pitchcast.store.database import cycle_lock, transaction
 from pitchcast.store.followers import FollowedClub, count_followers, open_followers
-from pitchcast.store.locks import cycle_lock
 from pitchcast.store.results import load_clubs
 from tests.support.fake_telegram import CHANNEL, TOKEN, FakeTelegram
 from tests.support.operator import MATCHES, Operator, eventually

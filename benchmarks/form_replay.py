@@ -11,8 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pitchcast.domain.inputs import Arrival, Signal
-from pitchcast.domain.market import fair_chances
-from pitchcast.domain.match import Match
+from pitchcast.domain.match import Match, fair_chances
 from pitchcast.models.form.filter import LeagueFilter, StepResult
 from pitchcast.models.form.seasons import league_rho, seasons_of
 from pitchcast.models.form.settings import FormSettings, tuned

@@ -11,7 +11,7 @@ from pathlib import Path
 from pitchcast.api.files import results_from_files
 from pitchcast.config.presets import catalog
 from pitchcast.cycle.ingest import ingest
-from pitchcast.domain import spelling
+from pitchcast.domain import text
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import Match, Odds, Pair
@@ -27,7 +27,7 @@ def seconds(work: Callable[[], object]) -> float:
     """The least CPU time of several runs. Presets are read anew in each, as in a new process."""
     timings = []
     for _ in range(REPEATS):
-        for cached in (catalog.load_division, catalog._read, catalog._keys_by_code, spelling.fold):
+        for cached in (catalog.load_division, catalog._read, catalog._keys_by_code, text.fold):
             cached.cache_clear()
         start = time.process_time()
         work()

@@ -10,7 +10,7 @@ from pathlib import Path
 from pitchcast.api.files import results_from_files
 from pitchcast.domain.inputs import Arrival, Signal
 from pitchcast.domain.match import Match, Pair
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record
 from pitchcast.forecasting.pools import arrivals
 
 BIG_FIVE = ("E0", "D1", "SP1", "I1", "F1")

@@ -16,7 +16,7 @@ from pathlib import Path
 from unittest import mock
 
 from pitchcast.api.files import results_from_files
-from pitchcast.domain.market import closing_chances
+from pitchcast.domain.match import closing_chances
 from pitchcast.simulate.outlook.whole import outlook_of
 from tests.support.fake_telegram import CHANNEL, FakeTelegram
 from tests.support.keyed_feeds import OddsApi

@@ -13,7 +13,7 @@ import pandas as pd
 from pitchcast.api.files import results_from_files
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.outlook import SeasonRow
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record
 from pitchcast.forecasting.inputs import inputs_at
 from pitchcast.models.fit import fit
 from pitchcast.models.posterior import Drift, Posterior

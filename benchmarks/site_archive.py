@@ -16,7 +16,7 @@ from unittest.mock import patch
 
 from pitchcast.config.load import load_config
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record
 from pitchcast.forecasting.build import build_forecast
 from pitchcast.forecasting.inputs import inputs_at
 from pitchcast.store.database import open_database

@@ -14,9 +14,8 @@ import numpy as np
 
 from benchmarks.form_replay import Replay
 from benchmarks.real_leagues import BIG_FIVE, REPORTED_DAYS, league
-from pitchcast.domain.seasons import last_seasons
+from pitchcast.domain.seasons import last_seasons, season_span
 from pitchcast.domain.source import SEASONS_SEEN
-from pitchcast.domain.undated import season_span
 from pitchcast.forecasting.backtest.scoring import rps
 from pitchcast.models.form.settings import tuned
 

@@ -8,8 +8,7 @@ import pytest
 
 import pitchcast
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
-from pitchcast.domain.market import without_margin
-from pitchcast.domain.match import Odds
+from pitchcast.domain.match import Odds, without_margin
 from tests.support.feed_files import main_fixtures_csv, main_league_csv, own_csv
 from tests.support.forecasts import simulate_cup
 from tests.support.predict import predicted, printed

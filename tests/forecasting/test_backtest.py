@@ -19,9 +19,8 @@ from pitchcast.api.files import results_from_files
 from pitchcast.cli.backtest import backtest
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import GateRefused, InputError, PitchcastError
-from pitchcast.domain.market import without_margin
-from pitchcast.domain.match import Match, Odds, Pair, Score, Status
-from pitchcast.domain.results import Record
+from pitchcast.domain.match import Match, Odds, Pair, Score, Status, without_margin
+from pitchcast.domain.record import Record
 from pitchcast.forecasting.backtest import refits, walk
 from pitchcast.forecasting.backtest.journal import open_journal, trial_key
 from pitchcast.forecasting.backtest.refits import Trial

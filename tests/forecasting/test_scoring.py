@@ -3,8 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from pitchcast.domain.market import closing_chances, fair_chances, without_margin
-from pitchcast.domain.match import Odds
+from pitchcast.domain.match import Odds, closing_chances, fair_chances, without_margin
 from pitchcast.forecasting.backtest.scoring import calibration_bands, log_loss, paired_gap, rps
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from pitchcast.config.presets import catalog
 from pitchcast.config.presets.catalog import club_names, listed_countries
-from pitchcast.domain.verdicts import Decider, Need, Verdict
+from pitchcast.domain.outlook import Decider, Need, Verdict
 from pitchcast.publish.messages import plain_text
 from pitchcast.publish.telegram.bot.answers import answer_question
 from pitchcast.publish.telegram.bot.directory import ClubDirectory, best_matches

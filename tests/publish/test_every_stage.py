@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from pitchcast.domain.competition import Competition
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record
 from pitchcast.domain.rules import RuleBook
 from pitchcast.publish.telegram.bot.commands import QUESTIONS, Question
 from pitchcast.publish.telegram.bot.context import BotContext

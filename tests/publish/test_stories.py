@@ -8,8 +8,8 @@ import pytest
 
 from pitchcast.domain.match import Score
 from pitchcast.domain.moment import Moment
-from pitchcast.domain.verdicts import Decider, Need, Verdict
-from pitchcast.domain.weeks import Week, WeekPart
+from pitchcast.domain.outlook import Decider, Need, Verdict
+from pitchcast.domain.rounds import Week, WeekPart
 from pitchcast.publish import posts
 from pitchcast.publish.messages import plain_text
 from pitchcast.report.facts.lines import best_few, match_that_matters

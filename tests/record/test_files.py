@@ -6,7 +6,7 @@ from pitchcast.api.files import results_from_files
 from pitchcast.config.presets.catalog import division_key, load_division, load_preset, preset_keys
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.match import Status
-from pitchcast.domain.spelling import fold
+from pitchcast.domain.text import fold
 from pitchcast.sources.providers.wikipedia.article import split_title
 from tests.support import feed_files
 from tests.support.merging import CLUBS, SEASON, clubs_of, fixtures, respelt

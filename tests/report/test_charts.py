@@ -7,10 +7,9 @@ from xml.etree import ElementTree
 import pytest
 
 from pitchcast.config.settings import Settings
-from pitchcast.domain.call import Call
 from pitchcast.domain.forecast import StrengthPoint
 from pitchcast.domain.match import Score
-from pitchcast.domain.moment import ClubMoment, Moment
+from pitchcast.domain.moment import Call, ClubMoment, Moment
 from pitchcast.report.charts import checks, effects, ranking, timelines
 from pitchcast.report.charts.raster import rasterise
 from pitchcast.report.pictures.posts import round_picture

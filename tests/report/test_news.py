@@ -14,7 +14,7 @@ from pitchcast.domain.competition import Competition
 from pitchcast.domain.invented_league import simulate_league
 from pitchcast.domain.match import Odds, Pair, Score
 from pitchcast.domain.outlook import Movement, Standing
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record
 from pitchcast.domain.rules import RuleBook
 from pitchcast.report.documents.archived import week_document
 from pitchcast.report.facts.lines import MatchLine

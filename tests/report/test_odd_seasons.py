@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, timedelta
 from pitchcast.config.settings import Settings
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record
 from pitchcast.domain.rules import RuleBook
 from pitchcast.publish import posts
 from pitchcast.report import addresses

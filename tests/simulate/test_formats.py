@@ -13,7 +13,7 @@ from pitchcast.config.presets.catalog import load_preset, preset_keys
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.match import Score, visible_at
 from pitchcast.domain.moment import CUP_WIN
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record
 from pitchcast.domain.rules import RuleBook
 from pitchcast.domain.seasons import current_season
 from pitchcast.forecasting.inputs import inputs_at

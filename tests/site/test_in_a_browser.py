@@ -4,7 +4,7 @@ import pytest
 
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record
 from pitchcast.report import addresses
 from pitchcast.report.text.percentages import percents
 from pitchcast.store.competition import load_competition

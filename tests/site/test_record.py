@@ -2,8 +2,8 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from pitchcast.domain.call import Call
 from pitchcast.domain.match import Score
+from pitchcast.domain.moment import Call
 from pitchcast.site.record import FEWEST_FOR_THE_MARKET, track_records
 
 MARKET = (0.6, 0.2, 0.2)

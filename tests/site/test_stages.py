@@ -7,7 +7,7 @@ import yaml
 
 from pitchcast.config.settings import Settings, SiteSettings
 from pitchcast.domain.competition import Competition
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record
 from pitchcast.domain.rules import RuleBook
 from pitchcast.publish.telegram.bot.answers import answer_question
 from pitchcast.publish.telegram.bot.directory import ClubDirectory

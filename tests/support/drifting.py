@@ -14,7 +14,7 @@ from pitchcast.domain.competition import Competition
 from pitchcast.domain.inputs import ALL_SIGNALS, Inputs, Signal
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import Match, Odds, Pair, Score
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record
 from pitchcast.forecasting.inputs import inputs_at
 from pitchcast.models.fit import fit
 from pitchcast.models.posterior import Floats

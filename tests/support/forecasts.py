@@ -8,7 +8,7 @@ import numpy as np
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import Match, Score, Status
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record
 from pitchcast.domain.rules import RuleBook, Rules, Zone
 from pitchcast.forecasting.build import build_forecast
 from pitchcast.forecasting.inputs import inputs_at

@@ -7,8 +7,7 @@ from itertools import count
 
 import numpy as np
 
-from pitchcast.domain.draws import Seat, draws_of
-from pitchcast.domain.format import Stage
+from pitchcast.domain.format import Seat, Stage, draws_of
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.invented_league import INVENTED_CLUBS
 from pitchcast.domain.match import Match, Score, Status

@@ -5,10 +5,9 @@ from datetime import UTC, date, datetime, timedelta
 from pitchcast.config.presets.catalog import load_preset
 from pitchcast.cycle.ingest import ingest
 from pitchcast.domain.competition import Competition
-from pitchcast.domain.feed import Feed
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import Match, Score, Status
-from pitchcast.domain.source import Source
+from pitchcast.domain.source import Feed, Source
 from pitchcast.sources.http.fetcher import Fetcher
 from pitchcast.store.database import open_database
 

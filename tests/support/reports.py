@@ -10,7 +10,7 @@ from pitchcast.config.settings import Settings
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.invented_league import simulate_league
 from pitchcast.domain.match import Odds
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record
 from pitchcast.domain.rules import RuleBook, Zone
 from pitchcast.store.database import open_database
 from tests.support.forecasts import cup_results

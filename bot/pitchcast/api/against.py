@@ -11,8 +11,8 @@ import pandas as pd
 from pitchcast.api.results import PathOrFrame, as_csv
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.match import Match
-from pitchcast.domain.results import Record
-from pitchcast.domain.spelling import look_up
+from pitchcast.domain.record import Record
+from pitchcast.domain.text import look_up
 from pitchcast.forecasting.backtest.summary import columns_of
 from pitchcast.sources.read import read_feeds, read_file
 

@@ -13,10 +13,10 @@ from pitchcast.api.against import beside, read_forecasts
 from pitchcast.api.arguments import DateOrTime, day, models_of, signals_of, whole
 from pitchcast.api.results import PathOrFrame, Results, loaded
 from pitchcast.domain.errors import GateRefused, InputError
-from pitchcast.domain.feed import Feed
 from pitchcast.domain.inputs import ALL_SIGNALS, DEFAULT_SEED
 from pitchcast.domain.models import ModelChoice, spec_of
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record
+from pitchcast.domain.source import Feed
 from pitchcast.forecasting.backtest.refits import Trial
 from pitchcast.forecasting.backtest.summary import (
     calibration_table,

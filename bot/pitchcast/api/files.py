@@ -7,13 +7,12 @@ from pathlib import Path
 from pitchcast.config.presets.catalog import load_division, load_preset, with_names_of
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import clubs_of
 from pitchcast.domain.models import Kind
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record
 from pitchcast.domain.round_names import read_round
-from pitchcast.domain.source import FileLayout
-from pitchcast.domain.spelling import Spellings, fold, words
+from pitchcast.domain.source import Feed, FileLayout
+from pitchcast.domain.text import Spellings, fold, words
 from pitchcast.record.identity.ids import rank_of
 from pitchcast.record.merge import merge_feeds
 from pitchcast.sources.competitions import (

@@ -19,10 +19,9 @@ from pitchcast.api.results import PathOrFrame, Results, loaded
 from pitchcast.domain import forecast as domain
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.inputs import ALL_SIGNALS, DEFAULT_SEED, Inputs
-from pitchcast.domain.market import fair_chances
-from pitchcast.domain.match import Odds
+from pitchcast.domain.match import Odds, fair_chances
 from pitchcast.domain.models import Kind, spec_of
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record
 from pitchcast.domain.rules import RuleBook
 from pitchcast.forecasting.build import forecast_and_fit
 from pitchcast.forecasting.fixtures import forecast_fixtures, matches_of

@@ -9,8 +9,7 @@ import pandas as pd
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.forecast import Fixture, Forecast, Team
 from pitchcast.domain.frozen import Frozen
-from pitchcast.domain.market import MARKET_COLUMNS, market_chances
-from pitchcast.domain.match import Odds
+from pitchcast.domain.match import MARKET_COLUMNS, Odds, market_chances
 from pitchcast.domain.outlook import CupRow, SeasonRow
 from pitchcast.models.posterior import Posterior
 

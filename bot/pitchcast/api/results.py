@@ -14,12 +14,11 @@ from pitchcast.api.arguments import choice
 from pitchcast.api.files import merge_files, read_files
 from pitchcast.config.presets.catalog import load_preset
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, Odds
 from pitchcast.domain.models import Kind
-from pitchcast.domain.results import Record
-from pitchcast.domain.source import DateOrder, FileLayout
-from pitchcast.domain.spelling import Spellings
+from pitchcast.domain.record import Record
+from pitchcast.domain.source import DateOrder, Feed, FileLayout
+from pitchcast.domain.text import Spellings
 from pitchcast.sources.competitions import picked
 from pitchcast.sources.read import read_feeds
 from pitchcast.sources.reading import account

@@ -10,8 +10,7 @@ from pitchcast.cli.options import now_option, with_config
 from pitchcast.config.load import Config
 from pitchcast.domain.errors import InputError
 from pitchcast.store import followers
-from pitchcast.store.database import is_sound_store, open_database
-from pitchcast.store.locks import cycle_lock, service_lock
+from pitchcast.store.database import cycle_lock, is_sound_store, open_database, service_lock
 from pitchcast.store.receipts import Receipts, note_restore
 
 

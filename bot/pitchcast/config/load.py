@@ -21,11 +21,10 @@ from pitchcast.config.settings import Settings
 from pitchcast.config.yaml_text import ConfigText, Location, Model
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.models import MODELS, ModelChoice, StanFile, spec_of
 from pitchcast.domain.rules import ZONE_OF, Deduction
 from pitchcast.domain.source import Source
-from pitchcast.domain.spelling import words
+from pitchcast.domain.text import fingerprint, words
 
 _RESERVED_KEYS = ("assets", "weeks", "healthz", "metrics")  # the site and the server use these addresses
 

@@ -8,8 +8,8 @@ from pydantic import AfterValidator, BeforeValidator
 
 from pitchcast.config.secrets import DISCORD_ADMIN_WEBHOOK, DISCORD_WEBHOOK, TELEGRAM_TOKEN, read_secret
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.frozen import Frozen
+from pitchcast.domain.text import fingerprint
 
 _LOOPBACK = r"https?://(?:localhost|127(?:\.\d{1,3}){3}|\[::1\])(?::\d{1,5})?/"
 _WEBHOOK = re.compile(rf"(?:{_LOOPBACK}|https://[\w.-]+/)(?:[\w.]+/)*webhooks/\w+/[\w.-]+/?(?:\?[\w=&]*)?")

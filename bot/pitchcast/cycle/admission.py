@@ -9,7 +9,7 @@ from pitchcast.config.settings import Settings
 from pitchcast.cycle.context import Context
 from pitchcast.cycle.site import site_folder
 from pitchcast.domain.errors import InputError, PitchcastError
-from pitchcast.domain.weeks import latest_report_day
+from pitchcast.domain.rounds import latest_report_day
 from pitchcast.store import archive, outbox
 from pitchcast.store.database import Database, open_database, transaction
 from pitchcast.store.results import load_matches

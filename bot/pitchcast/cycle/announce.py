@@ -8,8 +8,7 @@ from pitchcast.cycle.plan import calendar, gaps, rounds, weeks
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match
 from pitchcast.domain.post import CLAIMS
-from pitchcast.domain.rounds import Round
-from pitchcast.domain.weeks import Week, latest_report_day
+from pitchcast.domain.rounds import Round, Week, latest_report_day
 from pitchcast.report.facts.races import tells_clubs_apart
 from pitchcast.store import archive, forecasts, outbox
 from pitchcast.store.database import transaction

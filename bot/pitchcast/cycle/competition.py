@@ -19,10 +19,10 @@ from pitchcast.cycle.plan.weeks import DuePart
 from pitchcast.cycle.refit import Refit
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError, PitchcastError, Trouble, explained
-from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.inputs import Inputs
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record
+from pitchcast.domain.text import fingerprint
 from pitchcast.forecasting.pools import bearing_on
 from pitchcast.simulate.certainty import MISFIT_ADVICE
 from pitchcast.sources.http.fetcher import Fetcher

@@ -3,13 +3,11 @@
 from collections.abc import Mapping, Sequence
 from functools import cache, partial
 
-from pitchcast.domain.call import Call
 from pitchcast.domain.club import current_names
 from pitchcast.domain.forecast import Chances, Fixture, Forecast
 from pitchcast.domain.inputs import Inputs
-from pitchcast.domain.market import closing_chances
-from pitchcast.domain.match import Match
-from pitchcast.domain.moment import Entry
+from pitchcast.domain.match import Match, closing_chances
+from pitchcast.domain.moment import Call, Entry
 from pitchcast.store import calls, forecasts, results
 from pitchcast.store.database import Database
 

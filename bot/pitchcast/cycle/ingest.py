@@ -10,10 +10,9 @@ from pitchcast.cycle.intake import Intake
 from pitchcast.domain.club import Club
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError, PitchcastError, SourceUnavailable
-from pitchcast.domain.fingerprint import fingerprint
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record, TimeSpan
 from pitchcast.domain.source import Source
-from pitchcast.domain.wholeness import TimeSpan
+from pitchcast.domain.text import fingerprint
 from pitchcast.record.coverage import remembered, watching
 from pitchcast.record.identity.ids import rank_of
 from pitchcast.record.merge import merge_feeds

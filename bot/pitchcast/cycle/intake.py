@@ -7,11 +7,9 @@ from typing import Any
 
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError, SourceUnavailable
-from pitchcast.domain.feed import Feed
-from pitchcast.domain.fingerprint import fingerprint
-from pitchcast.domain.results import Record
-from pitchcast.domain.source import Source
-from pitchcast.domain.wholeness import TimeSpan
+from pitchcast.domain.record import Record, TimeSpan
+from pitchcast.domain.source import Feed, Source
+from pitchcast.domain.text import fingerprint
 from pitchcast.record.coverage import listed_spans
 from pitchcast.record.holds import state_of, why_held
 from pitchcast.record.identity.clubs import with_countries

@@ -11,12 +11,12 @@ from pitchcast.cycle.competition import CompetitionRun
 from pitchcast.cycle.context import Context
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import PitchcastError, Trouble, explained
-from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.match import visible_at
 from pitchcast.domain.models import spec_of
 from pitchcast.domain.ratings import pool_name
 from pitchcast.domain.seasons import current_season
 from pitchcast.domain.source import Source
+from pitchcast.domain.text import fingerprint
 from pitchcast.forecasting.inputs import model_of
 from pitchcast.forecasting.pools import members_at, pools
 from pitchcast.sources.registry import PROVIDERS

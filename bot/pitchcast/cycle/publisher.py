@@ -14,7 +14,7 @@ from pitchcast.cycle.context import Context
 from pitchcast.cycle.sending import print_posts, send_posts, why_posts_wait
 from pitchcast.cycle.site import publish_site
 from pitchcast.domain.errors import PitchcastError
-from pitchcast.domain.fingerprint import fingerprint
+from pitchcast.domain.text import fingerprint
 from pitchcast.store import outbox
 from pitchcast.store.state import changing_state, load_state
 

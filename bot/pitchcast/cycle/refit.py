@@ -14,11 +14,11 @@ from pitchcast.cycle.plan.rounds import RoundPlan
 from pitchcast.cycle.plan.timeline import Timeline, WantedForecast
 from pitchcast.cycle.plan.weeks import DuePart, week_parts
 from pitchcast.domain.errors import GateRefused, PitchcastError, explained
-from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.inputs import Baseline, Inputs
 from pitchcast.domain.moment import Entry
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record
+from pitchcast.domain.text import fingerprint
 from pitchcast.forecasting.inputs import inputs_at
 from pitchcast.forecasting.wholeness import marked
 from pitchcast.publish.notices import tell_operator

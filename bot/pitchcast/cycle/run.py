@@ -23,8 +23,14 @@ from pitchcast.domain.errors import PitchcastError, Trouble
 from pitchcast.publish.notices import send_alert_directly
 from pitchcast.record.identity.ids import rank_of
 from pitchcast.sources.http.fetcher import Fetcher
-from pitchcast.store.database import STORE_FAILURES, Database, keep_only_results, open_copy, open_database
-from pitchcast.store.locks import cycle_lock
+from pitchcast.store.database import (
+    STORE_FAILURES,
+    Database,
+    cycle_lock,
+    keep_only_results,
+    open_copy,
+    open_database,
+)
 from pitchcast.store.state import changing_state, load_state
 
 _LOW_DISK = 200_000_000

@@ -11,9 +11,8 @@ from pitchcast.config.settings import Settings
 from pitchcast.cycle.alerts import report_troubles
 from pitchcast.cycle.context import Context
 from pitchcast.domain.errors import Trouble
-from pitchcast.domain.fingerprint import fingerprint
-from pitchcast.domain.spelling import Spellings, look_up, nearest
-from pitchcast.domain.weeks import latest_report_day
+from pitchcast.domain.rounds import latest_report_day
+from pitchcast.domain.text import Spellings, fingerprint, look_up, nearest
 from pitchcast.resources import TEMPLATES_DIR
 from pitchcast.site.folder import SiteFolder
 from pitchcast.store.archive import archive_revision

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from pitchcast.domain.fingerprint import fingerprint
-from pitchcast.domain.spelling import words
+from pitchcast.domain.text import fingerprint, words
 
 _COUNTRY_TAG = re.compile(r" \([A-Z]{3}\)$")
 _READABLE_ID = re.compile(r"[a-z0-9-]{1,44}")

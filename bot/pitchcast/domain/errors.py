@@ -1,9 +1,12 @@
-"""Failures that a user can act on. The message is shown as it is, with no traceback."""
+"""Defines the failures that a user can act on, which are shown with no traceback, and the wait after one."""
 
 import logging
 import sqlite3
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import NamedTuple
+
+_MOST_DOUBLINGS = 20  # far past any longest wait, and short of an overflow
 
 
 class PitchcastError(Exception):
@@ -67,3 +70,8 @@ def raise_together(errors: Sequence[PitchcastError]) -> None:
     if errors:
         gravest = max(errors, key=lambda error: error.exit_status)
         raise type(gravest)("\n".join(str(error) for error in errors))
+
+
+def back_off(failures: int, first: timedelta, longest: timedelta) -> timedelta:
+    """Return `first` after one failure, and twice as long after each further one, up to `longest`."""
+    return min(first * (1 << min(failures - 1, _MOST_DOUBLINGS)), longest)

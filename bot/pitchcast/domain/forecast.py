@@ -1,10 +1,11 @@
-"""The Forecast: the one document that every page, post and export is drawn from.
+"""The Forecast is the one document that every page, post and export is drawn from.
 
 Chances are fractions. One that is exactly 0 or 1 has been proved by arithmetic, never just simulated.
 """
 
 from datetime import date, datetime
 from itertools import groupby
+from typing import Literal
 
 from pydantic import Field
 
@@ -14,6 +15,7 @@ from pitchcast.domain.outlook import (
     Assumption,
     CupRound,
     CupRow,
+    Decider,
     Disagreement,
     PlayOff,
     PointsNeeded,
@@ -22,12 +24,40 @@ from pitchcast.domain.outlook import (
     Standing,
     Tie,
 )
+from pitchcast.domain.record import Wholeness
 from pitchcast.domain.rules import ZONE_OF, Zone
-from pitchcast.domain.sense import SenseCheck
-from pitchcast.domain.verdicts import Decider
-from pitchcast.domain.wholeness import Wholeness
 
+SenseName = Literal["price_errors", "prices_against_play", "scores_against_play", "errors", "jumps", "table"]
+_FAULTS: dict[SenseName, str] = {
+    "price_errors": "a round's prices are too far from what earlier matches suggest",
+    "prices_against_play": "the prices favour the side that plays worse, as if home and away were swapped",
+    "scores_against_play": "the scores do not fit the prices, the shots or earlier results, "
+    "as if they stood in the wrong rows",
+    "errors": "the scores are much further from the forecasts than they should be",
+    "jumps": "one club's rating has leapt and another's has plunged, as if their names were exchanged",
+    "table": "the ratings contradict the results",
+}
 FORMAT_VERSION = 1
+
+
+class SenseCheck(Frozen):
+    """A failed check of sense refuses the fit, unless it is of prices, which are then left out."""
+
+    name: SenseName
+    value: float
+    limit: float  # the most that passes
+    passed: bool
+    where: str = ""  # the season, the day or the clubs that fared worst
+
+    @property
+    def refuses(self) -> bool:
+        return not (self.passed or self.name.startswith("price"))
+
+    @property
+    def fault(self) -> str:
+        """This tells the operator what failed."""
+        where = f"{self.where}: " if self.where else ""
+        return f"{_FAULTS[self.name]} ({where}{self.value:g}, where {self.limit:g} passes)"
 
 
 class Effect(Frozen):

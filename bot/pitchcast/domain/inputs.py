@@ -11,8 +11,8 @@ from pitchcast.domain.frozen import Frozen
 from pitchcast.domain.match import Match, Score, clubs_of
 from pitchcast.domain.models import Kind, ModelSpec, StanFile, spec_of
 from pitchcast.domain.ratings import Ratings
+from pitchcast.domain.record import Wholeness
 from pitchcast.domain.rules import Rules
-from pitchcast.domain.wholeness import Wholeness
 
 Signal = Literal["goals", "shots", "xg", "odds"]
 ALL_SIGNALS: tuple[Signal, ...] = ("goals", "shots", "xg", "odds")

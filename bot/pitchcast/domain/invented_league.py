@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.match import Match, Score, Status
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record
 from pitchcast.domain.seasons import season_name
 
 _TOWNS = ("Ashcombe", "Brackwater", "Cindervale", "Dunmarrow", "Elderholt", "Fenwick Bay")

@@ -1,16 +1,16 @@
-"""A stored Forecast in brief, so that choosing among many, or charting them, opens none."""
+"""Holds stored Forecasts in brief, so that choosing among many, charting them or grading them opens none."""
 
 import json
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime
 from typing import NamedTuple
 
-from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.frozen import Frozen
-from pitchcast.domain.match import Match
+from pitchcast.domain.match import Match, Score
 from pitchcast.domain.outlook import CUP_WIN, Movement
 from pitchcast.domain.rules import Deduction
+from pitchcast.domain.text import fingerprint
 
 
 class Entry(NamedTuple):
@@ -74,3 +74,20 @@ class Moment(Frozen):
             moved_since=forecast.moved_since,
             reconstructed=forecast.reconstructed,
         )
+
+
+class Call(NamedTuple):
+    """A call is the last forecast that was made before a played match, kept with the result."""
+
+    key: str
+    season: str
+    day: date
+    home: str
+    away: str
+    score: Score
+    chances: tuple[float, float, float]
+    # The closing market's fair chances. For scoring in aggregate only: prices may not be republished.
+    market: tuple[float, float, float] | None
+    forecast_id: int
+    made_at: datetime
+    sealed: bool  # stored before kick-off by the real clock; otherwise reconstructed

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from pitchcast.domain.forecast import Diagnostics, Trace
+from pitchcast.domain.forecast import Diagnostics, SenseCheck, Trace
 from pitchcast.domain.frozen import Frozen
-from pitchcast.domain.sense import SenseCheck
 
 Z_95 = 1.645
 

@@ -1,10 +1,14 @@
-"""Groups matches into rounds by their dates, since many feeds have no rounds and matches move by months."""
+"""Defines the round and the football week, which are the two periods that reports cover.
+
+Matches are grouped into rounds by their dates, since many feeds have no rounds and matches move by months.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from itertools import pairwise
 from operator import attrgetter
+from zoneinfo import ZoneInfo
 
 from pydantic import ConfigDict
 
@@ -28,6 +32,8 @@ _COST_OF_A_DAY_OF_STRAGGLING = 0.3  # a straggler delays the review, so it prefe
 _SLACK = timedelta(days=2)  # how far an announced match may move and stay in its round
 _LULL = timedelta(hours=40)
 _OFF = (Status.POSTPONED, Status.CANCELLED)
+_WEEKLY_REPORT_AT = time(9)
+_DAYS_INTO_HALF = (3, 0, 1, 2, 0, 1, 2)  # from Monday
 
 
 class Round(Frozen):
@@ -169,3 +175,42 @@ def _cost(cluster: Sequence[Match], span: int, clubs: int) -> float:
         + _COST_OF_A_SECOND_NAME * extra_names
         + _COST_OF_SPAN_SQUARED * span**2
     )
+
+
+class WeekPart(Frozen):
+    """This is one competition's share of a weekly report."""
+
+    competition: str
+    forecast: int
+    forecast_before: int | None  # a week earlier, in the same season
+    results: tuple[Match, ...]
+    ahead: tuple[str, ...]  # keys of the week's fixtures
+
+
+class Week(Frozen):
+    monday: date
+    made_at: datetime
+    parts: tuple[WeekPart, ...]
+    corrected: bool = False
+    revised_at: datetime | None = None
+    revision: int = 1
+
+    @property
+    def post_key(self) -> str:
+        return f"week/{self.monday}"
+
+
+def weekly_report_time(monday: date, zone: ZoneInfo) -> datetime:
+    return datetime.combine(monday, _WEEKLY_REPORT_AT, zone).astimezone(UTC)
+
+
+def latest_report_day(now: datetime, zone: ZoneInfo) -> date:
+    """Return the last Monday whose weekly report has fallen due."""
+    today = now.astimezone(zone).date()
+    monday = today - timedelta(days=today.weekday())
+    return monday if weekly_report_time(monday, zone) <= now else monday - timedelta(weeks=1)
+
+
+def half_week_start(day: date) -> date:
+    """Return the last Tuesday or Friday on or before the day. They open the two halves of a football week."""
+    return day - timedelta(days=_DAYS_INTO_HALF[day.weekday()])

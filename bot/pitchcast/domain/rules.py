@@ -8,10 +8,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_serializer, model_validator
 
-from pitchcast.domain.draws import best_wanted, draws_of
-from pitchcast.domain.format import DrawKind, RoundRules, Stage, TieBreak, read_places
+from pitchcast.domain.format import DrawKind, RoundRules, Stage, TieBreak, best_wanted, draws_of, read_places
 from pitchcast.domain.frozen import Frozen
-from pitchcast.domain.spelling import Spellings, look_up
+from pitchcast.domain.text import Spellings, look_up
 
 ZoneKind = Literal["title", "top", "playoff", "relegation"]
 ZONE_OF = {"promoted": "promotion", "relegated": "relegation"}  # the key of each outcome's own zone

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from pitchcast.domain.draws import draws_of
-from pitchcast.domain.format import Stage
+from pitchcast.domain.format import Stage, draws_of
 from pitchcast.domain.match import Match, Phase, Status, clubs_of
 from pitchcast.domain.models import Kind
 from pitchcast.domain.rounds import SIZE_BY_TITLE

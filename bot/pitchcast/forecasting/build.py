@@ -10,9 +10,9 @@ import numpy as np
 
 from pitchcast import __version__
 from pitchcast.domain.errors import GateRefused
-from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.forecast import Forecast, Provenance
 from pitchcast.domain.inputs import Baseline, Inputs
+from pitchcast.domain.text import fingerprint
 from pitchcast.forecasting.checks import model_checks
 from pitchcast.forecasting.fixtures import forecast_fixtures, head_to_head
 from pitchcast.forecasting.misreadings import refuse_misreading

@@ -9,7 +9,7 @@ from pitchcast.domain.inputs import ALL_SIGNALS, Inputs, Signal
 from pitchcast.domain.match import Match
 from pitchcast.domain.models import ModelChoice, StanFile, default_model, spec_of
 from pitchcast.domain.ratings import Ratings
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record
 from pitchcast.domain.seasons import (
     SUMMER,
     calendar_season,
@@ -18,9 +18,9 @@ from pitchcast.domain.seasons import (
     editions_of,
     last_seasons,
     restart_day,
+    without_pending_spans,
 )
 from pitchcast.domain.source import SEASONS_SEEN
-from pitchcast.domain.undated import without_pending_spans
 from pitchcast.forecasting.pools import arrivals_at, bearing_on, matches_at, members_at
 from pitchcast.forecasting.rulings import under_rulings
 from pitchcast.record.wholeness import with_wholeness

@@ -10,10 +10,9 @@ from statistics import fmean
 from pitchcast.config.presets.countries import country_code, country_name
 from pitchcast.domain.inputs import ALL_SIGNALS, Arrival, Division, Signal
 from pitchcast.domain.match import Match, Phase, club_ids, visible_at
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record
 from pitchcast.domain.rounds import FINAL
-from pitchcast.domain.seasons import current_season, last_seasons
-from pitchcast.domain.undated import with_estimated_days
+from pitchcast.domain.seasons import current_season, last_seasons, with_estimated_days
 
 _SEASONS_OF_CLUBS, _YEARS_OF_NATIONS = 12, 20
 _EDGE_FOR_LOG_ODDS = 0.55

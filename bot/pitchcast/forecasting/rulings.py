@@ -4,9 +4,9 @@ from datetime import date
 from typing import NamedTuple
 
 from pitchcast.domain.match import Match, Score, clubs_of
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record
 from pitchcast.domain.rules import Rules
-from pitchcast.domain.spelling import look_up
+from pitchcast.domain.text import look_up
 
 
 class Ruled(NamedTuple):

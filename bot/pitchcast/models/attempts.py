@@ -14,11 +14,10 @@ import numpy as np
 
 from pitchcast.domain.competition import Sampling
 from pitchcast.domain.errors import GateRefused, PitchcastError
-from pitchcast.domain.forecast import Diagnostics
+from pitchcast.domain.forecast import Diagnostics, SenseCheck
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match
 from pitchcast.domain.models import ModelChoice, StanFile
-from pitchcast.domain.sense import SenseCheck
 from pitchcast.models.gate import diagnose, failures
 from pitchcast.models.posterior import Posterior
 from pitchcast.models.programs import executable

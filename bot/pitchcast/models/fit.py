@@ -6,11 +6,10 @@ from importlib import import_module
 from itertools import islice
 
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.forecast import Diagnostics, Trace
+from pitchcast.domain.forecast import Diagnostics, SenseCheck, Trace
 from pitchcast.domain.format import MOST_CUP_CLUBS
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, clubs_of
-from pitchcast.domain.sense import SenseCheck
 from pitchcast.models import joint, sense
 from pitchcast.models.attempts import Attempts, PreparedModel, Prior
 from pitchcast.models.gate import traces_of

@@ -8,8 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pitchcast.domain.market import fair_chances, without_margin
-from pitchcast.domain.match import Odds
+from pitchcast.domain.match import Odds, fair_chances, without_margin
 from pitchcast.models.posterior import Floats
 
 _GOALS = np.arange(16)

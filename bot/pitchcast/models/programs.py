@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pitchcast.domain.errors import InputError, PitchcastError
-from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.models import MODELS, ModelChoice, StanFile
+from pitchcast.domain.text import fingerprint
 from pitchcast.models.cmdstan import cache_dir, cache_lock, cmdstan_tree, cmdstan_version, named_cmdstan
 from pitchcast.processes import scratch_folder, usable_cores
 from pitchcast.resources import STAN_DIR, stan_source

@@ -11,8 +11,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from pitchcast.domain.errors import GateRefused
+from pitchcast.domain.forecast import SenseCheck, SenseName
 from pitchcast.domain.match import Match
-from pitchcast.domain.sense import SenseCheck, SenseName
 from pitchcast.models.posterior import Floats, Posterior
 from pitchcast.models.signals import Signals
 from pitchcast.models.tally import MatchArrays

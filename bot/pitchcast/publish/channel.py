@@ -5,8 +5,7 @@ from functools import partial
 
 from pitchcast.config.settings import Settings
 from pitchcast.domain.forecast import Forecast
-from pitchcast.domain.rounds import Round
-from pitchcast.domain.weeks import Week, weekly_report_time
+from pitchcast.domain.rounds import Round, Week, weekly_report_time
 from pitchcast.publish import posts
 from pitchcast.publish.queueing import Post, queue, queue_on
 from pitchcast.report.documents.sentences import season_title

@@ -10,9 +10,9 @@ from time import sleep
 
 from pitchcast.config.platforms import PlatformSettings
 from pitchcast.config.settings import Settings
-from pitchcast.domain.back_off import back_off
-from pitchcast.domain.fingerprint import fingerprint
+from pitchcast.domain.errors import back_off
 from pitchcast.domain.post import Message, Pause, State, plain_text
+from pitchcast.domain.text import fingerprint
 from pitchcast.publish.adapter import ChatClosed, ChatError, ChatMoved, MessageRefused, NotSent, adapter_for
 from pitchcast.publish.notices import tell_operator
 from pitchcast.store import outbox

@@ -8,8 +8,8 @@ from pitchcast.config.presets.catalog import load_division
 from pitchcast.domain.competition import Correction, Withdrawal
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.match import Match, Score, Status, clubs_of
-from pitchcast.domain.results import Record
-from pitchcast.domain.spelling import look_up, nearest
+from pitchcast.domain.record import Record
+from pitchcast.domain.text import look_up, nearest
 from pitchcast.record.matching.undated import is_cell
 from pitchcast.record.matching.versions import nearest_meeting
 

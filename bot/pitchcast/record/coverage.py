@@ -9,10 +9,9 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import groupby, pairwise
 
-from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, clubs_of
-from pitchcast.domain.results import Record
-from pitchcast.domain.wholeness import Coverage, TimeSpan
+from pitchcast.domain.record import Coverage, Record, TimeSpan
+from pitchcast.domain.source import Feed
 
 FROM_THE_START = datetime.min.replace(tzinfo=UTC)
 # A rolling list may name one match far ahead, without the rounds that come before it.

@@ -7,7 +7,7 @@ held, unless it restores an earlier state of that snapshot or another source agr
 from collections.abc import Iterable, Sequence
 from datetime import date
 
-from pitchcast.domain.fingerprint import fingerprint
+from pitchcast.domain.text import fingerprint
 from pitchcast.record.matching.versions import MatchRow
 from pitchcast.record.snapshots import SnapshotChange
 

@@ -10,9 +10,9 @@ from datetime import date
 
 from pitchcast.domain.club import Club
 from pitchcast.domain.competition import Competition
-from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, Status, clubs_of
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record
+from pitchcast.domain.source import Feed
 from pitchcast.record.combining import combine_all, describe, without_unmarked_ties
 from pitchcast.record.corrections import apply_corrections, open_questions
 from pitchcast.record.coverage import coverage_of

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from itertools import combinations
 
-from pitchcast.domain.feed import Feed, TableLine
 from pitchcast.domain.match import Match, Score
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record
 from pitchcast.domain.rules import Deduction
-from pitchcast.domain.spelling import look_up
+from pitchcast.domain.source import Feed, TableLine
+from pitchcast.domain.text import look_up
 
 _MOST_POINTS = 200
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 
 from pitchcast.domain.match import Match, Status
-from pitchcast.domain.results import Record, Revision
+from pitchcast.domain.record import Record, Revision
 from pitchcast.record.combining import describe
 
 

@@ -12,10 +12,10 @@ from functools import cache
 from typing import NamedTuple
 
 from pitchcast.domain.club import current_names
-from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, Status
-from pitchcast.domain.results import Record
-from pitchcast.domain.spelling import fold
+from pitchcast.domain.record import Record
+from pitchcast.domain.source import Feed
+from pitchcast.domain.text import fold
 from pitchcast.record.matching.versions import (
     MatchRow,
     clubs_in,

@@ -10,10 +10,10 @@ from datetime import datetime, timedelta
 from typing import TypeGuard
 
 from pitchcast.domain.errors import SourceUnavailable
-from pitchcast.domain.feed import Adjustment, Change, Feed, TableLine
 from pitchcast.domain.match import MATCH_LENGTH, Match, Status
-from pitchcast.domain.results import Record
-from pitchcast.domain.spelling import look_up
+from pitchcast.domain.record import Record
+from pitchcast.domain.source import Adjustment, Change, Feed, TableLine
+from pitchcast.domain.text import look_up
 from pitchcast.record.matching.undated import namesakes
 from pitchcast.sources.document import Look
 

@@ -12,9 +12,8 @@ from itertools import combinations, pairwise
 from pitchcast.domain.format import Stage
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, clubs_of
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Coverage, MissingMatch, Record, TimeSpan, Wholeness
 from pitchcast.domain.stages import Stages, divide, linked_clubs
-from pitchcast.domain.wholeness import Coverage, MissingMatch, TimeSpan, Wholeness
 from pitchcast.record.coverage import FROM_THE_START, joined, listed_meetings
 
 RESULTS_OVERDUE = timedelta(days=5)  # the slowest feed that we rely on updates twice a week

@@ -5,8 +5,7 @@ from datetime import date
 from functools import lru_cache
 from typing import Literal
 
-from pitchcast.domain.fingerprint import fingerprint
-from pitchcast.domain.spelling import plain_letters
+from pitchcast.domain.text import fingerprint, plain_letters
 
 ReportFormat = Literal["html", "md", "svg", "json"]  # a round also keeps its figure and its Forecast
 

@@ -17,7 +17,7 @@ from pitchcast.publish.adapter import adapter_for
 from pitchcast.service.status import status_text
 from pitchcast.service.waking import Schedule
 from pitchcast.service.web import web_app
-from pitchcast.store.locks import service_lock
+from pitchcast.store.database import service_lock
 
 log = logging.getLogger(__name__)
 

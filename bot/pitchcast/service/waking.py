@@ -8,7 +8,7 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from pitchcast.config.load import Config
 from pitchcast.cycle.run import report_crashes, run_cycle
-from pitchcast.domain.back_off import back_off
+from pitchcast.domain.errors import back_off
 from pitchcast.service.worker import Worker
 from pitchcast.store import outbox
 from pitchcast.store.database import STORE_FAILURES, open_database

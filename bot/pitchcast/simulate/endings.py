@@ -11,8 +11,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from pitchcast.domain.draws import Seat
-from pitchcast.domain.ties import KnockoutTie
+from pitchcast.domain.bracket import KnockoutTie
+from pitchcast.domain.format import Seat
 from pitchcast.models.posterior import Posterior
 from pitchcast.simulate.goals import Counts, Picks
 from pitchcast.simulate.knockout.entrants import Entrants

@@ -7,12 +7,11 @@ round two, a listed replay means a draw, and the matches after a split tell who 
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
-from pitchcast.domain.bracket import BracketRound
+from pitchcast.domain.bracket import BracketRound, KnockoutTie, linked
 from pitchcast.domain.format import RoundRules
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, Status
 from pitchcast.domain.stages import Stages, divide
-from pitchcast.domain.ties import KnockoutTie, linked
 from pitchcast.simulate.certainty import NoOutlook
 from pitchcast.simulate.knockout.bracket import bracket_so_far
 

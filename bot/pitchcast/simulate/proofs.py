@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from pitchcast.domain.draws import Seat
+from pitchcast.domain.format import Seat
 from pitchcast.simulate.certainty import unproved
 from pitchcast.simulate.knockout.bracket import ABSENT, Knockout, Span
 from pitchcast.simulate.knockout.entrants import seat_options

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from uuid import NAMESPACE_URL, uuid5
 
 from pitchcast.config.settings import Settings
-from pitchcast.domain.rounds import Round
-from pitchcast.domain.weeks import Week
+from pitchcast.domain.rounds import Round, Week
 from pitchcast.report import addresses
 from pitchcast.report.charts.raster import well_formed
 from pitchcast.report.templating import environment

@@ -6,9 +6,9 @@ from functools import cached_property, partial
 from typing import Any
 
 from pitchcast.config.settings import Settings
-from pitchcast.domain.call import Call
-from pitchcast.domain.fingerprint import fingerprint
+from pitchcast.domain.moment import Call
 from pitchcast.domain.rules import ZONE_OF
+from pitchcast.domain.text import fingerprint
 from pitchcast.forecasting.backtest.scoring import USUAL_OUTCOMES, base_rates
 from pitchcast.models import gate
 from pitchcast.models.programs import program_text

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.fingerprint import fingerprint
+from pitchcast.domain.text import fingerprint
 from pitchcast.report.addresses import FRONT
 
 log = logging.getLogger(__name__)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pitchcast.domain.ratings import Ratings
-from pitchcast.domain.spelling import fold, words
+from pitchcast.domain.text import fold, words
 from pitchcast.report import addresses
 from pitchcast.report.facts.clubs import club_spellings
 from pitchcast.report.tables.exports import rows_as_csv

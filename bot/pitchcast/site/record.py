@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from pitchcast.domain.call import Call
+from pitchcast.domain.moment import Call
 from pitchcast.forecasting.backtest import scoring
 from pitchcast.report.facts.reviews import Tally, record_of
 

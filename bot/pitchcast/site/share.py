@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.post import with_links_spelt_out
+from pitchcast.domain.text import fingerprint
 from pitchcast.report import addresses
 from pitchcast.site.folder import Page
 from pitchcast.site.view import CompetitionView

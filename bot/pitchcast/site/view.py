@@ -4,8 +4,8 @@ from collections.abc import Container
 from functools import cached_property
 
 from pitchcast.config.settings import Settings
-from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.outlook import Assumption
+from pitchcast.domain.text import fingerprint
 from pitchcast.report import addresses
 from pitchcast.report.documents.sentences import lacks_sentence, season_title
 from pitchcast.report.facts.clubs import focus_club

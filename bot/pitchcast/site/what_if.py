@@ -4,9 +4,8 @@ import json
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from pitchcast.domain.outlook import CUP_WIN
+from pitchcast.domain.outlook import CUP_WIN, Verdict
 from pitchcast.domain.rules import Zone
-from pitchcast.domain.verdicts import Verdict
 from pitchcast.report import addresses
 from pitchcast.report.text.percentages import whole_percentages
 from pitchcast.site.view import CompetitionView

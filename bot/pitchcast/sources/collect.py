@@ -8,8 +8,7 @@ from pathlib import Path
 
 from pitchcast.config.secrets import read_secret
 from pitchcast.domain.errors import InputError, SourceUnavailable
-from pitchcast.domain.feed import Feed
-from pitchcast.domain.source import Source
+from pitchcast.domain.source import Feed, Source
 from pitchcast.sources.agenda import Agenda
 from pitchcast.sources.competitions import picked
 from pitchcast.sources.document import FeedFile, digest_of

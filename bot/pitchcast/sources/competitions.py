@@ -14,10 +14,10 @@ from pitchcast.config.presets.catalog import (
 )
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import clubs_of
 from pitchcast.domain.rules import RuleBook
-from pitchcast.domain.spelling import fold
+from pitchcast.domain.source import Feed
+from pitchcast.domain.text import fold
 from pitchcast.sources.kinds import is_cup
 from pitchcast.sources.reading import by_column, listed, option
 from pitchcast.sources.values import simplify

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, Pair
+from pitchcast.domain.source import Feed
 
 _MEASURES = ("shots", "shots_on_target", "xg")
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from pitchcast.domain.feed import Feed
+from pitchcast.domain.source import Feed
 
 
 class Look(NamedTuple):

@@ -7,9 +7,9 @@ from itertools import accumulate, pairwise
 from math import comb
 from pathlib import PurePath
 
-from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, clubs_of
 from pitchcast.domain.round_names import read_round
+from pitchcast.domain.source import Feed
 from pitchcast.domain.stages import opening_groups
 
 _CUP_TITLE = re.compile(r"(cup|cupen|pokal|copa|coppa|coupe)(?![a-z])", re.IGNORECASE)

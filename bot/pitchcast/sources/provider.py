@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, NamedTuple, TypeVar
 
-from pitchcast.domain.feed import Feed
-from pitchcast.domain.source import Source
+from pitchcast.domain.source import Feed, Source
 from pitchcast.sources.agenda import Agenda
 from pitchcast.sources.document import FeedFile
 from pitchcast.sources.http.address import Address, ApiKey

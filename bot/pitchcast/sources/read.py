@@ -8,9 +8,8 @@ from datetime import date
 from pathlib import Path
 
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import clubs_of
-from pitchcast.domain.source import FileLayout
+from pitchcast.domain.source import Feed, FileLayout
 from pitchcast.domain.text import decode
 from pitchcast.sources.decoration import undecorated
 from pitchcast.sources.reading import (

@@ -8,10 +8,9 @@ from typing import Any, Literal
 
 from pitchcast.config.secrets import redact
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, clubs_of
-from pitchcast.domain.results import Record
-from pitchcast.domain.source import FileLayout
+from pitchcast.domain.record import Record
+from pitchcast.domain.source import Feed, FileLayout
 from pitchcast.sources.values import plain, simplify
 
 # Each limit is far above real use.

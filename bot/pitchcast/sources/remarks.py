@@ -4,7 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from pitchcast.domain.match import Score, Status
-from pitchcast.domain.spelling import words
+from pitchcast.domain.text import words
 from pitchcast.sources.values import meanings, plain, simplify, vocabulary
 
 Side = Literal["", "home", "away", "neither"]  # neither wins a double forfeit

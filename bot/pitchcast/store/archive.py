@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 
 from pitchcast.domain.club import renamed_nations
 from pitchcast.domain.match import Match
-from pitchcast.domain.results import Record
-from pitchcast.domain.rounds import Round, round_name
-from pitchcast.domain.weeks import Week
+from pitchcast.domain.record import Record
+from pitchcast.domain.rounds import Round, Week, round_name
 from pitchcast.store.database import Database
 
 _STRUCTURE = ("round", "phase", "round_number", "tie", "leg", "legs")

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from datetime import date, datetime
 
-from pitchcast.domain.call import Call
 from pitchcast.domain.forecast import Fixture
 from pitchcast.domain.match import Match, Score
+from pitchcast.domain.moment import Call
 from pitchcast.store.database import Database
 from pitchcast.store.forecasts import in_todays_language
 

@@ -1,10 +1,16 @@
-"""Opening the SQLite file and bringing its schema up to date."""
+"""Opens the SQLite file, brings its schema up to date, and locks its data folder.
 
+The locks allow one cycle at a time, and one service. A lock dies with its process.
+"""
+
+import fcntl
+import logging
 import sqlite3
 import tempfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
+from typing import TextIO
 
 from pitchcast.domain.errors import InputError
 from pitchcast.store.migrations import SCHEMA, run_steps
@@ -13,6 +19,7 @@ Database = sqlite3.Connection
 STORE_FAILURES = (InputError, OSError, sqlite3.Error)  # of one that is damaged, full or out of reach
 
 _APPLICATION_ID = 0x50434153  # "PCAS"
+log = logging.getLogger(__name__)
 
 
 @contextmanager
@@ -120,3 +127,34 @@ def _migrate(db: Database, path: Path) -> None:
 
 def _schema(db: Database) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+@contextmanager
+def cycle_lock(data_dir: Path) -> Iterator[None]:
+    """Waits its turn. Every step of a cycle has a time limit, so the wait has one too."""
+    with _open(data_dir / "cycle.lock") as file:
+        if not _take(file):
+            log.info("Another cycle is running in %s. Waiting for it to end.", data_dir)
+            fcntl.lockf(file, fcntl.LOCK_EX)
+        yield
+
+
+@contextmanager
+def service_lock(data_dir: Path, advice: str = "") -> Iterator[None]:
+    with _open(data_dir / "service.lock") as file:
+        if not _take(file):
+            raise InputError(f"pitchcast is already serving {data_dir}. {advice}".strip())
+        yield
+
+
+def _open(path: Path) -> TextIO:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path.open("a")
+
+
+def _take(file: TextIO) -> bool:
+    try:
+        fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True

@@ -19,8 +19,7 @@ from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.moment import Entry as Entry
 from pitchcast.domain.moment import Moment
 from pitchcast.store.database import Database, transaction
-from pitchcast.store.differences import difference, restored
-from pitchcast.store.pieces import load_pieces, save_in_pieces
+from pitchcast.store.pieces import difference, load_pieces, restored, save_in_pieces
 
 _MOST_ON_ONE_BASE = 30
 _parsed = lru_cache(maxsize=3)(Forecast.model_validate_json)  # a round's are read several times running

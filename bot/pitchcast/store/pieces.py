@@ -1,12 +1,19 @@
-"""Long documents that mostly repeat earlier ones, such as a Forecast's inputs. Each piece is stored once."""
+"""Packs long documents that mostly repeat earlier ones.
+
+A Forecast's inputs are cut into pieces, each of which is stored once. The Forecast itself is stored as its
+differences from a similar one, in which chances that moved a little take few digits.
+"""
 
 import json
 import zlib
 from hashlib import blake2s
 from sqlite3 import Connection
+from typing import Any
 
 _BETWEEN_MATCHES = b"],["
 _MATCHES_TO_A_PIECE = 128  # on average
+_SCALE = 1_000_000
+_NAMES = ("key", "name", "team", "day")  # what tells the items of a list apart, whatever their order
 
 
 def save_in_pieces(db: Connection, document: bytes) -> str:
@@ -29,3 +36,34 @@ def _save(db: Connection, piece: bytes) -> int:
     found = db.execute("SELECT id FROM pieces WHERE digest = ?", (digest,)).fetchone()
     insert = "INSERT INTO pieces VALUES (NULL, ?, ?) RETURNING id"
     return int((found or db.execute(insert, (digest, zlib.compress(piece))).fetchone())[0])
+
+
+def difference(new: Any, old: Any) -> Any:
+    """Returns the fields of `new` that differ, with each decimal as the millionths that it has moved."""
+    if isinstance(new, dict) and isinstance(old, dict):
+        changed = (field for field in new if field in _NAMES or field not in old or new[field] != old[field])
+        return {field: difference(new[field], old.get(field)) for field in changed}
+    if isinstance(new, list) and isinstance(old, list):
+        return [difference(*pair) for pair in zip(new, _counterparts(new, old), strict=True)]
+    if isinstance(new, float) and isinstance(old, float) and round(new * _SCALE) / _SCALE == new:
+        return round(new * _SCALE) - round(old * _SCALE)
+    return new
+
+
+def restored(change: Any, old: Any) -> Any:
+    """Undoes `difference`. It is wrong where a field was removed or changed its type, so check it first."""
+    if isinstance(change, dict) and isinstance(old, dict):
+        return old | {field: restored(value, old.get(field)) for field, value in change.items()}
+    if isinstance(change, list) and isinstance(old, list):
+        return [restored(*pair) for pair in zip(change, _counterparts(change, old), strict=True)]
+    if type(change) is int and isinstance(old, float):
+        return (change + round(old * _SCALE)) / _SCALE
+    return change
+
+
+def _counterparts(new: list[Any], old: list[Any]) -> list[Any]:
+    name = next((name for name in _NAMES if new and isinstance(new[0], dict) and name in new[0]), None)
+    if not name:
+        return old[: len(new)] + [None] * (len(new) - len(old))
+    by_name = {item.get(name): item for item in old if isinstance(item, dict)}
+    return [by_name.get(item.get(name)) for item in new]

@@ -10,12 +10,11 @@ from typing import Any, Literal, NamedTuple
 from pydantic import TypeAdapter
 
 from pitchcast.domain.club import Club
-from pitchcast.domain.feed import Feed
-from pitchcast.domain.fingerprint import fingerprint
 from pitchcast.domain.match import Match
-from pitchcast.domain.results import Record, Revision
+from pitchcast.domain.record import Coverage, Record, Revision
 from pitchcast.domain.rules import Deduction
-from pitchcast.domain.wholeness import Coverage
+from pitchcast.domain.source import Feed
+from pitchcast.domain.text import fingerprint
 from pitchcast.store.database import Database
 
 

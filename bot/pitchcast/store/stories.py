@@ -5,11 +5,9 @@ from dataclasses import replace
 from datetime import timedelta
 
 from pitchcast.config.settings import Settings
-from pitchcast.domain.call import Call
 from pitchcast.domain.forecast import Forecast
-from pitchcast.domain.moment import Moment
-from pitchcast.domain.rounds import Round
-from pitchcast.domain.weeks import Week, WeekPart
+from pitchcast.domain.moment import Call, Moment
+from pitchcast.domain.rounds import Round, Week, WeekPart
 from pitchcast.report.facts.clubs import focus_club
 from pitchcast.report.facts.lines import MatchLine, in_playing_order, in_their_ties
 from pitchcast.report.facts.races import tells_clubs_apart, winner

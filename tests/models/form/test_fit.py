@@ -13,7 +13,7 @@ from pitchcast.domain.competition import Competition
 from pitchcast.domain.inputs import ALL_SIGNALS
 from pitchcast.domain.invented_league import simulate_league
 from pitchcast.domain.match import Match, Odds, Score
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record
 from pitchcast.forecasting.inputs import inputs_at
 from pitchcast.forecasting.teams import summarise_teams
 from pitchcast.models.chances import match_chances

@@ -11,7 +11,7 @@ from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.rules import RuleBook
 from pitchcast.domain.source import Source
-from pitchcast.domain.spelling import fold, nearest
+from pitchcast.domain.text import fold, nearest
 
 _FOLDER = Path(__file__).parent
 _RENAMED = {"superliga": "danish-superliga", "european-championship": "euro"}  # stores keep the old keys

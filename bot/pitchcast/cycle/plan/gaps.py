@@ -5,8 +5,8 @@ from datetime import date, datetime, timedelta
 
 from pitchcast.domain.errors import Trouble
 from pitchcast.domain.inputs import Inputs
+from pitchcast.domain.record import MissingMatch, Wholeness
 from pitchcast.domain.stages import divide
-from pitchcast.domain.wholeness import MissingMatch, Wholeness
 from pitchcast.record.wholeness import LONGEST_BREAK, RESULTS_OVERDUE
 
 _BETWEEN_ROUNDS = timedelta(days=21)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pitchcast.domain.match import Match
 from pitchcast.domain.moment import Entry, results_known
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record
 from pitchcast.domain.rounds import Round
 
 # A cup's Forecast also rests on other competitions, so one made much later knows too much.

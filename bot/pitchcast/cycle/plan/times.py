@@ -5,8 +5,8 @@ from datetime import UTC, datetime, time, timedelta
 
 from pitchcast.config.settings import Settings
 from pitchcast.domain.match import Match
-from pitchcast.domain.results import Record
-from pitchcast.domain.weeks import latest_report_day, weekly_report_time
+from pitchcast.domain.record import Record
+from pitchcast.domain.rounds import latest_report_day, weekly_report_time
 
 _TIME_TO_POST = timedelta(minutes=30)
 _SOONEST_LOOK = timedelta(minutes=20)

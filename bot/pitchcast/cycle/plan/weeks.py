@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from pitchcast.cycle.plan.timeline import Timeline
 from pitchcast.domain.match import Match, Status, rescored
 from pitchcast.domain.moment import Entry
-from pitchcast.domain.weeks import Week, WeekPart, latest_report_day, weekly_report_time
+from pitchcast.domain.rounds import Week, WeekPart, latest_report_day, weekly_report_time
 
 _WEEK = timedelta(weeks=1)
 OPEN_TO_CHANGE = 2 * _WEEK  # before the latest Monday

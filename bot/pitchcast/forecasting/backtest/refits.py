@@ -12,8 +12,8 @@ from pitchcast.domain.errors import GateRefused
 from pitchcast.domain.inputs import ALL_SIGNALS, DEFAULT_SEED, Inputs, Signal
 from pitchcast.domain.match import Match
 from pitchcast.domain.models import ModelChoice
-from pitchcast.domain.results import Record
-from pitchcast.domain.weeks import half_week_start
+from pitchcast.domain.record import Record
+from pitchcast.domain.rounds import half_week_start
 from pitchcast.forecasting.backtest import scoring
 from pitchcast.forecasting.backtest.summary import GOAL_COLUMNS, columns_of
 from pitchcast.forecasting.inputs import inputs_at

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from pitchcast.domain.errors import InputError, PitchcastError
-from pitchcast.domain.market import closing_chances, market_chances
+from pitchcast.domain.match import closing_chances, market_chances
 from pitchcast.forecasting.backtest.journal import code_hash, open_journal, trial_key
 from pitchcast.forecasting.backtest.refits import RefitResult, ScheduledRefit, Trial
 from pitchcast.forecasting.backtest.summary import GOAL_COLUMNS, columns_of

@@ -6,8 +6,7 @@ A *line* is a boundary in the table that clubs fight over, such as that between 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pitchcast.domain.draws import draws_of
-from pitchcast.domain.format import Stage
+from pitchcast.domain.format import Stage, draws_of
 from pitchcast.domain.match import Match, clubs_of
 from pitchcast.domain.rules import Deduction, Points, Rules
 from pitchcast.domain.stages import divide, linked_clubs

@@ -11,7 +11,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from pitchcast.domain.sense import SenseCheck
+from pitchcast.domain.forecast import SenseCheck
 from pitchcast.models import sense
 from pitchcast.models.form.filter import LeagueFilter, StepResult
 from pitchcast.models.form.seasons import SEASONS_CACHED, FilterStep, SeasonSteps

@@ -12,9 +12,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from pitchcast.domain.fingerprint import fingerprint
+from pitchcast.domain.forecast import SenseCheck
 from pitchcast.domain.inputs import Inputs
-from pitchcast.domain.sense import SenseCheck
+from pitchcast.domain.text import fingerprint
 from pitchcast.models import departures, sense
 from pitchcast.models.attempts import PreparedModel
 from pitchcast.models.form.drift import drift_of

@@ -12,9 +12,9 @@ import numpy as np
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.inputs import Arrival, Signal
 from pitchcast.domain.match import Match, clubs_of
+from pitchcast.domain.rounds import half_week_start
 from pitchcast.domain.rules import Rules
-from pitchcast.domain.undated import with_estimated_days
-from pitchcast.domain.weeks import half_week_start
+from pitchcast.domain.seasons import with_estimated_days
 from pitchcast.models.form.course import Course, course_of
 from pitchcast.models.form.settings import tuned
 from pitchcast.models.form.stakes import ProjectedTable, race

@@ -14,11 +14,11 @@ from typing import NamedTuple
 import numpy as np
 
 from pitchcast.domain.competition import Sampling
-from pitchcast.domain.fingerprint import fingerprint
+from pitchcast.domain.forecast import SenseCheck
 from pitchcast.domain.inputs import ALL_SIGNALS, DEFAULT_SEED, Division, Signal
 from pitchcast.domain.models import POOL_MODEL
 from pitchcast.domain.ratings import Ratings, pool_name
-from pitchcast.domain.sense import SenseCheck
+from pitchcast.domain.text import fingerprint
 from pitchcast.models import departures, sense
 from pitchcast.models.attempts import Attempts
 from pitchcast.models.form.history import clear_cache

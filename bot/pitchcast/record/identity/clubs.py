@@ -12,9 +12,9 @@ from pitchcast.config.presets.countries import country_code, country_name
 from pitchcast.domain.club import Club, untagged
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match
-from pitchcast.domain.spelling import fold
+from pitchcast.domain.source import Feed
+from pitchcast.domain.text import fold
 from pitchcast.record.identity.likeness import ClubIndex, Likeness
 
 _PLAYS_IN = {"MCO": "FRA"}  # Monaco plays in the French league

@@ -15,11 +15,11 @@ import yaml
 
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import ClubDoubt
-from pitchcast.domain.feed import Feed
 from pitchcast.domain.models import Kind
 from pitchcast.domain.rules import Rules
-from pitchcast.domain.spelling import fold
+from pitchcast.domain.source import Feed
 from pitchcast.domain.stages import QUALIFYING
+from pitchcast.domain.text import fold
 from pitchcast.record.identity.clubs import ClubGroups
 from pitchcast.record.identity.likeness import resemble
 from pitchcast.record.identity.takeovers import Suspicion, cup_suspicions, league_suspicions

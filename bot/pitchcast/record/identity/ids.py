@@ -11,7 +11,7 @@ from itertools import count
 
 from pitchcast.domain.club import Club, current_names, first_id
 from pitchcast.domain.competition import Competition
-from pitchcast.domain.results import Record
+from pitchcast.domain.record import Record
 from pitchcast.record.identity.likeness import ClubIndex, resemble
 from pitchcast.record.matching.versions import pair_up, renamed, rows_of, twins
 

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pitchcast.domain.club import Club
-from pitchcast.domain.spelling import fold, plain_letters
+from pitchcast.domain.text import fold, plain_letters
 
 # Words such as FC and IL give a club's legal form, which one source writes and another leaves out.
 _FORM = re.compile(

@@ -12,10 +12,10 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from pitchcast.domain.competition import Competition
-from pitchcast.domain.feed import Feed
 from pitchcast.domain.format import Stage
 from pitchcast.domain.match import Match
 from pitchcast.domain.round_names import read_round
+from pitchcast.domain.source import Feed
 from pitchcast.record.matching.undated import is_cell
 from pitchcast.sources.registry import results_rank
 

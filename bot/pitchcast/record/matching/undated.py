@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime, timedelta
 from itertools import combinations, product
 
-from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, Status, clubs_of
-from pitchcast.domain.undated import with_meetings
+from pitchcast.domain.seasons import with_meetings
+from pitchcast.domain.source import Feed
 from pitchcast.record.identity.likeness import resemble
 
 _GRID_MAY_LAG = timedelta(days=7)

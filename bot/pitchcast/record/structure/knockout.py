@@ -4,15 +4,13 @@ The rounds of a cup, and of the play-offs for a title, are found by their place 
 source calls them. Other play-offs keep the source's names, since only the final table says which is which.
 """
 
-from pitchcast.domain.bracket import bracket_of
-from pitchcast.domain.draws import draws_of
-from pitchcast.domain.format import MOST_CUP_CLUBS, RoundRules, Stage
+from pitchcast.domain.bracket import KnockoutTie, bracket_of, linked
+from pitchcast.domain.format import MOST_CUP_CLUBS, RoundRules, Stage, draws_of
 from pitchcast.domain.match import Match, Phase, Status, clubs_of
 from pitchcast.domain.round_names import read_round
 from pitchcast.domain.rounds import SIZE_BY_TITLE, THIRD_PLACE
 from pitchcast.domain.rules import Rules
 from pitchcast.domain.stages import Stages, without_table
-from pitchcast.domain.ties import KnockoutTie, linked
 
 _MOST_TIES_A_CLUB = 1.1  # each tie puts one club out, but for a few lucky losers
 

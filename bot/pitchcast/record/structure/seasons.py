@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match
 from pitchcast.domain.seasons import SUMMER, UNDATED, calendar_season, crosses_new_year, season_name
+from pitchcast.domain.source import Feed
 from pitchcast.sources.reading import by_column, option
 from pitchcast.sources.values import split_title
 

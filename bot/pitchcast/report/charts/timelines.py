@@ -5,9 +5,8 @@ from datetime import date, timedelta
 from itertools import accumulate
 from typing import NamedTuple
 
-from pitchcast.domain.call import Call
 from pitchcast.domain.forecast import Team
-from pitchcast.domain.moment import Moment
+from pitchcast.domain.moment import Call, Moment
 from pitchcast.domain.outlook import CUP_WIN
 from pitchcast.domain.rules import Zone
 from pitchcast.report.charts.chart import SERIES, Chart, Key

@@ -3,7 +3,7 @@
 from pitchcast.config.presets.catalog import load_preset, preset_keys
 from pitchcast.config.settings import Settings
 from pitchcast.domain.forecast import Forecast
-from pitchcast.domain.spelling import Spellings, look_up
+from pitchcast.domain.text import Spellings, look_up
 
 
 def club_spellings(forecast: Forecast) -> Spellings:

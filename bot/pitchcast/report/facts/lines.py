@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
-from pitchcast.domain.call import Call
 from pitchcast.domain.forecast import Fixture, Forecast
 from pitchcast.domain.match import Match, Status
+from pitchcast.domain.moment import Call
 from pitchcast.domain.outlook import Swing
 from pitchcast.report.facts.races import tells_clubs_apart
 

@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from pitchcast.domain.call import Call
 from pitchcast.domain.forecast import Forecast
-from pitchcast.domain.market import fair_chances
-from pitchcast.domain.match import Match
-from pitchcast.domain.moment import Moment
+from pitchcast.domain.match import Match, fair_chances
+from pitchcast.domain.moment import Call, Moment
 from pitchcast.domain.outlook import Standing
 from pitchcast.report.facts import news
 from pitchcast.report.facts.lines import MatchLine, biggest_surprise

@@ -6,9 +6,9 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
-from pitchcast.domain.call import Call
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.match import Match, Status
+from pitchcast.domain.moment import Call
 from pitchcast.domain.rounds import cluster_rounds, continues, round_name
 from pitchcast.report import addresses
 from pitchcast.report.facts.lines import MatchLine, in_their_ties, match_that_matters

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from pitchcast.domain.call import Call
 from pitchcast.domain.forecast import Forecast
-from pitchcast.domain.moment import Moment
+from pitchcast.domain.moment import Call, Moment
 from pitchcast.domain.outlook import CUP_WIN, SeasonRow
 from pitchcast.report.facts.news import News
 from pitchcast.report.facts.races import is_one_table, races, winner

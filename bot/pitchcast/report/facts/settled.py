@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.moment import Moment
-from pitchcast.domain.outlook import CUP_WIN, QUALIFIES
+from pitchcast.domain.outlook import CUP_WIN, QUALIFIES, Decider, Fate, Need
 from pitchcast.domain.rules import ZONE_OF, Zone
-from pitchcast.domain.verdicts import Decider, Fate, Need
 from pitchcast.report.facts.lines import MatchLine
 from pitchcast.report.facts.news import News, ranked
 from pitchcast.report.facts.races import winner

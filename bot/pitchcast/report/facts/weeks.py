@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from pitchcast.domain.moment import Moment
-from pitchcast.domain.verdicts import Decider
-from pitchcast.domain.weeks import Week
+from pitchcast.domain.outlook import Decider
+from pitchcast.domain.rounds import Week
 from pitchcast.report.facts.lines import MatchLine, by_interest
 from pitchcast.report.facts.news import RANKING, SETTLED, News, headlines, of_ratings
 from pitchcast.report.facts.races import Race

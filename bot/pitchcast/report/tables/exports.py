@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from typing import Any
 
-from pitchcast.domain.call import Call
 from pitchcast.domain.forecast import Effect, Fixture, Forecast
-from pitchcast.domain.moment import Moment
+from pitchcast.domain.moment import Call, Moment
 from pitchcast.report.documents.sentences import lacks_sentence
 from pitchcast.report.text.language import N_
 from pitchcast.report.text.wording import wording_in

@@ -9,13 +9,12 @@ from dataclasses import dataclass, field, replace
 from itertools import permutations, product
 from statistics import mean
 
-from pitchcast.domain.draws import Draw, Seat, best_wanted, draws_of
-from pitchcast.domain.format import RoundRules, Stage
+from pitchcast.domain.bracket import KnockoutTie, linked
+from pitchcast.domain.format import Draw, RoundRules, Seat, Stage, best_wanted, draws_of
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, Phase, clubs_of
 from pitchcast.domain.outlook import Assumption
 from pitchcast.domain.stages import Stages
-from pitchcast.domain.ties import KnockoutTie, linked
 from pitchcast.simulate.certainty import Misfit
 from pitchcast.simulate.knockout.bracket import Knockout, KnockoutRound, Roster
 from pitchcast.simulate.knockout.entrants import seat_options

@@ -10,13 +10,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from pitchcast.domain.bracket import BracketRound, bracket_of
-from pitchcast.domain.draws import Draw, Seat, one_pot
-from pitchcast.domain.format import MOST_CUP_CLUBS, DrawKind, RoundRules, Stage
+from pitchcast.domain.bracket import BracketRound, KnockoutTie, bracket_of, linked
+from pitchcast.domain.format import MOST_CUP_CLUBS, Draw, DrawKind, RoundRules, Seat, Stage, one_pot
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, clubs_of
 from pitchcast.domain.rounds import SIZE_BY_TITLE
-from pitchcast.domain.ties import KnockoutTie, linked
 from pitchcast.simulate.certainty import NoOutlook
 
 Span = tuple[int, int]  # the least and the most depth

@@ -9,8 +9,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from pitchcast.domain.draws import Seat
-from pitchcast.domain.format import Best
+from pitchcast.domain.format import Best, Seat
 from pitchcast.simulate.goals import Counts
 from pitchcast.simulate.table.league import League
 from pitchcast.simulate.table.ranking import LeagueTable, Places

@@ -11,9 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pitchcast.domain.draws import Draw, Seat
-from pitchcast.domain.format import RoundRules
-from pitchcast.domain.ties import KnockoutTie
+from pitchcast.domain.bracket import KnockoutTie
+from pitchcast.domain.format import Draw, RoundRules, Seat
 from pitchcast.models.posterior import Indices, Posterior
 from pitchcast.simulate.goals import Counts, Picks, play_pick
 from pitchcast.simulate.knockout.bracket import Knockout

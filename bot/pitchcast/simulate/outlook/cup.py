@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pitchcast.domain.draws import Seat
+from pitchcast.domain.bracket import KnockoutTie
+from pitchcast.domain.format import Seat
 from pitchcast.domain.outlook import CupMatch, CupRound, CupRow, Disagreement, Side, Tie
-from pitchcast.domain.ties import KnockoutTie
 from pitchcast.models.posterior import Posterior
 from pitchcast.simulate.certainty import unproved
 from pitchcast.simulate.endings import Endings

@@ -6,7 +6,7 @@ and a decider holds one club's ways to one verdict.
 
 from collections import Counter
 
-from pitchcast.domain.verdicts import Decider, Need, Verdict
+from pitchcast.domain.outlook import Decider, Need, Verdict
 from pitchcast.simulate.proofs import Proofs
 from pitchcast.simulate.prover.claims import Claim
 from pitchcast.simulate.prover.search import Way

@@ -13,11 +13,11 @@ from datetime import date, timedelta
 import numpy as np
 from numpy.typing import NDArray
 
+from pitchcast.domain.bracket import after_level
 from pitchcast.domain.inputs import Baseline, Inputs
 from pitchcast.domain.match import Match
 from pitchcast.domain.outlook import Movement
 from pitchcast.domain.rounds import cluster_rounds
-from pitchcast.domain.ties import after_level
 from pitchcast.models.posterior import Floats, Posterior
 from pitchcast.simulate.certainty import NoOutlook
 from pitchcast.simulate.endings import Endings, finish, simulate

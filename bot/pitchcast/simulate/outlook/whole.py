@@ -8,10 +8,9 @@ import numpy as np
 from pitchcast.domain import outlook as parts
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, clubs_of
-from pitchcast.domain.outlook import Assumption, PlayOff, Stakes, Standing
+from pitchcast.domain.outlook import Assumption, Decider, PlayOff, Stakes, Standing
 from pitchcast.domain.rules import Zone
 from pitchcast.domain.stages import divide
-from pitchcast.domain.verdicts import Decider
 from pitchcast.models.posterior import Posterior
 from pitchcast.simulate.certainty import Misfit, NoOutlook, unproved
 from pitchcast.simulate.endings import Endings, simulate

@@ -10,10 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from pitchcast.domain.draws import Draw, Seat
-from pitchcast.domain.format import RoundRules
+from pitchcast.domain.bracket import KnockoutTie
+from pitchcast.domain.format import Draw, RoundRules, Seat
 from pitchcast.domain.outlook import CUP_WIN
-from pitchcast.domain.ties import KnockoutTie
 from pitchcast.models.posterior import Floats, Posterior
 from pitchcast.simulate.knockout.bracket import Knockout
 from pitchcast.simulate.knockout.entrants import slots_of

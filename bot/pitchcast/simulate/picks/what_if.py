@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from pitchcast.domain.bracket import KnockoutTie
 from pitchcast.domain.format import RoundRules
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Status
-from pitchcast.domain.ties import KnockoutTie
 from pitchcast.models.posterior import Posterior
 from pitchcast.simulate.endings import simulate
 from pitchcast.simulate.goals import Pick, Picks

@@ -9,10 +9,9 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match
 from pitchcast.domain.seasons import calendar_season, crosses_new_year
-from pitchcast.domain.source import FileLayout, Source
+from pitchcast.domain.source import Feed, FileLayout, Source
 from pitchcast.sources.document import digest_of
 from pitchcast.sources.http.quota import Meter
 

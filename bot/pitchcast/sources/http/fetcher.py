@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING
 
 from pitchcast.config.secrets import redact
 from pitchcast.domain.errors import InputError, SourceUnavailable
-from pitchcast.domain.feed import Feed
-from pitchcast.domain.source import FileLayout, Source
+from pitchcast.domain.source import Feed, FileLayout, Source
 from pitchcast.sources.document import FeedFile, digest_of
 from pitchcast.sources.http import quota
 from pitchcast.sources.http.address import Address, Cadence, given_url

@@ -6,7 +6,7 @@ from enum import StrEnum
 from itertools import takewhile
 from typing import NamedTuple
 
-from pitchcast.domain.back_off import back_off
+from pitchcast.domain.errors import back_off
 from pitchcast.sources.http.address import Address, Cadence
 from pitchcast.sources.http.quota import Quota
 

@@ -6,10 +6,9 @@ from functools import partial
 from zoneinfo import ZoneInfo
 
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match
 from pitchcast.domain.seasons import season_name
-from pitchcast.domain.source import Source
+from pitchcast.domain.source import Feed, Source
 from pitchcast.sources import values
 from pitchcast.sources.agenda import Agenda
 from pitchcast.sources.http.address import USUAL_FIRST_MONTH, Address, Cadence, base_of, code_of, has_code

@@ -5,11 +5,10 @@ from datetime import time, timedelta
 from functools import partial
 from typing import Any
 
-from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, Score, Status
 from pitchcast.domain.round_names import read_round
 from pitchcast.domain.seasons import season_name
-from pitchcast.domain.source import Source
+from pitchcast.domain.source import Feed, Source
 from pitchcast.sources import scores, values
 from pitchcast.sources.agenda import Agenda
 from pitchcast.sources.http.address import Address, ApiKey, Cadence, base_of, code_of, has_code

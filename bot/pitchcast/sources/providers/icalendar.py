@@ -7,10 +7,9 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, Status
 from pitchcast.domain.round_names import ROUND_WORD
-from pitchcast.domain.source import Source
+from pitchcast.domain.source import Feed, Source
 from pitchcast.domain.text import decode
 from pitchcast.sources import scores, values
 from pitchcast.sources.agenda import Agenda

@@ -4,8 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 from urllib.parse import urljoin
 
-from pitchcast.domain.feed import Feed
-from pitchcast.domain.source import Source
+from pitchcast.domain.source import Feed, Source
 from pitchcast.sources import values
 from pitchcast.sources.agenda import Agenda
 from pitchcast.sources.document import FeedFile

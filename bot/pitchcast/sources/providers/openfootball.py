@@ -5,9 +5,8 @@ from functools import partial
 from typing import Any
 
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, Score
-from pitchcast.domain.source import Source
+from pitchcast.domain.source import Feed, Source
 from pitchcast.sources import dates, scores, values
 from pitchcast.sources.agenda import Agenda
 from pitchcast.sources.http.address import Address, Cadence, base_of, code_of

@@ -3,10 +3,9 @@
 from datetime import timedelta
 from typing import Any
 
-from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, Score, Status
 from pitchcast.domain.round_names import read_round
-from pitchcast.domain.source import Source
+from pitchcast.domain.source import Feed, Source
 from pitchcast.sources import scores, values
 from pitchcast.sources.agenda import Agenda
 from pitchcast.sources.http.address import Address, Cadence, base_of, code_of, has_code

@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 from statistics import fmean
 from typing import Any, TypeVar
 
-from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, Odds
+from pitchcast.domain.source import Feed
 from pitchcast.sources import values
 from pitchcast.sources.reading import MAX_MATCHES, FileReading, check_count
 from pitchcast.sources.tables.prices import sound_prices

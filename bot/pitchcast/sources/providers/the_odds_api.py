@@ -6,9 +6,8 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Any
 
-from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, Odds, Status
-from pitchcast.domain.source import Source
+from pitchcast.domain.source import Feed, Source
 from pitchcast.sources import scores
 from pitchcast.sources.agenda import Agenda, after
 from pitchcast.sources.document import FeedFile

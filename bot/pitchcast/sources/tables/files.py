@@ -9,7 +9,7 @@ from typing import Any
 from zipfile import ZipFile
 
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.spelling import fold
+from pitchcast.domain.text import fold
 from pitchcast.sources.reading import (
     MAX_CELLS,
     MAX_COLUMNS,

@@ -6,10 +6,9 @@ from datetime import date, timedelta
 from itertools import pairwise
 
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match
 from pitchcast.domain.round_names import ROUND_WORD, read_round
-from pitchcast.domain.source import Source
+from pitchcast.domain.source import Feed, Source
 from pitchcast.sources import values
 from pitchcast.sources.reading import FileReading, listed, option
 from pitchcast.sources.tables.headings import UNUSED, known_columns

@@ -4,7 +4,7 @@ import re
 from itertools import product
 
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.spelling import fold
+from pitchcast.domain.text import fold
 from pitchcast.sources import values
 from pitchcast.sources.reading import MAX_COLUMNS, FileReading, listed, option
 from pitchcast.sources.tables.headings import find_columns

@@ -7,7 +7,7 @@ from itertools import product
 
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.match import Match
-from pitchcast.domain.verdicts import Decider
+from pitchcast.domain.outlook import Decider
 from pitchcast.publish.telegram.bot.commands import Answer, Button, handle
 from pitchcast.publish.telegram.bot.directory import ClubDirectory
 from pitchcast.publish.telegram.bot.replies import MOST_CHOICES, MOST_CLUBS, Replies

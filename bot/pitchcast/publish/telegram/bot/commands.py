@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, get_args
 
 from pitchcast.config.settings import Language, Settings
-from pitchcast.domain.fingerprint import fingerprint
+from pitchcast.domain.text import fingerprint
 from pitchcast.publish.messages import split_post
 from pitchcast.publish.rendering import render_text
 from pitchcast.publish.telegram.adapter import Telegram

@@ -9,7 +9,7 @@ from pitchcast.config.presets.catalog import load_preset, name_in, nicknames, pr
 from pitchcast.domain.club import current_names
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.moment import Entry
-from pitchcast.domain.spelling import Spellings, words
+from pitchcast.domain.text import Spellings, words
 from pitchcast.publish.telegram.bot.commands import LANGUAGES, handle
 from pitchcast.report.facts.clubs import club_spellings
 from pitchcast.store.competition import StoredCompetition, load_competition

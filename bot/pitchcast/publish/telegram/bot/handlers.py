@@ -20,7 +20,7 @@ from telegram.ext import (
     filters,
 )
 
-from pitchcast.domain.spelling import fold
+from pitchcast.domain.text import fold
 from pitchcast.publish.telegram.bot.admin import answer_admin, is_admin
 from pitchcast.publish.telegram.bot.commands import ADMIN, FOLLOWING, Answer, Question, commands_by_name
 from pitchcast.publish.telegram.bot.context import BotContext

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from pitchcast.domain.feed import Feed
-from pitchcast.domain.source import Source
+from pitchcast.domain.source import Feed, Source
 from pitchcast.domain.stages import QUALIFYING
 from pitchcast.sources.agenda import Agenda, after
 from pitchcast.sources.details import with_details

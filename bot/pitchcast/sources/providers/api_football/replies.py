@@ -9,10 +9,10 @@ from typing import Any
 
 from pitchcast.config.presets.catalog import division_key, load_division
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.feed import Feed, TableLine
 from pitchcast.domain.match import Match, Pair, Score, Status
 from pitchcast.domain.round_names import read_round
 from pitchcast.domain.seasons import season_name
+from pitchcast.domain.source import Feed, TableLine
 from pitchcast.domain.stages import QUALIFYING
 from pitchcast.sources import scores, values
 from pitchcast.sources.details import detailed

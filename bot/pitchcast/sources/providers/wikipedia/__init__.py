@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 from pitchcast.config.presets.catalog import division_key
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.feed import Feed
+from pitchcast.domain.source import Feed
 from pitchcast.domain.text import decode
 from pitchcast.sources import values
 from pitchcast.sources.provider import Credit, Provider

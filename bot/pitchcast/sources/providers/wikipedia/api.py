@@ -7,8 +7,7 @@ from datetime import UTC, datetime, timedelta
 from urllib.parse import urlencode
 
 from pitchcast.domain.errors import InputError, SourceUnavailable
-from pitchcast.domain.feed import Feed
-from pitchcast.domain.source import Source
+from pitchcast.domain.source import Feed, Source
 from pitchcast.sources.agenda import Agenda, Season
 from pitchcast.sources.document import FeedFile, Look
 from pitchcast.sources.http.address import Address, Cadence, base_of, code_of

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
-from pitchcast.domain.feed import Feed
 from pitchcast.domain.match import Match, clubs_of
-from pitchcast.domain.undated import season_span, with_meetings
+from pitchcast.domain.seasons import season_span, with_meetings
+from pitchcast.domain.source import Feed
 from pitchcast.sources import values
 from pitchcast.sources.providers.records import is_drawn
 from pitchcast.sources.providers.wikipedia.boxes import PART, read_box

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import permutations
 
-from pitchcast.domain.feed import Adjustment, TableLine
 from pitchcast.domain.match import Match, Score, Status
+from pitchcast.domain.source import Adjustment, TableLine
 from pitchcast.sources.providers.wikipedia.markup import Block, Link, club_link, plain
 
 AWARDED = re.compile(r"\b(?:awarded|awd|forfeit|walkover|technical (?:victory|defeat|win|loss))", re.I)
