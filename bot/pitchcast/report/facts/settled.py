@@ -29,7 +29,8 @@ def settled(forecast: Forecast, since: Moment | None = None) -> list[News]:
     clubs: dict[tuple[str, Zone | None], list[str]] = {}
     for club in dict.fromkeys([*(row.team for row in forecast.season), *now]):
         chances, then = now[club].zones, since and since.clubs.get(club)
-        if then or not since:
+        went_through_and_out = chances.get(QUALIFIES) == 1 and not chances[CUP_WIN]  # its tie is the news
+        if (then or not since) and not went_through_and_out:
             old = set(_certainties(forecast, club, chances | then.zones, champion)) if then else set()
             new = [fact for fact in _certainties(forecast, club, chances, champion) if fact not in old]
             # To go through is not to win the group, so both are told.
@@ -69,8 +70,6 @@ def _certainties(
         yield "promoted", None
     if "relegation" in named:
         yield "relegated", None
-    if chances.get(QUALIFIES) == 1 and not chances[CUP_WIN]:
-        return  # it went through, but has since been knocked out
     if (qualifies := chances.get(QUALIFIES)) in (0, 1):
         yield "through" if qualifies else "out", None
     elif forecast.season and CUP_WIN in chances and not any(chances[z.key] for z in zones if not z.bottom):
