@@ -86,6 +86,7 @@ def test_matches_announced_on_both_sides_of_a_round_do_not_review_it_again(opera
 
 
 def test_a_feed_of_only_the_next_few_days_is_reported_once_and_not_every_week(operator):
+    operator.configure(competition="rules: {meetings: 2}")
     for known, moment in ((12, "03-25"), (15, "03-28"), (15, "03-31"), (18, "04-04")):
         operator.write_results(MATCHES[:known])
         operator.cycle(f"2025-{moment}T12:00")
@@ -116,7 +117,9 @@ def test_a_renamed_competition_repeats_no_preview_and_leaves_no_problem_behind(o
     operator.write_results(MATCHES[:15])
     operator.cycle("2025-03-28T12:00")
     with operator.store() as db:
-        problems.save_problem(db, problems.Problem("league", "source/x", "Down.", at("2025-03-28"), False))
+        problems.save_problem(
+            db, problems.OpenProblem("league", "source/x", "Down.", at("2025-03-28"), False)
+        )
     rename(operator)
     operator.cycle("2025-03-28T13:00")
     assert len(operator.posts()) == 1
@@ -184,6 +187,7 @@ def test_a_round_postponed_after_its_preview_is_previewed_again_and_reviewed_onc
 
 
 def test_a_source_of_results_alone_gets_reviews_and_one_alert(operator):
+    operator.configure(competition="rules: {meetings: 2}")
     for known, moment in ((12, "03-25"), (15, "03-31"), (18, "04-07")):
         operator.write_results(MATCHES[:known])
         operator.cycle(f"2025-{moment}T12:00")

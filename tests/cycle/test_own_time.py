@@ -97,7 +97,7 @@ def test_a_title_won_during_an_outage_is_explained_round_by_round(after_an_outag
     crowned = next(
         n
         for n in range(2, 11)
-        if "are champions" in (after_an_outage.site / f"league/rounds/{saturday(n)}.md").read_text()
+        if "champions!" in (after_an_outage.site / f"league/rounds/{saturday(n)}.md").read_text()
     )
     assert moves[0][0].split()[0] == str(date.fromisoformat(saturday(crowned)).day + 1)
     assert all(strengths > -3 for _, (_, _, strengths), *_ in moves)
@@ -128,7 +128,7 @@ def test_no_report_of_a_cup_gives_away_a_later_round(operator):
     operator.cycle(f"{rounds[0][0].day - timedelta(days=1)}T12:00")
     assert operator.cycle(f"{matches[-1].day + timedelta(days=90)}T12:00") == []
     reports = [path.read_text() for path in sorted((operator.site / "league/rounds").glob("*.md"))]
-    assert ["have won the cup" in report for report in reports] == [False, False, True]
+    assert ["win the cup!" in report for report in reports] == [False, False, True]
     # In the first round nothing was known of any club, so none was the favourite.
     assert ["The likeliest outcome came about" in report for report in reports] == [False, True, True]
 
@@ -149,7 +149,7 @@ def test_a_preview_that_can_wait_no_longer_says_what_it_lacks(operator):
     assert operator.posts() == [] and "Next cycle: Sat 2025-03-29 10:00" in operator.command("status").stdout
     operator.cycle("2025-03-29T09:00")
     for text in (*operator.posts(), (operator.site / "league/rounds/2025-03-29.md").read_text()):
-        assert "The results of 6 earlier matches are missing" in text
+        assert "Missing results: " in text and " and 4 more." in text
     assert len(operator.posts()) == 1
 
 

@@ -65,7 +65,7 @@ def _late(
 ) -> list[MissingMatch]:
     """Lists the missing results that can no longer be expected to come by themselves."""
     listed = {match.key: match for match in inputs.season_matches}
-    late = [m for m in wholeness.missing if m.key not in listed or (listed[m.key].ends or since) < since]
+    late = [m for m in wholeness.missing if m.key not in listed or (listed[m.key].starts or since) < since]
     # Some providers never say that a match is postponed. They leave it out, and go on with the rest.
     if may_be_postponed and inputs.from_provider and len(late) == 1 and late[0].key in listed:
         day = late[0].day or date.max
