@@ -25,7 +25,13 @@ def few_seasons(monkeypatch):
         (
             "cup",
             TOURNAMENT,
-            ["Through:", "Out:", "League · Semi-finals\n", "To win the final", "take the trophy"],
+            [
+                "through to the knockout",
+                " are out.",
+                "League · Semi-finals\n",
+                "To win the final",
+                "take the trophy",
+            ],
         ),
     ],
 )

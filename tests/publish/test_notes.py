@@ -11,7 +11,11 @@ from pitchcast.publish.notes import note_in_words
 from pitchcast.report.documents.archived import round_document, week_document
 from pitchcast.report.text.wording import wording
 from pitchcast.store import archive
+from pitchcast.store.notes import notes_of
 from pitchcast.store.stories import load_round_story, load_week_story
+from tests.support.bot import bot_running
+from tests.support.fake_telegram import ADMIN
+from tests.support.operator import eventually
 
 WORDS = "<b>Derby</b> day & *more* {{ 7 * 7 }}\n<hr> %(club)s"
 MONDAY = datetime(2025, 7, 14, 10, tzinfo=UTC)
@@ -54,6 +58,17 @@ def test_a_post_that_is_too_late_to_go_out_leaves_the_note_waiting(played, comma
     command("Hello")
     queue_preview(played.db, archive.load_rounds(played.db, "demo")[0], played.settings, MONDAY)
     assert command().output == "Hello\n"
+
+
+def test_only_the_admin_chat_can_write_a_note_and_it_keeps_its_lines(station, brisk_bot):
+    station.configure(commands=True)
+    station.telegram.say(1001, "/note From a reader")
+    station.telegram.say(ADMIN, "/note review: One\nTwo")
+
+    with bot_running(station):
+        eventually(lambda: station.admin and station.telegram.texts(1001))
+
+    assert notes_of(station.db, None) == ["One\nTwo"] and "next review" in station.admin[0]
 
 
 def test_a_held_post_takes_the_note_and_stays_held(played):

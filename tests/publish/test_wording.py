@@ -1,11 +1,15 @@
+import re
 from datetime import UTC, date, datetime
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pitchcast.domain.match import Match
 from pitchcast.domain.round_names import read_round
+from pitchcast.report.facts.lines import MatchLine
 from pitchcast.report.templating import environment
+from pitchcast.report.text.football import outcome_names
 from pitchcast.report.text.percentages import percent, percents, whole_percentages
 from pitchcast.report.text.wording import wording_in
 
@@ -106,3 +110,28 @@ def test_a_compiled_template_is_not_shared_between_languages(tmp_path):
 def test_a_zone_keeps_its_capitals_in_a_sentence_only_if_it_is_a_name():
     names = ["Top four", "Relegation play-off", "Champions League", "Europe", "UCL"]
     assert [*map(ENGLISH.mid_sentence, names)] == ["top four", "relegation play-off", *names[2:]]
+
+
+def test_nations_are_teams_in_a_tournament_in_both_languages():
+    english, bokmal = (wording_in(language).about(national=True) for language in ("en", "nb"))
+    message = "%(club)s %(result)s, the biggest win of the season."
+
+    assert english.gettext(message) == "%(club)s %(result)s, the biggest win of the tournament."
+    assert bokmal.gettext(message) == "%(club)s %(result)s, turneringens største seier."
+    assert [words.gettext("Against a typical club") for words in (english, bokmal)] == [
+        "Against a typical team",
+        "Mot et typisk lag",
+    ]
+
+
+def test_no_norwegian_message_about_nations_speaks_of_a_club():
+    bokmal = wording_in("nb").about(national=True)
+    messages = (key for key in bokmal.catalogue._catalog if isinstance(key, str))
+    assert [
+        text for text in map(bokmal.gettext, messages) if re.search("klubb|sesong", text, re.IGNORECASE)
+    ] == []
+
+
+def test_nobody_is_at_home_on_neutral_ground():
+    line = MatchLine(Match("Spain", "England", neutral=True))
+    assert outcome_names([line], wording_in("en")) == ("First team wins", "Draw", "Second team wins")

@@ -160,6 +160,12 @@ def test_no_run_is_told_of_undated_results_and_no_table_news_with_holes(db):
         assert {news.kind for news in holed.news} <= {"upset", "result"}
 
 
+def test_a_week_without_results_does_not_tell_the_last_rounds_news_again(db):
+    stored = load_competition(db, LEAGUE)
+    review = Review(stored.forecast, None, (), stored.matches)
+    assert any(race.mover for race in review.races) and review.news == []
+
+
 def test_a_likely_enough_draw_is_no_surprise():
     (match, *_) = simulate_league(date(2025, 4, 5))
     assert MatchLine(match._replace(score=Score(1, 1)), (0.5, 0.24, 0.26)).upset is None

@@ -10,7 +10,7 @@ from pitchcast.report.charts import timelines
 from pitchcast.report.charts.chart import Chart
 from pitchcast.report.charts.effects import attack_defence
 from pitchcast.report.documents import matches, sentences, standings
-from pitchcast.report.documents.document import Block, Document, Figure, Section, bullets, headed
+from pitchcast.report.documents.document import Block, Document, Figure, Paragraph, Section, bullets, headed
 from pitchcast.report.documents.workings import notices, workings
 from pitchcast.report.facts.lines import match_that_matters
 from pitchcast.report.facts.news import News
@@ -185,8 +185,13 @@ def _competition_week(part: CompetitionWeek, story: WeekStory, words: Wording) -
     this_week = _("The week ahead, %(days)s") % {"days": words.span(monday, monday + timedelta(days=6))}
     settling = environment(words).get_template("posts/settling.html").module
     ahead = bullets(Markup(vars(settling)["decider"](each)).striptags() for each in part.deciders)
-    for line in part.key_matches:
-        ahead += matches.stakes(line, forecast, words, _STAKES_IN_A_WEEK)
+    if stakes := [
+        b for line in part.key_matches for b in matches.stakes(line, forecast, words, _STAKES_IN_A_WEEK)
+    ]:
+        ahead += [
+            Paragraph(_("The season's chances after each result, for the clubs that it matters most to.")),
+            *stakes,
+        ]
     return [
         *headed(_("Where things stand"), _afterwards(part, words)),
         *([Figure(chart, addresses.week_figure(monday, part.key))] if chart else []),

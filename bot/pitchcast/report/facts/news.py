@@ -81,8 +81,9 @@ def headlines(news: Sequence[News], most: int = 3) -> list[News]:
 def of_matches(lines: Sequence[MatchLine], forecast: Forecast) -> Iterator[News]:
     """Finds the ties that were settled and the upsets. Failing those, there is the most notable result."""
     played = by_interest([line for line in lines if line.match.played and line.scoreline], forecast)
+    last_of = {club: line for line in lines if line.scoreline for club in line.match.pairing}
     for line in played:
-        if line.through:
+        if line.through and line is last_of[line.through]:  # or else the winner has played again since
             clubs = line.through, line.opponent(line.through)
             yield News("final" if line.is_final else "tie", clubs, line=line)
         if chance := line.upset:
@@ -91,7 +92,7 @@ def of_matches(lines: Sequence[MatchLine], forecast: Forecast) -> Iterator[News]
     left = tuple(row.team for row in forecast.cup if not row.out)
     if len(left) == 2 and not forecast.unnamed_win and any(line.through in left for line in played):
         yield News("finalists", left)
-    for line in played[:1]:
+    for line in sorted(played, key=lambda line: not line.winner)[:1]:
         club = line.winner or line.home
         yield News("result", (club, line.opponent(club)), line=line)
 

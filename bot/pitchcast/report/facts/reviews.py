@@ -111,7 +111,11 @@ class Review:
     def news(self) -> list[News]:
         """Everything that is news, the largest first."""
         after, lines = self.forecast, self.lines
-        found = [*self.settled, *news.of_matches(lines, after), *news.of_races(self.races)]
+        found = [
+            *self.settled,
+            *news.of_matches(lines, after),
+            *news.of_races(self.races if self.earlier else ()),
+        ]
         in_ties = {match.key for tie in after.ties for match in tie.matches}
         results = [m for m in self.season if m.decided and not m.playoff and m.key not in in_ties]
         if after.record == "whole":  # a run or a lead may hang on the very result that is missing

@@ -36,6 +36,7 @@ _SENTENCES = {
     "favourite": N_("%(club)s are the new favourites %(aim)s, at %(after)s."),
     "upset": N_("%(club)s %(result)s, a result that we gave only %(chance)s."),
     "gap_cut": N_("The lead has shrunk: %(club)s are now %(lead)s."),
+    "gap_gone": N_("The lead is gone: %(club)s are now %(lead)s."),
     "unbeaten_ended": N_("%(club)s %(result)s, their first defeat in %(next)s matches."),
     "winless_ended": N_("%(club)s %(result)s, their first win in %(next)s matches."),
     "biggest_win": N_("%(club)s %(result)s, the biggest win of the season."),
@@ -124,6 +125,8 @@ def _variant(news: News, forecast: Forecast) -> str:
         return "trophy_winners" if forecast.table else "cup_winners"
     if news.kind == "tie" and news.line and not news.line.ends_a_knockout:
         return "knockout"
+    if news.kind == "gap_cut" and not news.size:
+        return "gap_gone"
     if news.kind == "zone" and table_is_final(forecast):
         return "final_zone"
     return "slump" if news.kind == "swing" and news.figures[1] < news.figures[0] else news.kind
