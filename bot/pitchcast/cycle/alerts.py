@@ -88,7 +88,7 @@ def forget_what_is_not_configured(cycle: Context) -> None:
 
 def _first_sentence(message: str) -> str:
     """Shortens a problem that has cleared, since the advice after its first sentence no longer applies."""
-    return re.split(r"(?<=[a-z)]\.)\s", message, maxsplit=1)[0]
+    return re.split(r"(?:(?<=[a-z)]\.)|(?<=-\d\d\.))\s", message, maxsplit=1)[0]
 
 
 def _alert(cycle: Context, heading: str, about: Sequence[problems.OpenProblem]) -> None:

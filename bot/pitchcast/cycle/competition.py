@@ -150,7 +150,8 @@ class CompetitionRun:
                 m.pending and (m.starts or now) > now for m in inputs.matches
             ):
                 state.short_notice.add(key)
-        found = gaps.record_troubles(inputs, forecast, now, reach) or gaps.fixture_troubles(
+        is_open = any(name.startswith(gaps.RECORD) for name in known)
+        found = gaps.record_troubles(inputs, forecast, now, reach, is_open) or gaps.fixture_troubles(
             inputs, now, self.competition.national, short_notice=usual or bool(reach)
         )
         if forecast.format_assumed and (gaps.MEETINGS in known or gaps.needs_meetings(inputs)):

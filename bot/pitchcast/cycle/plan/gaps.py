@@ -14,7 +14,7 @@ _SHARE_THAT_MATTERS = 0.1  # of a past season's results
 _SUPPLY = (
     "Put them in a file with the header date,home,away,score, and add {type: file, path: FILE} to `sources`."
 )
-NO_KICKOFF, MEETINGS = "gap/no-kickoff", "gap/meetings"
+NO_KICKOFF, MEETINGS, RECORD = "gap/no-kickoff", "gap/meetings", "gap/record"
 ASK_FOR_MEETINGS = (
     "nothing says how often each pair of clubs meets in a season, so nothing is announced as settled. "
     "Add `rules: {meetings: 2}` under the competition, with the right number."
@@ -22,7 +22,7 @@ ASK_FOR_MEETINGS = (
 
 
 def record_troubles(
-    inputs: Inputs, wholeness: Wholeness, now: datetime, reach: timedelta | None
+    inputs: Inputs, wholeness: Wholeness, now: datetime, reach: timedelta | None, is_open: bool = False
 ) -> dict[str, Trouble]:
     """Returns the one problem of a record that is not whole. `reach` is how far back its feed goes.
 
@@ -31,8 +31,8 @@ def record_troubles(
     if wholeness.record == "unknown":
         message = f"there is no table, since no source has the results of {inputs.season} so far. {_SUPPLY}"
         opening = "If none has been played, put the season's first match there, with no score."
-        return {"gap/record#start": Trouble(f"{message} {opening}")}
-    late = _late(inputs, wholeness, now - (reach or RESULTS_OVERDUE), may_be_postponed=not reach)
+        return {f"{RECORD}#start": Trouble(f"{message} {opening}")}
+    late = _late(inputs, wholeness, now - (reach or RESULTS_OVERDUE), may_be_postponed=not (reach or is_open))
     days = [match.day for match in late if match.day]
     newest = max((match.day for match in inputs.matches if match.decided and match.day), default=date.min)
     is_quiet = sum(day > newest for day in days) > (inputs.kind == "league")
@@ -57,7 +57,7 @@ def record_troubles(
     advice += ["If none was played on those days, add the matches just before and after."] * bool(stretches)
     told = " ".join([lacks[0], *(each[0].upper() + each[1:] for each in lacks[1:]), *advice])
     version = f"{max(days, default=date.min):%G-%V}/{len(lacks)}/{len(wholeness.uncovered)}"
-    return {f"gap/record#{version}": Trouble(told, outdates=is_quiet)}
+    return {f"{RECORD}#{version}": Trouble(told, outdates=is_quiet)}
 
 
 def _late(
