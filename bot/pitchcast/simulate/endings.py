@@ -37,9 +37,7 @@ class Endings:
     places: Places  # within the club's group
     picks: Picks
     depths: list[NDArray[np.int8]] = field(default_factory=list)  # for each knockout, (clubs, seasons)
-    advances: dict[KnockoutTie, float] = field(
-        default_factory=dict
-    )  # the share of each open tie that its first club wins
+    advances: dict[KnockoutTie, float] = field(default_factory=dict)  # how often its first club wins
 
     @cached_property
     def proofs(self) -> Proofs:
@@ -83,8 +81,7 @@ def simulate(
 def finish(
     plan: Plan, phases: list[list[MatchScores]], scenarios: Posterior, seasons: int, seed: int, picks: Picks
 ) -> Endings:
-    """Ranks the table from the scores of each phase's remaining matches, and plays the knockouts. Two calls
-    with the same `seed` have the same luck."""
+    """Ranks the table from each phase's scores and plays the knockouts. The `seed` fixes their luck."""
     merit: Counts = np.broadcast_to(-np.array(plan.seeding)[:, None], (len(plan.seeding), seasons))
     points, places = np.zeros((0, seasons), np.int16), np.zeros((0, seasons), np.uint8)
     entrants = None

@@ -42,11 +42,10 @@ def compact(draws: Floats) -> Floats:
 
 
 def play(home_rate: Floats, away_rate: Floats, rho: float, repeats: int, rng: np.random.Generator) -> Goals:
-    """Returns the hosts' and the visitors' goals, shaped (2, repeats, rates). `rho` is the Dixon-Coles
-    correction.
+    """Returns the hosts' and the visitors' goals, shaped (2, repeats, rates).
 
     It samples by inversion: a side scores once for every step of its cumulative distribution that a random
-    16-bit ticket clears. The steps are worked out once for all the repeats.
+    16-bit ticket clears. The steps are worked out once for all the repeats. `rho` is the Dixon-Coles term.
     """
     shape = (2, repeats, len(home_rate))
     count = math.prod(shape)

@@ -117,8 +117,7 @@ class Plan:
 
 
 def plan_of(inputs: Inputs, order: Sequence[str] = ()) -> Plan:
-    """Returns the Plan, or raises NoOutlook. Clubs are numbered in `order`, so no name bears on their
-    luck."""
+    """Returns the Plan, or raises NoOutlook. Clubs are numbered in `order`, so names affect no luck."""
     if inputs.late_start:
         raise NoOutlook("There is no season forecast until the season's earlier results are known.")
     stages = divide(inputs.rules, inputs.kind, inputs.season_matches)

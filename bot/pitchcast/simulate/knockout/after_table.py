@@ -81,9 +81,7 @@ class Seating:
     options: Mapping[str, set[Seat]]  # for each club of the table, the seats that it may leave it with
     unseated: list[KnockoutTie]  # in playing order; those that find a seat are taken out
     hosts: Collection[str] = ()  # at home even in a round on neutral ground
-    implied: dict[str, float] = field(
-        default_factory=dict
-    )  # the mean of the places that a club's tie allows it
+    implied: dict[str, float] = field(default_factory=dict)  # the mean place that a club's tie allows
     _entered: set[str] = field(default_factory=set)
     _open: list[Seat] = field(default_factory=list)
     _origins: list[tuple[RoundRules, Draw | KnockoutTie]] = field(default_factory=list)  # by tie number

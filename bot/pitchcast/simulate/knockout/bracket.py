@@ -99,8 +99,7 @@ class Knockout:
 def from_bracket(
     stage: Stage, bracket: Sequence[BracketRound], default: DrawKind, order: Sequence[str], roster: Roster
 ) -> Knockout:
-    """Builds a knockout from the rounds that its matches show. `order` has a fixed draw from top to
-    bottom."""
+    """Builds a knockout from the rounds that its matches show. `order` lists a fixed draw from the top."""
     lines = {roster.seat(club): line for line, club in enumerate(order)}
     rounds, ties, number = [], dict[int, KnockoutTie](), 0
     going_on: list[Seat] = []

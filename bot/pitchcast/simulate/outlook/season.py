@@ -42,8 +42,7 @@ def outcome_zones(plan: Plan) -> tuple[Zone, ...]:
 
 
 def standings(league: League, prospects: Floats | None = None) -> dict[int, Standing]:
-    """Returns rows by club number, in official order. Clubs that nothing parts go by `prospects`, then
-    name."""
+    """Returns rows by club number, in official order. Level clubs go by `prospects`, and then by name."""
     table = league.table
     group = {club: (at, name) for at, (name, clubs) in enumerate(league.groups.items()) for club in clubs}
     if league.split and league.part_start is not None:
@@ -113,8 +112,7 @@ def season_rows(
 
 
 def _interval(points: Counts) -> tuple[int, int]:
-    """Returns the middle 80% of the points, ends included. Plain quantiles of whole points would hold
-    more."""
+    """Returns the middle 80% of the points, ends included. Plain quantiles would hold more than that."""
     lowest = int(points.min())
     shares = np.bincount(points - lowest) / points.size
     totals = np.flatnonzero(shares)

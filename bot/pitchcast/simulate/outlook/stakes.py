@@ -76,8 +76,7 @@ def match_stakes(league: League, endings: Endings) -> dict[str, Stakes]:
 
 
 def _swing(after: Sequence[Proofs], club: int, key: str, simulated: list[float]) -> Swing:
-    """Returns a club's chance after a home win, a draw and an away win, from the proofs and simulation of
-    each."""
+    """Returns a club's chance after a home win, a draw and an away win, given the proofs for each."""
     plan = after[0].plan
     home, draw, away = (
         each.chance(club, plan.aims[key], p) for each, p in zip(after, simulated, strict=True)
@@ -86,8 +85,7 @@ def _swing(after: Sequence[Proofs], club: int, key: str, simulated: list[float])
 
 
 def points_needed(league: League, endings: Endings) -> tuple[PointsNeeded, ...]:
-    """Returns the points that each open zone is likely to take. For a zone that a split to come decides,
-    they are the points at the split."""
+    """Returns the points that each open zone is likely to take, by the split if the split decides it."""
     split, clubs, needed = league.split_to_come, range(len(league.clubs)), []
 
     @cache
@@ -114,8 +112,7 @@ def points_needed(league: League, endings: Endings) -> tuple[PointsNeeded, ...]:
 
 
 def _fewest(enough: Floats, finishes: Floats, share: float) -> int:
-    """Returns the lowest total above all that fall short of the `share`, of those that some season ends
-    on."""
+    """Returns the lowest total that occurs above all those that are enough less often than `share`."""
     above = int(np.flatnonzero(enough < share * finishes).max(initial=-1)) + 1
     return above + int(np.argmax(np.append(finishes[above:], 1) > 0))
 

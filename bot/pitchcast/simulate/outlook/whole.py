@@ -29,8 +29,7 @@ SEASONS, CUPS = 100_000, 52_000  # multiples of SCENARIOS
 
 @dataclass(frozen=True)
 class Ahead:
-    """What the format and the simulation say of the matches to come. Each dict but `guests` is by match
-    key."""
+    """What the format and the simulation say of the matches to come, mostly by match key."""
 
     unlisted: tuple[Match, ...] = ()  # that no feed has yet
     ties: dict[str, Match] = field(default_factory=dict)  # with their rounds' names and neutral grounds

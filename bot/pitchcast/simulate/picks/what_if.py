@@ -25,8 +25,7 @@ _MARGINS = ((1, 1000), (0, 0), (-1000, -1))  # the host's least and most, by out
 
 
 def what_if(inputs: Inputs, posterior: Posterior, picks: Picks, order: Sequence[str]) -> Outlook:
-    """Returns an Outlook with only `season` and `cup`, or raises NoOutlook. Level clubs keep today's
-    `order`."""
+    """Returns an Outlook with only `season` and `cup`, or raises NoOutlook. Level clubs keep `order`."""
     plan = plan_of(as_known(inputs), posterior.clubs)
     (rng,) = np.random.default_rng(inputs.seed).spawn(1)  # the Forecast's own luck
     endings = simulate(plan, posterior, SEASONS if plan.league else CUPS, rng, picks)
@@ -84,8 +83,7 @@ def _winner(tie: KnockoutTie, rules: RoundRules, picks: Picks) -> str | None:
 
 
 def _sure_side(aggregate: Aggregate, picks: Picks, level: int) -> int:
-    """Returns 1 if the first club must win an aggregate, -1 if the other must, and otherwise 0. `level` says
-    in the same way who wins if they end level."""
+    """Returns 1 if the first club must win, -1 if the other must, or else 0. `level` breaks a tie so."""
     least = most = aggregate.lead
     for game in aggregate.games:
         low, high = sorted(game.side * margin for margin in _margins(picks.get(game.key)))

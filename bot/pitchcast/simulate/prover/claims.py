@@ -22,8 +22,7 @@ class Claim(NamedTuple):
 
 
 class Prover:
-    """Proves claims about a table. It is never wrong, misses nothing in a last round, and may be late
-    before."""
+    """Proves claims about a table. It is never wrong, but before a last round a proof may come late."""
 
     def __init__(
         self,
@@ -32,8 +31,10 @@ class Prover:
         vague: Collection[int] = (),
         given: Mapping[int, int] | None = None,
     ) -> None:
-        """The table has the `split` still to come. Of a `vague` match, only that it is worth a win at most
-        is relied on. `given` has outcomes to take as known, by match."""
+        """Takes the table, any `split` still to come, and outcomes that are `given`, by match.
+
+        Of a `vague` match, such as one whose points may be halved, it relies only on a win being the most.
+        """
         self._table, self._split = table, split
         self._run_in = RunIn(table, use_tie_breaks=not vague)
         self._fixtures = frozenset(range(len(self._run_in.matches))).difference(vague)
@@ -58,8 +59,11 @@ class Prover:
         return self._search(claim).always(True, self._start)
 
     def ways(self, claim: Claim, matches: frozenset[int], most: int) -> tuple[list[Way], list[Way]]:
-        """Returns the ways in these matches that make an open claim certain, and in a last round also those
-        with which it comes down to the margins. Each result of the club's own has at most `most` of each."""
+        """Returns the ways in these matches that settle an open claim, and those that leave it to margins.
+
+        The second list is only for a last round. Each has at most `most` ways for each result of the club's
+        own.
+        """
         chosen, search = matches & self._fixtures, self._search(claim)
         sure = search.ways(chosen, most)
         if not (search.is_last_round and search.allowance is None and chosen == self._fixtures):

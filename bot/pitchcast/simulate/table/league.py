@@ -47,9 +47,7 @@ class League:
     part_start: Places | None = (
         None  # (clubs, 1): the first place of each one's part, once the split is known
     )
-    implied: Mapping[int, float] = field(
-        default_factory=dict
-    )  # places that later ties show clubs to have taken
+    implied: Mapping[int, float] = field(default_factory=dict)  # places that later ties reveal
     assumed: frozenset[Assumption] = frozenset()
 
     @cached_property

@@ -39,8 +39,7 @@ def unlisted(
 def filled_up(
     clubs: Sequence[str], each: int, listed: Sequence[Match], wanted: Sequence[Match]
 ) -> list[Match]:
-    """Returns matches that bring every club to `each`: first those `wanted`, then against clubs seldom
-    met."""
+    """Returns matches that bring every club to `each`: those `wanted`, then against clubs seldom met."""
     short = Counter(dict.fromkeys(clubs, each)) - _appearances(listed)
     matches = []
     for match in wanted:
