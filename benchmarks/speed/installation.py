@@ -15,7 +15,7 @@ from benchmarks.real_leagues import data_folder
 from tests.support.fake_telegram import CHANNEL
 from tests.support.operator import rows_before
 
-FRIDAY = datetime(2025, 11, 21, 12, tzinfo=UTC)
+FRIDAY = datetime(2024, 2, 9, 12, tzinfo=UTC)
 WEEK = timedelta(weeks=1)
 
 
@@ -26,6 +26,7 @@ class Installation:
     competitions: list  # as in the config
     write_results: Callable[[Path, datetime], None] = lambda *_: None  # before each cycle
     command: Path = PITCHCAST
+    history: bool = False  # only the first cycle fills it in
 
     def __post_init__(self):
         self.folder.mkdir(exist_ok=True)
@@ -33,18 +34,9 @@ class Installation:
             "site": {"base_url": "https://example.org"},
             "telegram": {"chat_id": CHANNEL, "base_url": self.telegram_url},
             "competitions": self.competitions,
+            "history": self.history,
         }
-        if self.command == PITCHCAST:  # only the first cycle fills in history, and that one is not timed
-            config["history"] = False
         (self.folder / "config.yaml").write_text(yaml.safe_dump(config))
-
-    def cycles_from_here(self, now, times):
-        """The same cycle again and again. In place, since a site that has been moved is drawn anew."""
-        kept = shutil.copytree(self.folder, self.folder.with_suffix(".kept"))
-        for _ in range(times):
-            shutil.rmtree(self.folder)
-            shutil.copytree(kept, self.folder)
-            yield self.cycle(now)
 
     def cycle(self, now):
         self.write_results(self.folder, now)
@@ -75,17 +67,14 @@ def as_it_stood(path, now, listed_until=date.max):
     return text.getvalue()
 
 
-def premier_league_files(*seasons):
-    return [data_folder() / f"football-data-co-uk/mmz4281/{season}/E0.csv" for season in seasons]
-
-
-def premier_league(folder, telegram_url, command=PITCHCAST):
+def premier_league(folder, telegram_url, command=PITCHCAST, history=False, **settings):
     """Each Friday's cycle reads a round's results, refits, draws the site, and posts twice."""
-    *past, current = premier_league_files("2223", "2324", "2425", "2526")
+    seasons = ("2021", "2122", "2223", "2324")
+    *past, current = (data_folder() / f"football-data-co-uk/mmz4281/{each}/E0.csv" for each in seasons)
 
     def write_results(into, now):
         (into / "E0.csv").write_bytes(rows_before(current, now.date()))
-        shutil.copy(data_folder() / "openfootball/json/2025-26/en.1.json", into / "fixtures.json")
+        shutil.copy(data_folder() / "openfootball/json/2023-24/en.1.json", into / "fixtures.json")
 
-    league = {"preset": "premier-league", "sources": files(*past, "E0.csv", "fixtures.json")}
-    return Installation(folder, telegram_url, [league], write_results, command)
+    league = {"preset": "premier-league", "sources": files(*past, "E0.csv", "fixtures.json"), **settings}
+    return Installation(folder, telegram_url, [league], write_results, command, history)

@@ -12,7 +12,6 @@ from tests.support.feed_files import own_csv
 BEFORE_THE_WEEKEND = datetime(2022, 10, 14, 12, tzinfo=UTC)
 AFTER_THE_WEEKEND = datetime(2022, 10, 18, 8, tzinfo=UTC)
 TUESDAY_NIGHT = datetime(2022, 10, 18, 23, tzinfo=UTC)
-PLAYED_ON_TUESDAY = ("E0", "E1", "SP1")
 
 _PRESETS = {
     "E0": "premier-league",
