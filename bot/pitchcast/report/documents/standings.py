@@ -82,7 +82,7 @@ def _cup(forecast: Forecast, words: Wording, since: Moment | None) -> list[Block
     return noted(
         table.only(*table.chances[-_LAST_CUP_ROUNDS - 1 :])._replace(rows=table.rows[:_MOST_CUP_CLUBS]),
         _("Each club's chance of getting that far."),
-        _arrows(table, since and since.as_of, words),
+        _arrows(table, since.as_of if since else None, words),
         likeliest % {"left": len(table.rows)} if len(table.rows) > _MOST_CUP_CLUBS else "",
         unnamed_sentence(forecast, words),
     )

@@ -91,7 +91,7 @@ class Review:
 
     @cached_property
     def since(self) -> Moment | None:
-        return self.earlier and Moment.of(self.earlier)
+        return Moment.of(self.earlier) if self.earlier else None
 
     @cached_property
     def settled(self) -> list[News]:
