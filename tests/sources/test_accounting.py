@@ -102,6 +102,7 @@ def with_column(heading, *parts):
 
 FIRST, SECOND = league(), league(first=6)
 CUP = [m._replace(day=m.day + timedelta(3)) for m in (FIRST[0], FIRST[9], SECOND[0], SECOND[7])]
+TWINS = [m._replace(day=m.day + timedelta(1)) for m in FIRST]
 FILLED = [m._replace(score=type(m.score)(0, 0)) for m in FIRST[21:]]
 
 
@@ -114,6 +115,12 @@ FILLED = [m._replace(score=type(m.score)(0, 0)) for m in FIRST[21:]]
         (with_column("", ("L", FIRST), ("C", CUP)), FIRST),
         (with_column("Torneo", ("Apertura", FIRST[:15]), ("Clausura", FIRST[15:21])), FIRST[15:21]),
         (with_column("Klar", ("x", FIRST[:21]), ("", FILLED)), FIRST[:21]),
+        (with_column("Pelattu", ("on", FIRST[:29]), ("ei", FILLED[-1:])), FIRST[:29]),
+        (with_column("Side", ("M", FIRST), ("W", TWINS)), FIRST),
+        (
+            [["Date", "Home", "Away"], *(["Sat", d, h, s, a, "Report"] for d, h, a, s in rows_of(FIRST))],
+            FIRST,
+        ),
         (with_column("Crowd", ("120", FIRST[:21]), ("0", FILLED)), FIRST[:21]),
         (with_column("notes", ("", FIRST[:21]), ("to come", FILLED)), FIRST[:21]),
         (with_column("status", ("ok", FIRST[:21]), ("open", FILLED)), FIRST[:21]),
@@ -127,6 +134,32 @@ def test_a_column_that_matters_is_asked_about(tmp_path, rows, expected):
     path = saved(tmp_path, rows)
     loaded, refusals = following_advice(lambda flags: load_with(path, flags))
     assert (results_in(loaded), len(refusals)) == (scores(expected), 1)
+
+
+@pytest.mark.parametrize("parts", [(FIRST, SECOND), (FIRST[:15], FIRST[15:])], ids=["divisions", "halves"])
+def test_the_advice_works_without_dates(tmp_path, parts):
+    path = saved(tmp_path, [row[1:] for row in with_column("Part", ("One", parts[0]), ("Two", parts[1]))])
+    loaded, refusals = following_advice(lambda flags: load_with(path, flags))
+    assert (results_in(loaded), len(refusals)) == (scores(parts[0]), 1)
+
+
+def test_the_host_is_not_guessed_where_each_side_has_a_row():
+    rows = "2025-03-01,Ash,Bor,0,1,0\n2025-03-01,Bor,Ash,1,0,1\n"
+    assert scores(read(f"date,team,opponent,is_home,gf,ga\n{rows}").matches) == [("Bor", "Ash", (0, 1))]
+    with pytest.raises(InputError, match="--column team=team"):
+        read(f"date,team,opponent,koti,gf,ga\n{rows}")
+
+
+def test_a_list_is_found_however_deep_in_the_json_it_lies():
+    text = json.dumps({"data": {"games": [{"home": "Ash", "away": "Bor", "score": [1, 0]}]}})
+    assert scores(read(text).matches) == [("Ash", "Bor", (1, 0))]
+
+
+@pytest.mark.parametrize("form", [" ({}:{})", ", {}-{}", " [{}-{}]", " | {}-{}", " {}:{}"])
+def test_a_score_at_the_end_of_every_title_is_no_decoration(form):
+    event = "BEGIN:VEVENT\nDTSTART:{0.day:%Y%m%d}\nSUMMARY:{0.home} - {0.away}{1}\nEND:VEVENT\n"
+    events = "".join(event.format(m, form.format(*m.score)) for m in FIRST[:6])
+    assert scores(read(f"BEGIN:VCALENDAR\n{events}END:VCALENDAR\n").matches) == scores(FIRST[:6])
 
 
 def test_a_column_can_be_said_not_to_matter_or_to_hold_groups(tmp_path):

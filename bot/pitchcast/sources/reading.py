@@ -121,8 +121,9 @@ def account(records: Iterable[Record], feeds: Iterable[Feed]) -> list[str]:
         seasons = list(dict.fromkeys(match.season for match in record.matches))
         latest = [match for match in record.matches if match.season == seasons[-1]]
         span = f"{len(seasons)} seasons, from {seasons[0]} to" if seasons[1:] else "the season"
+        span = f"{span} {seasons[-1]}" if seasons[-1][:1].isdigit() else "a season with no dates"
         lines.append(
-            f"Read {record.competition.name} as a {record.competition.kind}: {span} {seasons[-1]}, which has "
+            f"Read {record.competition.name} as a {record.competition.kind}: {span}, which has "
             f"{len(clubs_of(latest))} clubs, {sum(m.decided for m in latest)} matches played and "
             f"{sum(m.pending for m in latest)} to come."
         )

@@ -50,6 +50,7 @@ en:
   side_headings:
     team: team, teams, club, squad
     opponent: opponent, opponents, opposition, against
+    side: is home, was home, at home
     goals_for: goals for, gf, scored, team score, goals, score, results
     goals_against: goals against, ga, conceded, opponent score, opponent goals
   per_side:
@@ -77,7 +78,8 @@ en:
     no: false, no, n, f, 0, 0.0
     bye: bye, free, no game, no match
     total: total, totals, grand total, subtotal, sum, average
-    forfeit: forfeit, forfeits, forfeited, conceded, withdrew, no-show, did not show, failed to appear
+    forfeit: forfeit, forfeits, forfeited, conceded, withdrew, no-show, did not show, failed to appear,
+      did not turn up, failed to turn up, neither team, neither side
 de:
   headings:
     date: datum

@@ -25,9 +25,13 @@ _OPENING = re.compile(rb"\W*BEGIN:VCALENDAR", re.IGNORECASE)
 _FOLD = re.compile(rb"\r?\n[ \t]")  # the format lets a line fold in the middle of a character
 _LONGEST_MOVE = timedelta(days=90)
 _SCORE, _VERSUS = r"1?\d ?[-–:] ?1?\d", r" (?:[-–—]|vs?\.?) "
+_SCORE_ALONE = re.compile(rf"\W*{_SCORE}\W*")
 _PAIRINGS = (
     re.compile(rf"(?P<home>(?:(?!{_VERSUS}).)+?) \(?(?P<score>{_SCORE})\)? (?P<away>.+)", re.IGNORECASE),
-    re.compile(rf"(?P<home>.+?){_VERSUS}(?!\d+$)(?P<away>.+?)(?: \(?(?P<score>{_SCORE})\)?)?", re.IGNORECASE),
+    re.compile(
+        rf"(?P<home>.+?){_VERSUS}(?!\d+$)(?P<away>.+?)(?:,? (?:[-–—|·] |[(\[])?(?P<score>{_SCORE})[)\]]?)?",
+        re.IGNORECASE,
+    ),
 )
 _ENDS = (
     re.compile(r"(?P<rest>.+)(?P<end> [-–—|·] .+|, .+| [(\[][^()\[\]]+[)\]])"),
@@ -85,6 +89,7 @@ def _without_shared_ends(titles: list[str]) -> list[str]:
         found = {
             title: parts for title in titles if (parts := end.fullmatch(title)) and _clubs(parts["rest"])
         }
+        found = {title: parts for title, parts in found.items() if not _SCORE_ALONE.fullmatch(parts["end"])}
         shapes = Counter(re.sub(r"\d+", "", parts["end"]) for parts in found.values())
         if 2 * max(shapes.values(), default=0) > len(set(filter(_clubs, titles))):
             titles = [found[title]["rest"] if title in found else title for title in titles]

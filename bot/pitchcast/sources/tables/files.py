@@ -121,23 +121,28 @@ def _is_cut(table: TextTable, *rows: Row) -> bool:
 
 def json_tables(document: Any, reading: FileReading) -> list[TextTable]:
     """Each list of objects is a sheet, in which `{"score": {"home": 2}}` gives the column `score home`."""
-
-    def flat(value: Any, heading: str = "") -> Iterator[tuple[str, str]]:
-        if isinstance(value, dict):
-            for key, inner in value.items():
-                yield from flat(inner, f"{heading} {key}".strip())
-        elif value is not None:
-            yield heading, "-".join(map(str, value)) if isinstance(value, list) else str(value)
-
     sheets = {}
-    for name, records in document.items() if isinstance(document, dict) else [("", document)]:
+    for name, records in _leaves(document):
         if isinstance(records, list) and records:
-            rows = [dict(flat(record)) for record in records]
+            rows = [dict(_leaves(record)) for record in records]
             header = list(dict.fromkeys(heading for row in rows for heading in row))
             check_count(len(header) * len(rows), MAX_CELLS, "cells", reading.origin)
-            cells = ([row.get(heading, "") for heading in header] for row in rows)
+            cells = ([_as_cell(row.get(heading, "")) for heading in header] for row in rows)
             sheets[name] = _filled(enumerate([header, *cells]), reading.origin)
     return _tables(sheets, reading, "item")
+
+
+def _leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+    """Yields each value that is not an object, with the keys that lead to it."""
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _leaves(inner, f"{path} {key}".strip())
+    elif value is not None:
+        yield path, value
+
+
+def _as_cell(value: Any) -> str:
+    return "-".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
 def workbook_tables(content: bytes, reading: FileReading) -> list[TextTable]:

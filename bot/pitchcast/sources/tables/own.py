@@ -109,7 +109,12 @@ def _check_header_fits(table: TextTable) -> None:
     """A table that is pasted from a web page may have cells with no heading, which push the others along."""
     for row in table.too_wide.values() if 2 * len(table.too_wide) > len(table.rows) else ():
         score = next((at for at, cell in enumerate(row) if _LIKE_A_SCORE.fullmatch(cell.strip())), None)
-        if score is not None and score != table.columns.get("score") and 0 < score < table.width:
+        unscored = table.columns.keys().isdisjoint(("home_goals", "score"))
+        if (
+            score
+            and score != table.columns.get("score")
+            and score < (len(row) - 1 if unscored else table.width)
+        ):
             places = {"home": score - 1, "score": score, "away": score + 1}
             places |= next(({"date": at} for at, cell in enumerate(row) if _LIKE_A_DATE.search(cell)), {})
             cells = ", ".join(f"{number} {values.quoted(cell)}" for number, cell in enumerate(row, 1))

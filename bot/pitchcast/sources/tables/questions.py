@@ -15,13 +15,14 @@ from pitchcast.domain.errors import InputError
 from pitchcast.domain.match import Match, clubs_of
 from pitchcast.domain.round_names import read_round
 from pitchcast.sources.reading import FileReading, listed, option
-from pitchcast.sources.values import quoted, simplify
+from pitchcast.sources.values import quoted, simplify, split_title
 
 SHEET, CAPTION = "sheet", "caption"  # the headings under which these can be named as columns
 DOUBTED = ("stage", "status", "played", "notes")  # columns in use, whose values may not all be understood
 
 _FEWEST_FOR_A_PATTERN = 3
 _MATCHES_A_CLUB = 2.5  # which is five rounds
+_MOST_OF_A_TWIN = 0.9
 _BETWEEN_SEASONS, _MOST_OF_A_YEAR = timedelta(days=45), timedelta(days=300)
 
 Parts = dict[str, list[Match]]  # the matches that have each value of a column
@@ -70,19 +71,22 @@ def _questions(entries: Sequence[Listing], heading: str) -> Iterator[str]:
 
     results = [entry.cells.get(heading, "") for entry in entries if entry.match.played]
     # Real goalless draws, which a column of scorers also marks, do not all come at the end.
-    last = results[-_FEWEST_FOR_A_PATTERN:]
+    yes_or_no = len(parts) == 2 and all(parts) and heading not in (SHEET, CAPTION)
+    last = results[-1:] if yes_or_no else results[-_FEWEST_FOR_A_PATTERN:]
     closing = len(set(last)) == 1 < len(set(results))
     if closing and all(match.score == (0, 0) for match in parts[last[0]] if match.played):
         yield (
             f"every result with {quoted(last[0])} under {quoted(heading)} is 0-0. If those matches are yet "
             f"to be played, use {option(values={heading: {last[0]: 'scheduled'}})}."
         )
-    if heading not in map(in_use.get, DOUBTED[1:]) and _are_seasons(parts):
+    restarts = heading not in map(in_use.get, DOUBTED[1:]) and _are_seasons(parts)
+    # A season is named by its dates or by a year. With neither, it can only be picked as a competition is.
+    if restarts and (entries[-1].match.day or all(split_title(value[:80])[1] for value in parts)):
         yield (
             f"{subject} each have a whole round of the same clubs. If each has a table of its own, use "
             f"{option(columns=joined('season'))}."
         )
-    if heading not in map(in_use.get, DOUBTED) and _are_competitions(entries, heading):
+    if restarts or (heading not in map(in_use.get, DOUBTED) and _are_competitions(entries, heading)):
         main = max(parts, key=lambda value: len(parts[value]))
         named = {} if main else {"values": {heading: {"": (main := "League")}}}
         columns = {} if heading == SHEET and not code else {"columns": joined("league")}
@@ -105,7 +109,9 @@ def _are_seasons(parts: Parts) -> bool:
         opens, closes, reopens = (match.day or date.min for match in (first[0], first[-1], second[0]))
         # Dates alone tell apart seasons that are a year apart, and a calendar year is no season's half.
         soon = closes <= reopens < opens + _MOST_OF_A_YEAR
-        restart = len(clubs_of(second)) >= len(clubs) - 1 and not read_round(second[0].round).knockout
+        again = clubs_of(second)
+        same_clubs = len(again) >= len(clubs) - 1 and 2 * len(again & clubs) >= len(clubs)
+        restart = same_clubs and not read_round(second[0].round).knockout
         if whole and soon and restart and str(opens.year) not in parts:
             return True
     return False
@@ -126,14 +132,13 @@ def _are_competitions(entries: Sequence[Listing], heading: str) -> bool:
     league, *rest = sorted(rows.values(), key=len, reverse=True) or [[]]
     others = [row for part in rest for row in part if row[0] in (league[0][0], league[-1][0])]
     pairings, clubs = set(league), {club for row in league for club in row[1:]}
-    pairs, crossing = (
-        len({frozenset(row[1:]) for row in league}),
-        sum(not clubs.isdisjoint(row[1:]) for row in others),
-    )
+    pairs = len({frozenset(row[1:]) for row in league})
+    crossing = sum(not clubs.isdisjoint(row[1:]) for row in others)
     strangers = sum(
         not clubs.issuperset(row[1:]) or (row in pairings and len(pairings) == len(league)) for row in others
     )
     # In the first weeks, chance alone can leave a club out of a value's rows, so then no row may cross.
     established = len(league) >= _MATCHES_A_CLUB * len(clubs) or pairs == comb(len(clubs), 2)
-    closed = crossing <= len(league) / 2 if established else not crossing
+    twin = len(rest) == 1 and strangers > _MOST_OF_A_TWIN * len(others)  # as the same clubs' reserves are
+    closed = (twin or crossing <= len(league) / 2) if established else not crossing
     return pairs > len(clubs) and closed and 2 * strangers > len(others)

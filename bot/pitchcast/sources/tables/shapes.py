@@ -15,6 +15,7 @@ SIDE_COLUMNS = {name: [*map(values.simplify, h)] for name, h in values.vocabular
 _SCORE = re.compile(r"\d\d? ?[-–—:] ?\d\d?(?![\d:-])")
 _SEVERAL = re.compile(rf"{_SCORE.pattern}(?:[\s/,;]+{_SCORE.pattern})+")
 _SIDES = values.meanings("sides")
+_AWAY = {word for word, meaning in (values.CELLS | _SIDES).items() if meaning in ("away", "no")}
 _FEWEST_CLUBS = 3
 
 
@@ -79,15 +80,15 @@ def from_sides(rows: Rows, reading: FileReading, prefix: str) -> TextTable | Non
     else:
         return None
     table = TextTable(reading, rows[top], {line: row for line, row in rows.items() if line > top}, prefix)
-    if "opponent" not in found and "team" not in reading.layout.columns:
-        way = option(columns={"team": table.headings[found["team"]]})
-        raise InputError(
-            f"{reading.origin}: has one club in each row. If each match is on two rows, the host's and then "
-            f"the visitor's, use {way}."
-        )
     for place in set(range(table.width)) - set(found.values()):
         if {"home", "away"} <= {_SIDES.get(values.simplify(cell)) for cell in table.at(place)}:
             found["side"] = place
+    if not (found.keys() >= {"opponent", "side"} or "team" in reading.layout.columns):
+        way = option(columns={"team": table.headings[found["team"]]})
+        raise InputError(
+            f"{reading.origin}: has one club in each row. If the host's row of each match comes before the "
+            f"visitor's, use {way}. Otherwise, add a column of Home and Away."
+        )
     table.columns = found | {name: at for name, at in table.columns.items() if at not in found.values()}
     # `2|1|3` is each half's goals, and then their sum.
     goals = [cell.rpartition("|")[2] for cell in table.cells("goals_for")]
@@ -110,7 +111,7 @@ def from_sides(rows: Rows, reading: FileReading, prefix: str) -> TextTable | Non
     for (line, club, scored, side, day), (opponent, conceded) in zip(sides, others, strict=True):
         match = (
             [opponent, club, conceded, scored]
-            if _SIDES.get(values.simplify(side)) == "away"
+            if values.simplify(side) in _AWAY
             else [club, opponent, scored, conceded]
         )
         if (key := (day or line, *sorted([(club, scored), (opponent, conceded)]))) not in seen:

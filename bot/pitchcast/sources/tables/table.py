@@ -102,6 +102,8 @@ class TextTable:
             cell = self.rows[line][self.columns[name]].strip()
             if 2 * len(faults) > len(parsed) > 1:
                 fault += f". If this is the wrong column, name another with {by_column(name)}"
+            elif line in self.too_wide:
+                fault += ". The row is wider than the header, so a name with a comma may need quotes"
             elif name in ("score", "home_goals", "status", "notes") and re.search(r"[^\W\d]", cell):
                 way = option(values={self.headings[self.columns[name]]: {" ".join(cell.split()): "MEANING"}})
                 fault += f". Say what it means, such as H-W, A-W, postponed or cancelled, with {way}"
