@@ -9,7 +9,7 @@ pitchcast.backtest(results, start="2024-08-01", end="2025-06-30").summary
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 if TYPE_CHECKING:
     from pitchcast.api.backtests import Backtest as Backtest
