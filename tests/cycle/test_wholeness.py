@@ -81,7 +81,7 @@ def test_a_start_in_mid_season_on_a_rolling_feed_gives_match_forecasts_only(serv
     forecast = latest(service.folder)
     assert forecast.record == "unknown" and forecast.fixtures and not forecast.table
     assert not about(service.telegram.texts(CHANNEL), "predicted table")
-    assert about(service.alerts(), "no source has the results of 2025 so far. Put them in a file")
+    assert about(service.alerts(), "no source has the results of 2025 so far. Put the results in a file")
 
     so_far = [match for match in visible_at(SEASON, at(first_run)) if match.decided]
     supply(service, so_far)

@@ -12,7 +12,8 @@ from pitchcast.record.wholeness import LONGEST_BREAK, RESULTS_OVERDUE
 _BETWEEN_ROUNDS = timedelta(days=21)
 _SHARE_THAT_MATTERS = 0.1  # of a past season's results
 _SUPPLY = (
-    "Put them in a file with the header date,home,away,score, and add {type: file, path: FILE} to `sources`."
+    "Put the results in a file with the header date,home,away,score, "
+    "and add {type: file, path: FILE} to `sources`."
 )
 NO_KICKOFF, MEETINGS, RECORD = "gap/no-kickoff", "gap/meetings", "gap/record"
 ASK_FOR_MEETINGS = (
@@ -50,9 +51,10 @@ def record_troubles(
         lacks.append(f"the results of these clubs do not add up to their source's own table: {clubs}.")
     if not lacks:
         return {}
-    advice = [f"`pitchcast missing {inputs.competition}` lists the matches that lack a result. {_SUPPLY}"]
-    advice *= bool(late or stretches or wholeness.short_clubs)
-    advice += ["Mend the article, or give the right score in `corrections`."] * bool(wholeness.contradicted)
+    listed = f"`pitchcast missing {inputs.competition}` lists the missing results. " * any(
+        match.key for match in late
+    )
+    advice = [listed + _SUPPLY]
     advice += ["For a match that was not played, write postponed as its score."] if late else []
     advice += ["If none was played on those days, add the matches just before and after."] * bool(stretches)
     told = " ".join([lacks[0], *(each[0].upper() + each[1:] for each in lacks[1:]), *advice])
