@@ -158,7 +158,7 @@ def test_a_long_round_of_ties_is_told_by_its_best_few_and_its_upsets(played):
     assert set(map(id, story.lines)) | {id(minnows[50])} <= set(map(id, best_few(long.lines, story.forecast)))
     assert match_that_matters(minnows, story.forecast) is None
     for post in (posts.preview, posts.review):
-        (text,) = post(long, played.settings)
+        (text,) = messages(post(long, played.settings))
         assert "and 54 more matches" in text and ">All 63 ties</a>" in text
 
 

@@ -101,7 +101,9 @@ def _played_store():
     from tests.support.sites import forecast_at
 
     league = league_results()
-    league = replace(league, competition=league.competition.model_copy(update={"model": "classic"}))
+    rules = league.competition.rules.model_copy(update={"meetings": 2})  # or nothing is called settled
+    declared = league.competition.model_copy(update={"model": "classic", "rules": rules})
+    league = replace(league, competition=declared)
     settings = Settings(timezone="Europe/Oslo", preview_hours=72)
     kept = sqlite3.connect(":memory:")
     with TemporaryDirectory() as folder, open_database(Path(folder) / "store.sqlite") as db:
