@@ -1,1 +1,1 @@
-"""SQLite: results and their revisions, forecasts, rounds and the outbox."""
+"""Keeps results and their revisions, forecasts, rounds and the outbox in SQLite."""

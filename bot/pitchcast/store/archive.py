@@ -1,6 +1,7 @@
-"""Announced rounds and weekly reports. They can be listed without being opened."""
+"""Stores the announced rounds and the weekly reports. Both can be listed without being opened."""
 
 import json
+from collections.abc import Iterator
 from datetime import date
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -43,12 +44,21 @@ def load_rounds(
     db: Database, competition: str, season: str | None = None, since: date = date.min
 ) -> list[Round]:
     """Returns the announced rounds of one season or of all, oldest first."""
-    rows = db.execute(
-        """SELECT document FROM rounds WHERE competition = :competition AND id >= :since
-           AND (:season IS NULL OR season = :season) ORDER BY id""",
-        {"competition": competition, "season": season, "since": since.isoformat()},
-    )
-    return [Round.model_validate_json(row["document"]) for row in rows]
+    condition = "id >= ? AND season = ifnull(?, season) ORDER BY id"
+    return list(_rounds(db, competition, condition, since.isoformat(), season))
+
+
+def load_round(db: Database, listed: ListedRound) -> Round:
+    return next(_rounds(db, listed.competition, "id = ?", listed.id))
+
+
+def latest_round(db: Database, competition: str) -> Round | None:
+    return next(_rounds(db, competition, "TRUE ORDER BY id DESC LIMIT 1"), None)
+
+
+def _rounds(db: Database, competition: str, condition: str, *values: object) -> Iterator[Round]:
+    query = f"SELECT document FROM rounds WHERE competition = ? AND {condition}"
+    return (Round.model_validate_json(row[0]) for row in db.execute(query, (competition, *values)).fetchall())
 
 
 def round_as_json(db: Database, competition: str, round_id: str) -> dict[str, Any] | None:
@@ -128,27 +138,15 @@ def list_weeks(db: Database) -> list[ListedWeek]:
     ]
 
 
-def load_round(db: Database, listed: ListedRound) -> Round:
-    query = "SELECT document FROM rounds WHERE competition = ? AND id = ?"
-    return Round.model_validate_json(db.execute(query, (listed.competition, listed.id)).fetchone()[0])
-
-
 def load_week(db: Database, listed: ListedWeek) -> Week:
     query = "SELECT document FROM weeks WHERE monday = ?"
     return Week.model_validate_json(db.execute(query, (listed.monday.isoformat(),)).fetchone()[0])
 
 
 def archive_revision(db: Database) -> int:
-    """Grows whenever a round or a week is added or changed."""
+    """Returns a number that grows whenever a round or a week is added or changed."""
     (revision,) = db.execute(
         """SELECT total(json_extract(document, '$.revision'))
            FROM (SELECT document FROM rounds UNION ALL SELECT document FROM weeks)"""
     ).fetchone()
     return int(revision)
-
-
-def latest_round(db: Database, competition: str) -> Round | None:
-    row = db.execute(
-        "SELECT document FROM rounds WHERE competition = ? ORDER BY id DESC LIMIT 1", (competition,)
-    ).fetchone()
-    return Round.model_validate_json(row["document"]) if row else None

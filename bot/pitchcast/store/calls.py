@@ -1,12 +1,11 @@
-"""The track record: for each played match, the last forecast made before it."""
+"""Stores the track record, which has for each played match the last forecast that was made before it."""
 
 from collections.abc import Mapping
-from datetime import date, datetime
 
 from pitchcast.domain.forecast import Fixture
-from pitchcast.domain.match import Match, Score
+from pitchcast.domain.match import Match
 from pitchcast.domain.moment import Call
-from pitchcast.store.database import Database
+from pitchcast.store.database import Database, from_row
 from pitchcast.store.forecasts import in_todays_language
 
 
@@ -50,26 +49,10 @@ def load_calls(db: Database, competition: str, season: str | None = None) -> lis
         """SELECT key, calls.season, day, home, away, home_goals, away_goals, p_home, p_draw, p_away,
                   market_home, market_draw, market_away, forecast, made_at, sealed
            FROM calls JOIN forecasts ON forecasts.id = calls.forecast
-           WHERE calls.competition = :competition AND (:season IS NULL OR calls.season = :season)
-           ORDER BY day, key""",
-        {"competition": competition, "season": season},
+           WHERE calls.competition = ? AND calls.season = ifnull(?, calls.season) ORDER BY day, key""",
+        (competition, season),
     )
-    return [
-        Call(
-            key=row["key"],
-            season=row["season"],
-            day=date.fromisoformat(row["day"]),
-            home=row["home"],
-            away=row["away"],
-            score=Score(row["home_goals"], row["away_goals"]),
-            chances=(row["p_home"], row["p_draw"], row["p_away"]),
-            market=row["market_home"] and (row["market_home"], row["market_draw"], row["market_away"]),
-            forecast_id=row["forecast"],
-            made_at=datetime.fromisoformat(row["made_at"]),
-            sealed=bool(row["sealed"]),
-        )
-        for row in rows
-    ]
+    return [from_row(Call, (*r[:5], r[5:7], r[7:10], r["market_home"] and r[10:13], *r[13:])) for r in rows]
 
 
 def load_called_fixture(db: Database, competition: str, key: str) -> Fixture | None:

@@ -1,4 +1,4 @@
-"""What the store holds on one competition. Each part is read when a page or an answer first asks for it."""
+"""Reads what the store holds on one competition, each part when a page or an answer first asks for it."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -35,17 +35,17 @@ class StoredCompetition:
 
     @cached_property
     def matches(self) -> list[Match]:
-        """The season's matches as the Forecast saw them, so that the two cannot disagree."""
+        """These are the season's matches as the Forecast saw them, so that the two cannot disagree."""
         return self.inputs.season_matches
 
     @cached_property
     def record(self) -> dict[str, Match]:
-        """Every season's matches as they stand today, by key."""
+        """These are every season's matches as they stand today, by key."""
         return {match.key: match for match in results.load_matches(self.db, self.key)}
 
     @property
     def dropped(self) -> list[Match]:
-        """The matches that the sources have taken back. Only their seasons and clubs are known."""
+        """These matches have been taken back by their sources. Only their seasons and clubs are known."""
         revisions = results.load_revisions(self.db, self.key, limit=-1)
         return [Match(r.home, r.away, season=r.season) for r in revisions if r.field == "match"]
 
@@ -65,7 +65,7 @@ class StoredCompetition:
 
     @cached_property
     def calls(self) -> list[Call]:
-        """The forecasts of every season's played matches, oldest first."""
+        """These are the forecasts of every season's played matches, oldest first."""
         return calls.load_calls(self.db, self.key)
 
     def called_fixture(self, match_key: str) -> Fixture | None:
@@ -73,17 +73,17 @@ class StoredCompetition:
 
     @cached_property
     def rounds(self) -> list[Round]:
-        """This season's announced rounds, oldest first."""
+        """These are this season's announced rounds, oldest first."""
         return archive.load_rounds(self.db, self.key, self.entry.season)
 
     @cached_property
     def names(self) -> dict[str, str]:
-        """Each club's name today, by any that it has had."""
+        """This gives each club's name today, by any that it has had."""
         return current_names(results.load_clubs(self.db, self.key))
 
     @cached_property
     def history(self) -> list[Moment]:
-        """The season's first forecast, the one after each reviewed round, and the latest, under its names."""
+        """This has the season's first forecast, each review's and the latest, under the latest's names."""
         entries = forecasts.season_entries(self.db, self.key, self.entry.season)
         entries.sort(key=lambda entry: (entry.last_result or date.min, entry.made_at))
         steps = {entries[0].id, *(round_.review_forecast for round_ in self.rounds)} - {self.entry.id}

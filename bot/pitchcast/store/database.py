@@ -7,15 +7,20 @@ import fcntl
 import logging
 import sqlite3
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from functools import cache
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO, TypeVar, cast
+
+from pydantic import TypeAdapter
 
 from pitchcast.domain.errors import InputError
 from pitchcast.store.migrations import SCHEMA, run_steps
 
 Database = sqlite3.Connection
+Fields = TypeVar("Fields", bound=tuple[object, ...])
+adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)  # each is built when it is first needed
 STORE_FAILURES = (InputError, OSError, sqlite3.Error)  # of one that is damaged, full or out of reach
 
 _APPLICATION_ID = 0x50434153  # "PCAS"
@@ -49,6 +54,11 @@ def open_to_read(path: Path) -> AbstractContextManager[Database]:
     """A store of an older release is read through a copy, so that the older release can still use it."""
     with _naming_damage(path), closing(sqlite3.connect(path)) as db:
         return open_copy(path) if _schema(db) < SCHEMA else open_database(path)
+
+
+def from_row(shape: type[Fields], row: Iterable[object]) -> Fields:
+    """Reads a row into a named tuple, whose types say which values are dates, flags or enums."""
+    return cast(Fields, adapter(shape).validate_python(tuple(row)))
 
 
 @contextmanager
@@ -85,18 +95,8 @@ def is_sound_store(path: Path) -> bool:
 
 def keep_only_results(db: Database) -> None:
     """Makes a throwaway copy of the store forget all that has been forecast and published."""
-    for table in (
-        "calls",
-        "playables",
-        "forecasts",
-        "rounds",
-        "weeks",
-        "messages",
-        "posts",
-        "shared_posts",
-        "problems",
-        "ratings",
-    ):
+    forecast = ("calls", "playables", "forecasts", "ratings")
+    for table in (*forecast, "rounds", "weeks", "messages", "posts", "shared_posts", "problems"):
         db.execute(f"DELETE FROM {table}")
     db.execute("UPDATE state SET document = json_object('identity', 'copy')")
 

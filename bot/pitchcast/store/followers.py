@@ -1,6 +1,6 @@
-"""Who follows which club, and how far each private message has got.
+"""Stores who follows which club, and how far each private message has got.
 
-They have a small file of their own, which can be rewritten whole to erase a person. Restoring the store
+Followers have a small file of their own, which can be rewritten whole to erase a person. Restoring the store
 then neither brings anyone back nor repeats a message.
 """
 
@@ -104,13 +104,10 @@ class Followers:
 
     def unfollow(self, chat: int, club: str) -> None:
         """A follower who drops their last club is forgotten altogether."""
-        if self.clubs_of(chat).keys() <= {club}:
-            return self.forget(chat)
-        query = (
-            "DELETE FROM follows WHERE club = ? AND follower = (SELECT number FROM followers WHERE chat = ?)"
-        )
-        self.db.execute(query, (club, chat))
-        return None
+        follower = "SELECT number FROM followers WHERE chat = ?"
+        self.db.execute(f"DELETE FROM follows WHERE club = ? AND follower = ({follower})", (club, chat))
+        if not self.clubs_of(chat):
+            self.forget(chat)
 
     def forget(self, chat: int) -> None:
         if self.db.execute("DELETE FROM followers WHERE chat = ?", (chat,)).rowcount:

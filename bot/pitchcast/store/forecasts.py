@@ -1,15 +1,13 @@
-"""Stored Forecasts, each with the inputs that reproduce it. None is ever changed."""
+"""Stores Forecasts, each with the inputs that reproduce it. None is ever changed."""
 
 import bz2
 import json
 import re
-import sqlite3
 import zlib
 from datetime import datetime
 from functools import lru_cache
 from itertools import groupby
 
-from pydantic import TypeAdapter
 from pydantic_core import from_json, to_json
 
 from pitchcast.domain.club import Club, renamed_nations
@@ -18,12 +16,11 @@ from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.moment import Entry as Entry
 from pitchcast.domain.moment import Moment
-from pitchcast.store.database import Database, transaction
+from pitchcast.store.database import Database, adapter, from_row, transaction
 from pitchcast.store.pieces import difference, load_pieces, restored, save_in_pieces
 
 _MOST_ON_ONE_BASE = 30
 _parsed = lru_cache(maxsize=3)(Forecast.model_validate_json)  # a round's are read several times running
-_ENTRY, _CLUBS = TypeAdapter(Entry), TypeAdapter(list[Club])
 _STRINGS = re.compile(rb'"source_names":\[[^]]*]|"(?:[^"\\]|\\.)*"')  # the sources' spellings are passed over
 _ENTRIES = f"SELECT {', '.join(Entry._fields)} FROM forecasts"
 
@@ -39,11 +36,7 @@ def save_forecast(
         (forecast_id,) = db.execute(
             "INSERT INTO forecasts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
             (
-                *(
-                    forecast.competition,
-                    forecast.season_name,
-                    made_at.isoformat(),
-                ),
+                *(forecast.competition, forecast.season_name, made_at.isoformat()),
                 *(live and not forecast.reconstructed, forecast.reconstructed, inputs.data_hash(), known),
                 *(day and day.isoformat() for day in (forecast.last_result, last_fixture)),
                 save_in_pieces(db, inputs.model_dump_json().encode()),
@@ -79,7 +72,7 @@ def latest_entry(db: Database, competition: str, before: datetime | None = None)
 
 def season_entries(db: Database, competition: str, *seasons: str) -> list[Entry]:
     query = f"{_ENTRIES} WHERE competition = ? AND season IN (SELECT value FROM json_each(?)) ORDER BY id"
-    return [_entry(row) for row in db.execute(query, (competition, json.dumps(seasons)))]
+    return [from_row(Entry, row) for row in db.execute(query, (competition, json.dumps(seasons)))]
 
 
 def load_forecast(db: Database, forecast_id: int) -> Forecast:
@@ -125,7 +118,8 @@ def in_todays_language(db: Database, forecast_id: int, document: bytes) -> bytes
 
 @lru_cache(maxsize=32)
 def _renamed_nations(clubs: str) -> dict[bytes, bytes]:
-    return {to_json(old): to_json(new) for old, new in renamed_nations(_CLUBS.validate_json(clubs)).items()}
+    names = renamed_nations(adapter(list[Club]).validate_json(clubs))
+    return {to_json(old): to_json(new) for old, new in names.items()}
 
 
 def _packed(db: Database, forecast: Forecast) -> tuple[int | None, bytes]:
@@ -154,23 +148,12 @@ def _row(db: Database, forecast_id: int) -> tuple[int | None, bytes]:
     return base, packed
 
 
+@lru_cache(maxsize=64)  # a cycle reads a few Forecasts again and again, for posts, pages and grades
 def _unpacked(packed: bytes, base: bytes | None) -> bytes:
-    return zlib.decompress(_lightly_packed(packed, base))
-
-
-@lru_cache(maxsize=160)
-def _lightly_packed(packed: bytes, base: bytes | None) -> bytes:
-    """A cycle reads a few Forecasts of each competition again and again, for posts, pages and grades."""
     document = bz2.decompress(packed)
-    if base:
-        document = to_json(restored(from_json(document), from_json(_unpacked(base, None))))
-    return zlib.compress(document, 1)
+    return to_json(restored(from_json(document), from_json(_unpacked(base, None)))) if base else document
 
 
 def _first(db: Database, condition: str, *values: object) -> Entry | None:
     row = db.execute(f"{_ENTRIES} WHERE {condition} LIMIT 1", values).fetchone()
-    return _entry(row) if row else None
-
-
-def _entry(row: sqlite3.Row) -> Entry:
-    return _ENTRY.validate_python(tuple(row))
+    return from_row(Entry, row) if row else None

@@ -1,4 +1,4 @@
-"""The operator's notes. Each waits until a post takes it, and then stays with that post's report."""
+"""Stores the operator's notes. Each waits until a post takes it, and then stays with that post's report."""
 
 from pitchcast.store.database import Database
 

@@ -1,7 +1,6 @@
-"""The outbox: every message is written down before it is sent, and its fate after."""
+"""The outbox has every message from before it is sent, and afterwards what became of it."""
 
 import json
-import sqlite3
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ from pitchcast.config.platforms import PlatformSettings
 from pitchcast.config.secrets import redact
 from pitchcast.config.settings import Settings
 from pitchcast.domain.post import RESTORED, Draft, Kind, Message, Scores, State
-from pitchcast.store.database import Database, transaction
+from pitchcast.store.database import Database, from_row, transaction
 from pitchcast.store.state import load_state
 
 _MESSAGES = """SELECT post, part, platform, key, kind, title, html, picture, state, outdated, chat,
@@ -67,16 +66,11 @@ def add_post(db: Database, draft: Draft, state: State, now: datetime) -> int:
 def revise_post(db: Database, old: Queued, draft: Draft) -> None:
     """Replaces the messages that have not left, and marks for editing those that have."""
     last = old.messages[-1].state
+    fields = json.dumps(draft.scores), _stamp(draft.expires_at), draft.competition, bool(draft.picture)
     with transaction(db):
         db.execute(
             "UPDATE posts SET scores = ?, expires_at = ?, competition = ?, captioned = ? WHERE id = ?",
-            (
-                json.dumps(draft.scores),
-                _stamp(draft.expires_at),
-                draft.competition,
-                bool(draft.picture),
-                old.id,
-            ),
+            (*fields, old.id),
         )
         db.execute("DELETE FROM messages WHERE post = ? AND part >= ?", (old.id, len(draft.parts)))
         _write_parts(db, old.id, draft, State.WAITING if last.may_have_arrived else last)
@@ -119,7 +113,7 @@ def tried_since(db: Database, expiring_after: datetime) -> list[Message]:
 
 
 def claim(db: Database, message: Message, chat: str) -> bool:
-    """Records the intent to send. False if the message has changed since it was read."""
+    """Records the intent to send, or returns False if the message has changed since it was read."""
     claimed = db.execute(
         """UPDATE messages SET state = 'sending', chat = ?, outdated = 0, tries = tries + 1
            WHERE post = ? AND part = ? AND state = 'waiting' AND html = ?""",
@@ -228,15 +222,8 @@ def _write_parts(db: Database, post: int, draft: Draft, state_if_new: State) -> 
 
 
 def _select(db: Database, condition: str, *values: object) -> list[Message]:
-    return [_message(row) for row in db.execute(f"{_MESSAGES} WHERE {condition} ORDER BY post, part", values)]
-
-
-def _message(row: sqlite3.Row) -> Message:
-    return Message(*row)._replace(
-        state=State(row["state"]),
-        outdated=bool(row["outdated"]),
-        expires_at=datetime.fromisoformat(row["expires_at"]),
-    )
+    rows = db.execute(f"{_MESSAGES} WHERE {condition} ORDER BY post, part", values)
+    return [from_row(Message, row) for row in rows]
 
 
 def _stamp(moment: datetime) -> str:

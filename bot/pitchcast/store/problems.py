@@ -1,9 +1,9 @@
-"""What is wrong right now. A problem is stored from when it is first seen until it clears."""
+"""Stores what is wrong right now. A problem is kept from when it is first seen until it clears."""
 
 from datetime import datetime
 from typing import NamedTuple
 
-from pitchcast.store.database import Database
+from pitchcast.store.database import Database, from_row
 
 
 class OpenProblem(NamedTuple):
@@ -16,13 +16,8 @@ class OpenProblem(NamedTuple):
 
 
 def load_problems(db: Database, scope: str | None = None) -> list[OpenProblem]:
-    rows = db.execute(
-        "SELECT * FROM problems WHERE :scope IS NULL OR scope = :scope ORDER BY since, key", {"scope": scope}
-    )
-    return [
-        OpenProblem(scope, key, message, datetime.fromisoformat(since), bool(outdates), bool(told))
-        for scope, key, message, since, outdates, told in rows
-    ]
+    rows = db.execute("SELECT * FROM problems WHERE scope = ifnull(?, scope) ORDER BY since, key", (scope,))
+    return [from_row(OpenProblem, row) for row in rows]
 
 
 def save_problem(db: Database, problem: OpenProblem) -> None:

@@ -1,18 +1,19 @@
-"""The latest Ratings of each pool."""
+"""Stores the latest Ratings of each pool."""
 
+import json
 import zlib
 from collections.abc import Collection, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
-from pydantic import TypeAdapter
+from pydantic_core import to_json
 
 from pitchcast.domain.ratings import Ratings
-from pitchcast.store.database import Database, transaction
+from pitchcast.store.database import Database, from_row, transaction
 
 
 class Seen(NamedTuple):
-    """One competition, as a pool was given it."""
+    """This is the state of one competition when its pool was rated."""
 
     stamp: str  # of its record and its config
     known: str  # of what could be known of that at the time
@@ -30,15 +31,10 @@ class StoredPool(NamedTuple):
         return tuple(sorted({provider for seen in self.members.values() for provider in seen.providers}))
 
 
-_MEMBERS = TypeAdapter(dict[str, Seen])
-
-
 def load_pools(db: Database, competitions: Collection[str]) -> list[StoredPool]:
     """Returns the pools that hold any of the competitions."""
     rows = db.execute("SELECT id, made_at, members FROM ratings ORDER BY id")
-    pools = (
-        StoredPool(id_, datetime.fromisoformat(at), _MEMBERS.validate_json(seen)) for id_, at, seen in rows
-    )
+    pools = (from_row(StoredPool, (id_, at, json.loads(members))) for id_, at, members in rows)
     return [pool for pool in pools if not pool.members.keys().isdisjoint(competitions)]
 
 
@@ -48,14 +44,10 @@ def load_ratings(db: Database, pool: StoredPool) -> Ratings:
 
 
 def save_ratings(db: Database, members: Mapping[str, Seen], ratings: Ratings, made_at: datetime) -> None:
-    row = (
-        made_at.isoformat(),
-        _MEMBERS.dump_json(dict(members)),
-        zlib.compress(ratings.model_dump_json().encode()),
-    )
+    seen, document = to_json(dict(members)), zlib.compress(ratings.model_dump_json().encode())
     with transaction(db):
         forget_pools(db, members)
-        db.execute("INSERT INTO ratings VALUES (NULL, ?, ?, ?)", row)
+        db.execute("INSERT INTO ratings VALUES (NULL, ?, ?, ?)", (made_at.isoformat(), seen, document))
 
 
 def forget_pools(db: Database, competitions: Collection[str]) -> None:

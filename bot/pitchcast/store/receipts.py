@@ -1,4 +1,4 @@
-"""What may have reached readers, kept beside the store too, so that a restored backup repeats no post."""
+"""Notes in a file beside the store what may have reached readers, so that a restore repeats no post."""
 
 import json
 import os
@@ -30,7 +30,7 @@ class Receipt(NamedTuple):
 
 
 class PostedVersion(NamedTuple):
-    """An earlier version of a post, which readers may have seen."""
+    """This is an earlier version of a post, which readers may have seen."""
 
     scores: Scores | None  # None if they are not known
     messages: int

@@ -1,13 +1,10 @@
-"""Results: each document's snapshot, the record that is merged from them, and its revisions."""
+"""Stores each document's snapshot, the record that is merged from the snapshots, and its revisions."""
 
 import zlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
-from functools import cache
 from itertools import groupby
 from typing import Any, Literal, NamedTuple
-
-from pydantic import TypeAdapter
 
 from pitchcast.domain.club import Club
 from pitchcast.domain.match import Match
@@ -15,11 +12,11 @@ from pitchcast.domain.record import Coverage, Record, Revision
 from pitchcast.domain.rules import Deduction
 from pitchcast.domain.source import Feed
 from pitchcast.domain.text import fingerprint
-from pitchcast.store.database import Database
+from pitchcast.store.database import Database, adapter, from_row
 
 
 class Reading(NamedTuple):
-    """How a document was when it was last read."""
+    """A reading notes how a document was when it was last read."""
 
     source: str
     digest: str
@@ -28,14 +25,14 @@ class Reading(NamedTuple):
 
 
 class Snapshot(NamedTuple):
-    """The rows that a source is currently taken to hold."""
+    """A snapshot has the rows that a source is currently taken to hold."""
 
     feed: Feed
     states: tuple[tuple[int, str], ...] = ()  # the last few, to know a reply that brings one back
 
 
 class Summary(NamedTuple):
-    """What the last merge gave besides the matches and the clubs."""
+    """A summary has what the last merge gave besides the matches and the clubs."""
 
     settings: str = ""  # a hash of what it rested on besides the sources
     learnt: Mapping[str, Any] = {}  # fields of the competition that its feeds told
@@ -52,7 +49,7 @@ def load_matches(db: Database, competition: str, latest: int = -1) -> list[Match
     """Returns the matches of every season, or of so many of the latest, in playing order."""
     query = "SELECT matches FROM seasons WHERE competition = ? ORDER BY season DESC LIMIT ?"
     rows = db.execute(query, (competition, latest)).fetchall()
-    return [match for (matches,) in reversed(rows) for match in _json(list[Match]).validate_json(matches)]
+    return [match for (matches,) in reversed(rows) for match in adapter(list[Match]).validate_json(matches)]
 
 
 def load_clubs(db: Database, competition: str) -> dict[str, Club]:
@@ -62,7 +59,7 @@ def load_clubs(db: Database, competition: str) -> dict[str, Club]:
 def ranked_clubs(db: Database, competitions: Collection[str]) -> list[tuple[str, list[Club]]]:
     rows = db.execute("SELECT competition, rank, clubs FROM clubs ORDER BY rank")
     return [
-        (rank, _json(list[Club]).validate_json(clubs)) for key, rank, clubs in rows if key in competitions
+        (rank, adapter(list[Club]).validate_json(clubs)) for key, rank, clubs in rows if key in competitions
     ]
 
 
@@ -76,25 +73,23 @@ def clubs_above(db: Database, competition: str, among: Collection[str]) -> str:
     return "".join(digest for key, digest in rows if key in among)
 
 
-def save_record(db: Database, earlier: Record, results: Record, rank: str) -> str:
+def save_record(db: Database, earlier: Record, record: Record, rank: str) -> str:
     """Writes the clubs, and the seasons that have changed. Returns a digest of the whole."""
-    key = results.competition.key
+    key = record.competition.key
     old, new = (
         {season: list(matches) for season, matches in groupby(side.matches, lambda match: match.season)}
-        for side in (earlier, results)
+        for side in (earlier, record)
     )
     for season in (season for season in old.keys() | new.keys() if old.get(season) != new.get(season)):
         db.execute("DELETE FROM seasons WHERE competition = ? AND season = ?", (key, season))
         if season in new:
-            document = _json(list[Match]).dump_json(new[season])
+            document = adapter(list[Match]).dump_json(new[season])
             db.execute("INSERT INTO seasons VALUES (?, ?, ?)", (key, season, document))
-    clubs = _json(list[Club]).dump_json(list(results.clubs.values())).decode()
+    clubs = adapter(list[Club]).dump_json(list(record.clubs.values())).decode()
     db.execute("REPLACE INTO clubs VALUES (?, ?, ?, ?)", (key, rank, fingerprint(clubs, 8), clubs))
     seasons = db.execute("SELECT matches FROM seasons WHERE competition = ? ORDER BY season", (key,))
     whole = b"".join(matches for (matches,) in seasons).decode()
-    return fingerprint(
-        f"{results.competition.model_dump_json()}{clubs}{whole}{results.contradicted or ''}", 8
-    )
+    return fingerprint(f"{record.competition.model_dump_json()}{clubs}{whole}{record.contradicted or ''}", 8)
 
 
 def load_readings(db: Database, competition: str) -> dict[str, Reading]:
@@ -109,14 +104,14 @@ def save_readings(db: Database, competition: str, readings: Mapping[str, Reading
 
 def load_snapshots(db: Database, competition: str) -> dict[str, Snapshot]:
     rows = db.execute("SELECT document, word FROM words WHERE competition = ?", (competition,))
-    return {name: _json(Snapshot).validate_json(zlib.decompress(snapshot)) for name, snapshot in rows}
+    return {name: adapter(Snapshot).validate_json(zlib.decompress(snapshot)) for name, snapshot in rows}
 
 
 def save_snapshots(db: Database, competition: str, snapshots: Mapping[str, Snapshot | None]) -> None:
     """Saves what each document holds. None deletes a document that has moved."""
     for name, snapshot in snapshots.items():
         if snapshot:
-            packed = zlib.compress(_json(Snapshot).dump_json(snapshot), 3)
+            packed = zlib.compress(adapter(Snapshot).dump_json(snapshot), 3)
             db.execute("REPLACE INTO words VALUES (?, ?, ?)", (competition, name, packed))
         else:
             db.execute("DELETE FROM words WHERE competition = ? AND document = ?", (competition, name))
@@ -125,21 +120,16 @@ def save_snapshots(db: Database, competition: str, snapshots: Mapping[str, Snaps
 
 def load_summary(db: Database, competition: str) -> Summary:
     row = db.execute("SELECT summary FROM merges WHERE competition = ?", (competition,)).fetchone()
-    return _json(Summary).validate_json(row["summary"]) if row else Summary()
+    return adapter(Summary).validate_json(row["summary"]) if row else Summary()
 
 
 def save_summary(db: Database, competition: str, summary: Summary) -> None:
-    db.execute("REPLACE INTO merges VALUES (?, ?)", (competition, _json(Summary).dump_json(summary)))
+    db.execute("REPLACE INTO merges VALUES (?, ?)", (competition, adapter(Summary).dump_json(summary)))
 
 
 def save_revisions(db: Database, competition: str, revisions: Iterable[Revision]) -> None:
-    db.executemany(
-        "INSERT INTO revisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [
-            (competition, *revision[:-1], revision.seen_at.astimezone(UTC).isoformat())
-            for revision in revisions
-        ],
-    )
+    rows = [(competition, *each[:-1], each.seen_at.astimezone(UTC).isoformat()) for each in revisions]
+    db.executemany("INSERT INTO revisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
 def load_revisions(db: Database, competition: str, limit: int = 10) -> Sequence[Revision]:
@@ -149,7 +139,4 @@ def load_revisions(db: Database, competition: str, limit: int = 10) -> Sequence[
            WHERE competition = ? ORDER BY id DESC LIMIT ?""",
         (competition, limit),
     )
-    return [Revision._make((*row[:-1], datetime.fromisoformat(row["seen_at"]))) for row in rows]
-
-
-_json = cache(TypeAdapter)
+    return [from_row(Revision, row) for row in rows]

@@ -1,4 +1,4 @@
-"""The latest posts of each competition, kept whole for its share page."""
+"""Keeps the latest posts of each competition whole, for its share page."""
 
 from datetime import UTC, datetime
 from typing import NamedTuple

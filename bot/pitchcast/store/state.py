@@ -1,4 +1,4 @@
-"""What the data folder remembers from one cycle to the next, besides results, forecasts and posts."""
+"""Holds what the data folder remembers from one cycle to the next, besides results, forecasts and posts."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

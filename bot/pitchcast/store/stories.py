@@ -1,4 +1,4 @@
-"""Reading what a round's or a week's story is told from. Only here are a report's Forecasts chosen."""
+"""Reads what a round's or a week's story is told from. Only here are a report's Forecasts chosen."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -24,10 +24,8 @@ from pitchcast.store.notes import notes_of
 
 def load_review(db: Database, after: int, before: int | None, calls: Sequence[Call] = ()) -> Review:
     """Reads the Forecasts from after and before some results. The caller adds the results as `lines`."""
-    forecast, earlier = (
-        forecasts.load_forecast(db, after),
-        forecasts.load_forecast(db, before) if before else None,
-    )
+    forecast = forecasts.load_forecast(db, after)
+    earlier = forecasts.load_forecast(db, before) if before else None
     # With no fixtures known, a season's first round was last forecast as part of the season before.
     earlier = earlier if earlier and earlier.season_name == forecast.season_name else None
     return Review(forecast, earlier, (), forecasts.load_inputs(db, after).season_matches, calls)
@@ -50,20 +48,16 @@ def load_latest_review(stored: StoredCompetition, settings: Settings) -> Review 
     """Reviews the latest round that has a result, as far as it has got, by the latest Forecast."""
     decided = {match.key: match for match in stored.matches if match.decided}
     for round_ in reversed(stored.rounds):
-        if results := tuple(
-            filter(round_.holds, (decided[m.key] for m in round_.matches if m.key in decided))
-        ):
+        played = (decided[match.key] for match in round_.matches if match.key in decided)
+        if results := tuple(filter(round_.holds, played)):
             so_far = round_.model_copy(update={"matches": results, "review_forecast": stored.entry.id})
             return load_round_story(stored.db, so_far, settings).review
     return None
 
 
 def load_week_story(db: Database, week: Week, settings: Settings) -> WeekStory:
-    return WeekStory(
-        week,
-        tuple(_competition_week(db, part, week, settings) for part in week.parts),
-        notes_of(db, week.post_key),
-    )
+    parts = tuple(_competition_week(db, part, week, settings) for part in week.parts)
+    return WeekStory(week, parts, notes_of(db, week.post_key))
 
 
 def load_history(db: Database, round_: Round) -> dict[int, Moment]:
@@ -76,7 +70,7 @@ def load_history(db: Database, round_: Round) -> dict[int, Moment]:
 
 
 def load_season_story(db: Database, last: Round, forecast: Forecast) -> SeasonStory:
-    """`forecast` is that of the review of its `last` round."""
+    """Reads the story of a season, given its last round and the Forecast of that round's review."""
     champion = winner(forecast)
     knowing = (
         forecasts.load_forecast(db, each)

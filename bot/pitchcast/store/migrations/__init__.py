@@ -1,4 +1,4 @@
-"""The steps from an empty file to today's schema. They run in the order of their names.
+"""These steps lead from an empty file to today's schema. They run in the order of their names.
 
 A name begins with the schema's number. A step is SQL, or a module with `migrate(db)`.
 """
