@@ -15,16 +15,9 @@ from pitchcast.domain.source import Feed, FileLayout
 from pitchcast.domain.text import Spellings, fold, words
 from pitchcast.record.identity.ids import rank_of
 from pitchcast.record.merge import merge_feeds
-from pitchcast.sources.competitions import (
-    feeds_for,
-    has_results,
-    known_division,
-    named_by,
-    part_of,
-)
+from pitchcast.sources.competitions import feeds_for, has_results, is_cup, known_division, named_by, part_of
 from pitchcast.sources.details import with_saved_details
 from pitchcast.sources.http.fetcher import download
-from pitchcast.sources.kinds import is_cup
 from pitchcast.sources.read import read_file
 
 Group = tuple[Competition, list[Feed]]

@@ -20,8 +20,8 @@ from pitchcast.record.revisions import lost_results, revisions
 from pitchcast.sources.agenda import Agenda
 from pitchcast.sources.collect import collect
 from pitchcast.sources.competitions import adopt
-from pitchcast.sources.document import FeedFile
 from pitchcast.sources.http.fetcher import Fetcher
+from pitchcast.sources.provider import FeedFile
 from pitchcast.sources.registry import reach_of
 from pitchcast.store import archive, calls
 from pitchcast.store import results as store

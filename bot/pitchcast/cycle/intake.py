@@ -17,7 +17,7 @@ from pitchcast.record.matching.versions import MatchRow
 from pitchcast.record.snapshots import ReplyReader, SnapshotChange
 from pitchcast.record.trust import trusted
 from pitchcast.sources.competitions import adopt, feeds_for, is_foreign, learn_from
-from pitchcast.sources.document import FeedFile, Look
+from pitchcast.sources.provider import FeedFile, Look
 from pitchcast.store.results import Reading, Snapshot
 
 _STATES_KEPT = 10

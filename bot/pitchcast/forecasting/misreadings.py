@@ -6,7 +6,7 @@ from math import comb
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Phase, clubs_of
-from pitchcast.sources.kinds import losers_are_gone
+from pitchcast.sources.competitions import losers_are_gone
 
 _NEARLY_AS_MANY = 0.75
 

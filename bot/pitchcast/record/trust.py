@@ -15,7 +15,7 @@ from pitchcast.domain.record import Record
 from pitchcast.domain.source import Adjustment, Change, Feed, TableLine
 from pitchcast.domain.text import look_up
 from pitchcast.record.matching.undated import namesakes
-from pitchcast.sources.document import Look
+from pitchcast.sources.provider import Look
 
 _MUST_STAND = timedelta(hours=2)
 _AFTER_FULL_TIME = timedelta(minutes=30)

@@ -11,10 +11,9 @@ from pitchcast.domain.errors import InputError, SourceUnavailable
 from pitchcast.domain.source import Feed, Source
 from pitchcast.sources.agenda import Agenda
 from pitchcast.sources.competitions import picked
-from pitchcast.sources.document import FeedFile, digest_of
-from pitchcast.sources.http.address import Address, given_url
+from pitchcast.sources.http.address import Address, digest_of, given_url
 from pitchcast.sources.http.fetcher import Fetcher
-from pitchcast.sources.provider import Fetch
+from pitchcast.sources.provider import FeedFile, Fetch
 from pitchcast.sources.read import file_content, read_file
 from pitchcast.sources.registry import PROVIDERS
 
@@ -102,8 +101,6 @@ def _file_document(path: Path, source: Source) -> FeedFile:
 
 def _picked(feeds: list[Feed], source: Source) -> list[Feed]:
     """Keeps the competition that `code` names, unless the provider's address has picked it already."""
-    has_all = source.type not in PROVIDERS or any(
-        match.tournament for feed in feeds for match in feed.matches
-    )
+    has_all = source.type not in PROVIDERS or any(m.tournament for feed in feeds for m in feed.matches)
     feeds = picked([feeds], source.code)[0] if has_all else feeds
     return feeds if source.prices else [feed.without_prices() for feed in feeds]

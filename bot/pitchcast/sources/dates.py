@@ -158,6 +158,14 @@ def kickoff_at(day: date | None, clock: time | None, zone: tzinfo | None = None)
     return moment.astimezone(UTC) if moment.tzinfo else moment
 
 
+def utc_time(stamp: str) -> datetime:
+    try:
+        moment = datetime.fromisoformat(stamp)
+    except ValueError:
+        raise ValueError(f"{quoted(stamp)} is not a date and time like 2024-03-31T18:00:00Z") from None
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
 def _checked(text: str, year: str, month: str | int, day: str | int) -> date:
     try:
         checked = date(full_year(int(year)), int(month), int(day))

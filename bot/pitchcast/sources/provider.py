@@ -1,17 +1,41 @@
-"""What a provider's module declares, as its `PROVIDER`."""
+"""What a provider's module declares as its `PROVIDER`, and the files that a source hands on."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple, TypeVar
 
 from pitchcast.domain.source import Feed, Source
 from pitchcast.sources.agenda import Agenda
-from pitchcast.sources.document import FeedFile
-from pitchcast.sources.http.address import Address, ApiKey
-from pitchcast.sources.http.quota import Meter
+from pitchcast.sources.http.address import Address, ApiKey, Meter
 from pitchcast.sources.reading import FileReading
 from pitchcast.sources.tables.table import TextTable
+
+
+class Look(NamedTuple):
+    """When a page that anyone may edit was looked at, from which follows what in it can be trusted."""
+
+    at: datetime
+    before: datetime | None  # the look before this one
+    edited_at: datetime
+    earlier: Callable[[datetime], list[Feed]]  # fetches the page as it stood at a time
+
+
+@dataclass(frozen=True)
+class FeedFile:
+    name: str  # the same from one cycle to the next
+    digest: str  # of its bytes; empty when there is no copy to read
+    feeds: Callable[[], list[Feed]]  # parses when called, so an unchanged document costs nothing
+    error: str | None = None  # why the source is failing now; an earlier copy may still be on offer
+    season: str = ""  # as its address implies
+    next_chance: datetime | None = None  # to download it, where downloads are rationed
+    body: Callable[[], bytes] = bytes
+    fetched_at: datetime | None = None
+    fetched_before: datetime | None = None
+    look: Look | None = None
+    changed: bool = False  # by this very fetch
+    missing: bool = False  # the provider does not carry this season, although it is under way
+
 
 Content = TypeVar("Content")
 Reader = Callable[[Content, FileReading], list[Feed] | None]  # None for another's format

@@ -12,22 +12,13 @@ from pitchcast.domain.match import clubs_of
 from pitchcast.domain.source import Feed, FileLayout
 from pitchcast.domain.text import decode
 from pitchcast.sources.decoration import undecorated
-from pitchcast.sources.reading import (
-    MAX_BYTES,
-    MAX_CLUBS,
-    MAX_MATCHES,
-    FileReading,
-    by_column,
-    check_count,
-    check_size,
-)
+from pitchcast.sources.reading import MAX_BYTES, FileReading, by_column, check_size
 from pitchcast.sources.registry import PROVIDERS
 from pitchcast.sources.stages import without_placeholders
 from pitchcast.sources.tables import own
 from pitchcast.sources.tables.files import OLD_WORKBOOK, WORKBOOK, csv_tables, json_tables, workbook_tables
-from pitchcast.sources.tables.headings import known_columns
 from pitchcast.sources.tables.shapes import SIDE_COLUMNS
-from pitchcast.sources.tables.table import TextTable
+from pitchcast.sources.tables.table import TextTable, known_columns
 
 SHARE_THE_SHEET = 'Share the sheet with "Anyone with the link".'
 
@@ -103,9 +94,8 @@ def _read_json(text: str, reading: FileReading) -> list[Feed]:
         raise InputError(f"{origin}, line {error.lineno}: broken or cut-off JSON ({error.msg})") from None
     except (RecursionError, ValueError):
         raise InputError(f"{origin}: JSON that is nested too deeply or has too long a number") from None
-    if feeds := _first_reading((p.read_json for p in PROVIDERS.values()), document, reading):
-        return feeds
-    if feeds := _read_tables(json_tables(document, reading), reading):
+    feeds = _first_reading((p.read_json for p in PROVIDERS.values()), document, reading)
+    if feeds := feeds or _read_tables(json_tables(document, reading), reading):
         return feeds
     known = ", ".join(provider.credit.name for provider in PROVIDERS.values() if provider.read_json)
     raise InputError(
@@ -124,18 +114,16 @@ def _read_tables(tables: list[TextTable], reading: FileReading) -> list[Feed]:
 def _joined(feeds: list[Feed]) -> list[Feed]:
     joined: dict[tuple[str, str], Feed] = {}
     for feed in [feed for feed in feeds if feed.matches] or feeds[:1]:
-        earlier = joined.get((feed.provider, feed.code))
-        joined[feed.provider, feed.code] = (
-            replace(feed, matches=earlier.matches + feed.matches) if earlier else feed
-        )
+        key = feed.provider, feed.code
+        joined[key] = replace(feed, matches=joined[key].matches + feed.matches) if key in joined else feed
     return list(joined.values())
 
 
 def _finished(feed: Feed, reading: FileReading) -> Feed:
-    check_count(len(feed.matches), MAX_MATCHES, "matches", feed.origin)
+    reading.limit(len(feed.matches), "matches")
     matches = undecorated(without_placeholders(feed.matches))
     way = f"split it, or name the column that tells its competitions apart with {by_column('league')}"
-    check_count(len(clubs_of(matches)), MAX_CLUBS, "clubs in one competition", feed.origin, way)
+    reading.limit(len(clubs_of(matches)), "clubs in one competition", way)
     last = sorted((match for match in matches if match.played), key=lambda m: m.day or date.min)[-_GOALLESS:]
     if [match.score for match in last] == [(0, 0)] * _GOALLESS and feed.provider in ("own", "icalendar"):
         reading.warn(feed.code or "at its end", "every result is 0-0. A match to come must have no score")

@@ -14,8 +14,17 @@ from pitchcast.domain.source import Feed, FileLayout
 from pitchcast.sources.values import plain, simplify
 
 # Each limit is far above real use.
-MAX_BYTES, MAX_MATCHES, MAX_CLUBS = 50_000_000, 250_000, 1_000
-MAX_COLUMNS, MAX_CELLS, MAX_SHEETS = 500, 20_000_000, 200
+MAX_BYTES, MAX_MATCHES, MAX_COLUMNS = 50_000_000, 250_000, 500
+_LIMITS = {
+    "matches": MAX_MATCHES,
+    "rows": MAX_MATCHES,
+    "lines": 1_100_000,  # a spreadsheet may save all its empty rows
+    "columns": MAX_COLUMNS,
+    "cells": 20_000_000,
+    "sheets": 200,
+    "header rows": 500,
+    "clubs in one competition": 1_000,
+}
 _MOST_WARNINGS_ALIKE, _MOST_LISTED = 3, 12
 
 About = Literal["", "key", "quota", "pace", "plan"]
@@ -38,12 +47,6 @@ def check_size(size: int, origin: str) -> None:
         raise InputError(f"{origin}: larger than the limit of {MAX_BYTES // 1_000_000} MB")
 
 
-def check_count(count: int, limit: int, things: str, origin: str, way: str = "") -> None:
-    if count > limit:
-        way = way or "split it, or take out what is not needed"
-        raise InputError(f"{origin}: more than the limit of {limit:,} {things}; {way}")
-
-
 def listed(things: Iterable[str]) -> str:
     """Joins the first few with commas, and counts the rest."""
     unique = list(dict.fromkeys(things))
@@ -52,7 +55,7 @@ def listed(things: Iterable[str]) -> str:
 
 
 def option(**settings: Any) -> str:
-    """Spells these fields of a Layout for the command line and for a config, as either may be in use."""
+    """Spells these fields of a FileLayout for the command line and for a config, as either may be in use."""
     flags = [
         *(("--column", f"{name}={heading}") for name, heading in settings.get("columns", {}).items()),
         *(
@@ -82,6 +85,11 @@ class FileReading:
     cut_short: bool = False
     _alike: dict[str, list[tuple[str, str]]] = field(default_factory=dict)  # places and causes, by kind
 
+    def limit(self, count: int, things: str, way: str = "split it, or take out what is not needed") -> None:
+        """Refuses a file that has too many of these things."""
+        if count > _LIMITS[things]:
+            raise InputError(f"{self.origin}: more than the limit of {_LIMITS[things]:,} {things}; {way}")
+
     def warn(self, place: str, cause: str, kind: str = "") -> None:
         self._alike.setdefault(kind or cause, []).append((place, cause))
 
@@ -109,7 +117,7 @@ class FileReading:
         for code, match in coded:
             groups.setdefault(simplify(code), (code, []))[1].append(match)
         return [
-            Feed(provider, self.origin, tuple(matches), code, self.all_warnings(), self.cut_short, rolling)
+            Feed(provider, self.origin, tuple(matches), code, cut_short=self.cut_short, rolling=rolling)
             for code, matches in groups.values() or [("", [])]
         ]
 

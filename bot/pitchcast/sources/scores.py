@@ -1,22 +1,31 @@
-"""The three scores of a match, which must agree with each other, and the notation for them."""
+"""How a match ended: its three scores, which must agree, their notation, and words such as `H-W`."""
 
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pitchcast.domain.match import Score, Status
-from pitchcast.sources import values
-from pitchcast.sources.remarks import Remark, Side, read_remark
+from pitchcast.domain.text import words
+from pitchcast.sources.values import goals, is_nothing, label, meanings, plain, quoted, simplify, vocabulary
 
+Side = Literal["", "home", "away", "neither"]  # neither wins a double forfeit
 
-class Result(NamedTuple):
-    """These are the fields of a Match that say how it ended."""
+STATUSES = {word: Status(status) for word, status in meanings("statuses").items()}
+OFF_THE_PITCH = (Status.POSTPONED, Status.ABANDONED, Status.CANCELLED, Status.AWARDED)
 
-    status: Status = Status.SCHEDULED
-    score: Score | None = None
-    extra_time: Score | None = None
-    shootout: Score | None = None
-    winner: Side = ""
-
+_WALKOVER = re.compile(r"\b(?:([ha]) ?-? ?w(?:/?o)?|w[/.-]?o|walk[ -]?over)\b", re.IGNORECASE)
+_SIGNS = {"+-": "H-W", "-+": "A-W"}
+_OPENING = re.compile(r"(?:(?:the|match|game|fixture|tie|was|is) )*([^\W\d]{3,})\b(?! from)", re.IGNORECASE)
+FORFEIT = re.compile(rf"\b(?:{'|'.join(vocabulary('cells')['forfeit'])})\b", re.IGNORECASE)
+_SCORE = r"(\d\d?) ?[-–:] ?(\d\d?)"
+_KICKS = r"(?:pens?|penalt(?:y|ies)|pso|shoot-?out)\b"
+_SHOOTOUT = re.compile(rf"{_SCORE} ?(?:on |in a |after )?{_KICKS}|\b{_KICKS}\W*{_SCORE}", re.IGNORECASE)
+_SAYS_AET = re.compile(r"\ba\.?e\.?t\b|(?:after|following|required) extra.time|extra.time required", re.I)
+_FILLER = {"walkover", "forfeit", "awarded", "awd", "match", "game", "tie", "win", "wins", "won", "winner"}
+_FILLER |= {"to", "for", "by", "on", "after", "aet", "pen", "pens", "penalties"}
+_SIDE_WORDS = {
+    side: {*words(" ".join(names)), "team", "teams", "side", "sides", "clubs"}
+    for side, names in vocabulary("sides").items()
+}
 
 _WALKOVERS = {"home": Score(3, 0), "away": Score(0, 3), "neither": Score(0, 0)}
 _PAIR = r"\d+ ?[-‐‑–—−:] ?\d+"
@@ -41,9 +50,63 @@ _KICKOFF = re.compile(r"(?:1\d|2[0-3]):[0-5][05]|0?[7-9]:(?:15|30|45)")
 _MADE_A_DATE = re.compile(r"\d+([-/.:])\d+\1\d+.*|\d+[-. ]+[^\W\d]{3}\.?|[^\W\d]{3}[-. ]+\d+|\d{5}")
 
 
+class Remark(NamedTuple):
+    status: Status | None = None
+    winner: Side = ""
+    extra_time: bool = False
+    shootout: Score | None = None
+
+
+def read_remark(text: str, home: str = "", away: str = "") -> Remark:
+    """Gives an empty Remark if the words say nothing that is understood."""
+    text = plain(text[:200]).strip(" ,;.()[]")
+    if not text:
+        return Remark()
+    text = _SIGNS.get(re.sub("[ :/]", "", text), text)
+    status = STATUSES.get(simplify(text))
+    # A club's name may hold anything, such as WO.
+    said = text if text in (home, away) else FORFEIT.sub("forfeit", _WALKOVER.sub(r"\1 walkover", text))
+    winner, kicks = _winner_in(said, home, away), _SHOOTOUT.search(text)
+    if "walkover" in said or said == "forfeit" or (winner and "forfeit" in said):
+        status = Status.AWARDED
+    # Only the opening word counts, for `Replay of the abandoned match` is about another one.
+    elif not status and (opening := _OPENING.match(text)) and "stand" not in text.casefold():
+        opens_with = STATUSES.get(simplify(opening[1])) if opening[1].casefold() != "conceded" else None
+        status = opens_with if opens_with in OFF_THE_PITCH else None
+    shootout = Score(*map(int, filter(None, kicks.groups()))) if kicks else None
+    return Remark(status, winner, bool(_SAYS_AET.search(text)), shootout)
+
+
+def _winner_in(text: str, home: str, away: str) -> Side:
+    """Finds the winner, if the words name a side and say only that it won or gave up."""
+    said = words(re.split(r"(?<= won) ", re.sub(_SCORE, " ", text))[0])
+    named, clubs = set(said) - _FILLER, [set(words(club)) - _FILLER for club in (home, away)]
+    gave_up = "forfeit" in said and not re.search(r"\b(?:by forfeit|to|wins?)\b", " ".join(said))
+    for fits in (
+        [named == club for club in clubs],
+        [named <= _SIDE_WORDS[side] for side in ("home", "away", "neither")],
+        [named <= club for club in clubs],
+    ):
+        if named and sum(fits) == 1:
+            if any(fits[2:]):
+                return "neither" if gave_up or "walkover" in said else ""
+            return "home" if fits[0] != gave_up else "away"
+    return ""
+
+
+class Result(NamedTuple):
+    """These are the fields of a Match that say how it ended."""
+
+    status: Status = Status.SCHEDULED
+    score: Score | None = None
+    extra_time: Score | None = None
+    shootout: Score | None = None
+    winner: Side = ""
+
+
 def pair(home: object, away: object) -> Score | None:
     """Reads both sides' goals, or gives None if neither side has any."""
-    home_goals, away_goals = values.goals(str(home)), values.goals(str(away))
+    home_goals, away_goals = goals(str(home)), goals(str(away))
     if home_goals is None and away_goals is None:
         return None
     if home_goals is None or away_goals is None:
@@ -106,16 +169,16 @@ def amended(result: Result, remark: Remark) -> Result:
 
 def from_notation(text: str, home: str = "", away: str = "") -> Result:
     """Reads '2-1', '3-2 a.e.t. (2-2, 1-0)', '4-2 pen. (1-1)', '1-1 (4-3 pens)', '3-0 w/o' and 'H-W'."""
-    text = _NO_PART.sub("", values.label(text)).strip()
-    if values.is_nothing(text) or text.casefold() in ("v", "vs", "v.", "vs.", "-:-", "- -", "--", "- : -"):
+    text = _NO_PART.sub("", label(text)).strip()
+    if is_nothing(text) or text.casefold() in ("v", "vs", "v.", "vs.", "-:-", "- -", "--", "- : -"):
         return Result()
     if _KICKOFF.fullmatch(text):
         raise ValueError(
             f"{text!r} may be a kick-off time; leave a fixture's score empty, or write it like 2-1"
         )
     if around := _SHOOTOUT_AROUND.fullmatch(text):
-        goals = pair(around[2] or around[3], around[5] or around[8])
-        return settle(None, goals, None, pair(around[1] or around[4], around[6] or around[7]))
+        score = pair(around[2] or around[3], around[5] or around[8])
+        return settle(None, score, None, pair(around[1] or around[4], around[6] or around[7]))
     found = _NOTATION.match(text)
     rest = text[found.end() :] if found else text
     remark = read_remark(rest, home, away)
@@ -124,10 +187,10 @@ def from_notation(text: str, home: str = "", away: str = "") -> Result:
         return amended(_result(found) if found else Result(), remark)
     if _MADE_A_DATE.fullmatch(text):
         raise ValueError(
-            f"{values.quoted(text)} is not a score. A spreadsheet makes a date or a time of one: "
+            f"{quoted(text)} is not a score. A spreadsheet makes a date or a time of one: "
             "format the column as text, or give home_goals and away_goals a column each"
         )
-    raise ValueError(f"{values.quoted(text)} is not a score; write it like 2-1")
+    raise ValueError(f"{quoted(text)} is not a score; write it like 2-1")
 
 
 def _result(found: re.Match[str]) -> Result:

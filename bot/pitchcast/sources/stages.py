@@ -29,25 +29,25 @@ def names_a_round(text: str) -> bool:
 def staged(label: str, stage: str = "", group: str = "") -> dict[str, Any]:
     """Gives a Match's `round`, `stage` and `group`. A label such as `Apertura, Final` holds two."""
     prefix, _, rest = label.partition(", ")
-    if (
-        not stage
-        and rest
-        and not _GROUP.fullmatch(prefix)
-        and (mentions_a_round(rest) or not _LEG.search(rest))
-    ):
+    two_parts = rest and not _GROUP.fullmatch(prefix) and (mentions_a_round(rest) or not _LEG.search(rest))
+    if two_parts and not stage:
         stage = prefix
     if found := _GROUP.search(f"Group {group}" if 0 < len(group) <= 2 else group or f"{stage} {label}"):
         group = f"Group {found[1].upper()}"
     return {"round": label, "stage": round_label(stage), "group": group}
 
 
+def is_drawn(match: Match) -> bool:
+    """A tie is no fixture until both its clubs are known. Placeholders often share one name."""
+    return bool(match.home and match.away) and match.home != match.away
+
+
 def without_placeholders(matches: Sequence[Match]) -> list[Match]:
     """A name such as `2A` is a club only if it has a result, or a match outside the knockout."""
     unknown = set(filter(_PLACEHOLDER.fullmatch, clubs_of(matches)))
     if unknown:
-        unknown -= clubs_of(
-            m for m in matches if m.decided or not (_is_knockout(m) or read_round(m.round).title)
-        )
+        real = (m for m in matches if m.decided or not (_is_knockout(m) or read_round(m.round).title))
+        unknown -= clubs_of(real)
     return [match for match in matches if unknown.isdisjoint(match.pairing)]
 
 

@@ -19,7 +19,7 @@ from pitchcast.simulate.certainty import Misfit
 from pitchcast.simulate.knockout.bracket import Knockout, KnockoutRound, Roster
 from pitchcast.simulate.knockout.entrants import seat_options
 from pitchcast.simulate.table.league import League
-from pitchcast.sources.kinds import losers_are_gone
+from pitchcast.sources.competitions import losers_are_gone
 
 
 def after_table(

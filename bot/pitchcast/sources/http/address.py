@@ -1,26 +1,83 @@
-"""One file on the network, and the terms on which it is fetched."""
+"""One file on the network, and the terms on which it is fetched: its schedule, key and quota."""
 
+import hashlib
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.match import Match
 from pitchcast.domain.seasons import calendar_season, crosses_new_year
 from pitchcast.domain.source import Feed, FileLayout, Source
-from pitchcast.sources.document import digest_of
-from pitchcast.sources.http.quota import Meter
+from pitchcast.sources.values import measure
 
+# Matches come at weekends, so spending may run this far ahead of an even pace. A little is always kept.
+_SHARE_OF_EVEN_PACE, _MARGIN = 0.65, 0.1
 USUAL_FIRST_MONTH = 7
 TWICE_A_DAY = timedelta(hours=12)
 _SHEET_LINK = re.compile(
     r"(?P<sheet>.*/spreadsheets(?:/u/\d+)?/d/(?P<published>e/)?[\w-]+)"
     r"(?:/(?:edit|view|preview|htmlview|pubhtml)?)?(?:[?#].*)?"
 )
+
+
+class Meter(NamedTuple):
+    """A meter names the headers in which a provider's replies report its quota."""
+
+    unit: str
+    period: Literal["day", "month"]
+    left: str
+    size: tuple[str, ...]  # these add up to the whole quota
+    per_minute: str = ""
+
+    def period_at(self, now: datetime) -> tuple[datetime, datetime]:
+        today = datetime.combine(now.astimezone(UTC).date(), time.min, UTC)
+        if self.period == "day":
+            return today, today + timedelta(days=1)
+        return today.replace(day=1), (today.replace(day=1) + timedelta(days=31)).replace(day=1)
+
+
+class Quota(NamedTuple):
+    """This is what was left of the period's quota at the last reply that reported it."""
+
+    at: datetime
+    left: float
+    size: float
+    per_minute: int | None = None
+    was_low: bool = False  # at some time in this period, so that the operator is warned only once
+
+    def is_low(self, meter: Meter, now: datetime) -> bool:
+        """While the quota is low, it is spent on results alone, and sparingly."""
+        start, end = meter.period_at(now)
+        return self.left <= _SHARE_OF_EVEN_PACE * ((end - now) / (end - start) + _MARGIN) * self.size
+
+    def balance(self, meter: Meter) -> str:
+        renewed = meter.period_at(self.at)[1]
+        return f"There are {self.left:.0f} {meter.unit} left until {renewed:%Y-%m-%d %H:%M} UTC."
+
+    def warning(self, provider: str, meter: Meter) -> str:
+        return self.was_low * (
+            f"The quota of {provider} is running low. {self.balance(meter)} Results come first, so prices "
+            "may be left out. Use it for fewer competitions, or buy a larger plan."
+        )
+
+
+def updated_quota(
+    quota: Quota | None, meter: Meter, headers: Mapping[str, str], spent: bool, now: datetime
+) -> Quota | None:
+    """Reads the quota from a reply. `spent` marks a refusal for lack of it, which headers may hide."""
+    left = 0 if spent else measure(headers.get(meter.left, ""))
+    if left is None:
+        return quota
+    size = max(left, sum(measure(headers.get(name, "")) or 0 for name in meter.size))
+    new = Quota(now, left, size, int(measure(headers.get(meter.per_minute, "")) or 0) or None)
+    return new._replace(
+        was_low=bool(quota and quota.was_low and left <= quota.left) or new.is_low(meter, now)
+    )
 
 
 class Cadence(NamedTuple):
@@ -56,9 +113,7 @@ class Address:
     per_week: int | None = None  # downloads of this file
     cost: int = 0  # from the quota
     sparingly: Cadence | None = None  # for results while the quota is low, when nothing else is bought
-    check: Callable[[bytes, str], object] | None = (
-        None  # refuses a reply that is not itself a list of matches
-    )
+    check: Callable[[bytes, str], object] | None = None  # judges a reply that is no list of matches
     # The rest is the same for all of a source's addresses, and `collect` fills it in.
     provider: str = "url"
     official: bool = False  # the provider's own server, not a stand-in
@@ -89,6 +144,10 @@ class Address:
         """Names the host and account, whose addresses share a rate limit, a quota and any outage."""
         account = f" {digest_of(self.secret.encode())[:4]}" if self.secret else ""
         return f"{self.provider} {urlsplit(self.name).netloc}{account}"
+
+
+def digest_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
 
 def base_of(source: Source, default: str) -> str:

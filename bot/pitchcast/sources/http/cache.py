@@ -9,8 +9,8 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
+from pitchcast.sources.http.address import Quota
 from pitchcast.sources.http.history import Attempt, Outcome
-from pitchcast.sources.http.quota import Quota
 
 _ATTEMPTS_KEPT = 60  # for each address: over a week of retries
 _UNUSED_SECONDS = 400 * 86_400  # after which an address is forgotten
@@ -69,10 +69,8 @@ class Cache:
             (by_real_clock, site, name),
         )
         return [
-            Attempt(
-                name, datetime.fromtimestamp(at, UTC), Outcome(outcome), error, spent, timedelta(0, pause)
-            )
-            for name, at, outcome, error, spent, pause in rows
+            Attempt(name, datetime.fromtimestamp(at, UTC), Outcome(how), error, spent, timedelta(0, pause))
+            for name, at, how, error, spent, pause in rows
         ]
 
     def seconds_to_wait(self, site: str, per_minute: int, now: datetime, *, by_real_clock: bool) -> float:
@@ -92,26 +90,14 @@ class Cache:
 
     def log(self, site: str, attempt: Attempt, replacing: int | None = None) -> int | None:
         name, at, outcome, error, spent, pause = attempt
-        entry = self.database.execute(
-            "REPLACE INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                replacing,
-                site,
-                name,
-                at.timestamp(),
-                time.time(),
-                outcome,
-                error,
-                spent,
-                pause.total_seconds(),
-            ),
-        ).lastrowid
+        row = replacing, site, name, at.timestamp(), time.time(), outcome, error, spent, pause.total_seconds()
+        logged = self.database.execute("REPLACE INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
         self.database.execute(
             "DELETE FROM attempts WHERE id IN "
             "(SELECT id FROM attempts WHERE name = ? ORDER BY id DESC LIMIT -1 OFFSET ?)",
             (name, _ATTEMPTS_KEPT),
         )
-        return entry
+        return logged.lastrowid
 
 
 @contextmanager

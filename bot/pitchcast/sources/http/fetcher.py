@@ -13,11 +13,10 @@ from typing import TYPE_CHECKING
 from pitchcast.config.secrets import redact
 from pitchcast.domain.errors import InputError, SourceUnavailable
 from pitchcast.domain.source import Feed, FileLayout, Source
-from pitchcast.sources.document import FeedFile, digest_of
-from pitchcast.sources.http import quota
-from pitchcast.sources.http.address import Address, Cadence, given_url
+from pitchcast.sources.http.address import Address, Cadence, digest_of, given_url, updated_quota
 from pitchcast.sources.http.cache import Copy, open_cache
 from pitchcast.sources.http.history import SPENT, Attempt, History, Outcome
+from pitchcast.sources.provider import FeedFile
 from pitchcast.sources.read import SHARE_THE_SHEET, read_feeds
 from pitchcast.sources.reading import Refusal
 
@@ -98,7 +97,7 @@ class Fetcher:
                 if fresh:
                     cache.keep(address.name, copy := fresh, reply.body)
                 spent = attempt.error.endswith(SPENT)
-                if address.meter and (left := quota.updated(left, address.meter, reply.headers, spent, now)):
+                if address.meter and (left := updated_quota(left, address.meter, reply.headers, spent, now)):
                     cache.keep_quota(site, left)
         return History(address, now, [attempt, *attempts], left), copy
 

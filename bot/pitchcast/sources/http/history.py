@@ -7,8 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from pitchcast.domain.errors import back_off
-from pitchcast.sources.http.address import Address, Cadence
-from pitchcast.sources.http.quota import Quota
+from pitchcast.sources.http.address import Address, Cadence, Quota
 
 SPENT = "the quota is spent, so there are no new results until it is renewed"
 

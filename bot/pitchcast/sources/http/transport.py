@@ -5,6 +5,7 @@ import ssl
 import string
 import threading
 from concurrent.futures import Future
+from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
@@ -67,11 +68,8 @@ def get(address: Address, headers: dict[str, str], seconds: float) -> Reply:
             done.set_exception(error)
 
     timeout = httpx.Timeout(seconds, connect=min(seconds, _CONNECT_SECONDS))
-    with httpx.Client(
-        headers={"Accept-Encoding": "gzip", **headers},
-        timeout=timeout,
-        verify=_tls(),
-    ) as client:
+    headers = {"Accept-Encoding": "gzip", **headers}
+    with httpx.Client(headers=headers, timeout=timeout, verify=_tls()) as client:
         threading.Thread(target=work, daemon=True).start()
         try:
             done.result(seconds)
@@ -86,21 +84,16 @@ def get(address: Address, headers: dict[str, str], seconds: float) -> Reply:
 
 
 def _follow(client: httpx.Client, address: Address, reply: Reply) -> None:
-    url, secrets = (
-        httpx.URL(address.url),
-        {address.key.name: address.secret} if address.key and address.secret else {},
-    )
+    url = httpx.URL(address.url)
+    secrets = {address.key.name: address.secret} if address.key and address.secret else {}
     if address.key and address.key.in_query:
         url, secrets = url.copy_merge_params(secrets), {}
     request = client.build_request("GET", url, headers=secrets)
     trusted = (request.url.scheme, request.url.netloc)
     for _ in range(_MOST_REDIRECTS + 1):
-        response = client.send(request, stream=True)
-        try:
+        with closing(client.send(request, stream=True)) as response:
             if response.next_request is None:
                 return _receive(response, reply)
-        finally:
-            response.close()
         request = response.next_request
         if (request.url.scheme, request.url.netloc) != trusted:
             for name in secrets:
@@ -132,14 +125,11 @@ def _retry_after(response: httpx.Response) -> timedelta | None:
     if response.status_code == httpx.codes.TOO_MANY_REQUESTS:
         value = value or response.headers.get("X-RequestCounter-Reset", "60")
     try:
-        wait = (
-            timedelta(seconds=int(value))
-            if value.isdigit()
-            else parsedate_to_datetime(value) - datetime.now(UTC)
-        )
+        if value.isdigit():
+            return min(timedelta(seconds=int(value)), _LONGEST_WAIT)
+        return min(parsedate_to_datetime(value) - datetime.now(UTC), _LONGEST_WAIT)
     except (ValueError, TypeError, OverflowError):
         return None
-    return min(wait, _LONGEST_WAIT)
 
 
 @cache

@@ -7,8 +7,8 @@ from datetime import date, time
 from pitchcast.domain.match import Match, clubs_of
 from pitchcast.domain.round_names import read_round
 from pitchcast.sources import dates, scores, values
-from pitchcast.sources.reading import MAX_MATCHES, FileReading, check_count
-from pitchcast.sources.remarks import read_remark
+from pitchcast.sources.reading import FileReading
+from pitchcast.sources.scores import read_remark
 from pitchcast.sources.stages import names_a_round, round_label, staged
 
 _LONGEST_LINE = 400
@@ -29,9 +29,7 @@ _COMMENT = re.compile(r"(?:^|\s)#.*")
 _GROUND = re.compile(r"(?:^|\s)@(.*?\s\s(?=.*\s\d+-\d+\s)|.*)")
 _GROUND_FIRST = re.compile(r"(?:^|(?<=\d[.:]\d\d))\s*@(.*?(?:\s\s|\t))(?=.*\S\s+(?:[-–—]|vs?\.?)\s)")
 _MATCH_NUMBER = re.compile(r"^\(\d+\) ")
-_PROPERTY = re.compile(
-    r"[^\d:»▪]+:(?: |$)(?![^,;]*(?:\d-\d| vs?\.? )[^,;]*$)"
-)  # as in 'Spain: Simón - Laporte'
+_PROPERTY = re.compile(r"[^\d:»▪]+:(?: |$)(?![^,;]*(?:\d-\d| vs?\.? )[^,;]*$)")  # as in 'Spain: Simón'
 _VERSUS = r"vs?\.?|(?<! \d )[-–—]|[-–—](?! \d )"  # a dash between two digits belongs to a score
 _SCORE = rf"(?P<score>{scores.NOTATION}|w/o|n/p|(?:awd|abd|ppd|canc)\.?)"
 _SCORE_LAST = re.compile(rf"(?P<home>.+?) (?:{_VERSUS}) (?P<away>.+?)(?: {_SCORE})?")
@@ -48,7 +46,7 @@ def recognises(text: str) -> bool:
 def read(text: str, reading: FileReading) -> dict[str, list[Match]]:
     """Returns the matches under each title."""
     lines = values.plain(text).splitlines()
-    check_count(len(lines), 2 * MAX_MATCHES, "lines", reading.origin)
+    reading.limit(len(lines), "lines")
     unended = not text.rstrip(" \t").endswith(("\n", "\r"))
     reader = _Reader()
     for number, raw in enumerate(lines, 1):

@@ -15,9 +15,10 @@ from pitchcast.sources import scores, values
 from pitchcast.sources.agenda import Agenda
 from pitchcast.sources.http.address import Address, Cadence, given_url
 from pitchcast.sources.provider import Credit, Provider
-from pitchcast.sources.providers.records import is_drawn, read_each
+from pitchcast.sources.providers.records import read_each
 from pitchcast.sources.reading import FileReading
-from pitchcast.sources.remarks import read_remark
+from pitchcast.sources.scores import read_remark
+from pitchcast.sources.stages import is_drawn
 
 NAME = "icalendar"
 

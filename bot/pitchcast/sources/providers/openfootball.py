@@ -12,18 +12,10 @@ from pitchcast.sources.agenda import Agenda
 from pitchcast.sources.http.address import Address, Cadence, base_of, code_of
 from pitchcast.sources.provider import Credit, Provider
 from pitchcast.sources.providers import football_txt
-from pitchcast.sources.providers.records import (
-    Record,
-    drawn_feeds,
-    is_drawn,
-    is_list_with,
-    optional,
-    read_each,
-    text,
-)
+from pitchcast.sources.providers.records import Record, drawn_feeds, is_list_with, optional, read_each, text
 from pitchcast.sources.reading import FileReading
-from pitchcast.sources.remarks import read_remark
-from pitchcast.sources.stages import mark_playoffs, round_label, staged
+from pitchcast.sources.scores import read_remark
+from pitchcast.sources.stages import is_drawn, mark_playoffs, round_label, staged
 
 NAME = "openfootball"
 

@@ -10,21 +10,12 @@ from pitchcast.domain.match import Match, Odds, Status
 from pitchcast.domain.source import Feed, Source
 from pitchcast.sources import scores
 from pitchcast.sources.agenda import Agenda, after
-from pitchcast.sources.document import FeedFile
-from pitchcast.sources.http.address import Address, ApiKey, Cadence, base_of, code_of, has_code
-from pitchcast.sources.http.quota import Meter
-from pitchcast.sources.provider import Companions, Credit, Fetch, Provider
-from pitchcast.sources.providers.records import (
-    Record,
-    average_odds,
-    drawn_feeds,
-    is_list_with,
-    optional,
-    read_each,
-    text,
-    utc_time,
-)
+from pitchcast.sources.dates import utc_time
+from pitchcast.sources.http.address import Address, ApiKey, Cadence, Meter, base_of, code_of, has_code
+from pitchcast.sources.provider import Companions, Credit, FeedFile, Fetch, Provider
+from pitchcast.sources.providers.records import Record, drawn_feeds, is_list_with, optional, read_each, text
 from pitchcast.sources.reading import About, FileReading, refusal
+from pitchcast.sources.tables.prices import average_odds
 
 NAME = "the-odds-api"
 
@@ -139,18 +130,14 @@ def _coded_match(event: Record) -> tuple[str, Match] | None:
 def _odds(event: Record, kickoff: datetime) -> Odds | None:
     """In-play prices are not marked. Only the time of their update gives them away."""
     books: dict[str, list[list[object]]] = {"h2h": [], "totals": []}
+    outcomes = {"h2h": (event["home_team"], "Draw", event["away_team"]), "totals": ("Over", "Under")}
     ages = []
     for bookmaker in event.get("bookmakers") or ():
         for market in bookmaker["markets"]:
             updated = market.get("last_update") or bookmaker.get("last_update")
             if market["key"] in books and updated and _time(updated) < kickoff:
                 price = {o["name"]: o.get("price") for o in market["outcomes"] if o.get("point", 2.5) == 2.5}
-                names = (
-                    (event["home_team"], "Draw", event["away_team"])
-                    if market["key"] == "h2h"
-                    else ("Over", "Under")
-                )
-                books[market["key"]].append(_decimal([price.get(name) for name in names]))
+                books[market["key"]].append(_decimal([price.get(name) for name in outcomes[market["key"]]]))
                 ages.append(kickoff - _time(updated))
     return average_odds(books["h2h"], books["totals"], min(ages, default=_REACH))
 

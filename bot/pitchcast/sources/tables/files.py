@@ -10,15 +10,7 @@ from zipfile import ZipFile
 
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.text import fold
-from pitchcast.sources.reading import (
-    MAX_CELLS,
-    MAX_COLUMNS,
-    MAX_MATCHES,
-    MAX_SHEETS,
-    FileReading,
-    check_count,
-    check_size,
-)
+from pitchcast.sources.reading import MAX_COLUMNS, FileReading, check_size
 from pitchcast.sources.tables.shapes import from_grid, from_sides
 from pitchcast.sources.tables.table import LINES_ABOVE_HEADER, Row, Rows, TextTable, is_header, split_tables
 from pitchcast.sources.values import plain
@@ -27,16 +19,15 @@ WORKBOOK, OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # their first bytes
 
 _SEPARATORS = ",;\t|，"
 _SEARCHED_FOR_HEADER = 20_000  # characters
-_MOST_LINES = 1_100_000  # a spreadsheet may save all its empty rows
 _SHEET = re.compile(rb"<(?:\w+:)?sheet\s")
 _CELLS_IN_AN_EMPTY_ROW = 15  # as it is counted: a sheet may be gone through to its last row, but only one
 
 
-def _filled(numbered: Iterable[tuple[int, Row]], origin: str) -> Rows:
+def _filled(numbered: Iterable[tuple[int, Row]], reading: FileReading) -> Rows:
     rows = Rows()
     for line, cells in numbered:
         if text := "".join(cells).strip():
-            check_count(len(rows), MAX_MATCHES, "rows", origin)
+            reading.limit(len(rows), "rows")
             rows[line] = cells if text.isascii() else list(map(plain, cells))
     return rows
 
@@ -45,16 +36,11 @@ def _tables(sheets: dict[str, Rows], reading: FileReading, unit: str = "line") -
     """Finds the matches in each sheet. The other sheets, such as one of standings, are named as left out."""
     prefixes = {name: f"sheet {name}, {unit}" if name else unit for name in sheets}
     headed = {name: split_tables(rows, reading, prefixes[name]) for name, rows in sheets.items()}
-    found = {
-        name: tables
-        for name, tables in headed.items()
-        if any(t.columns.keys() >= {"home", "away"} for t in tables)
-    }
+    found = {name: tables for name, tables in headed.items() if any(table.has_clubs for table in tables)}
     for rearrange in (from_grid, from_sides):
-        tried = (
-            {} if found else {name: rearrange(rows, reading, prefixes[name]) for name, rows in sheets.items()}
-        )
-        found |= {name: [table] for name, table in tried.items() if table}
+        if not found:
+            tried = {name: rearrange(rows, reading, prefixes[name]) for name, rows in sheets.items()}
+            found = {name: [table] for name, table in tried.items() if table}
     reading.left_out += (f"the sheet {name}" for name in sheets if name not in found)
     for name, tables in found.items():
         for table in tables:
@@ -70,8 +56,8 @@ def csv_tables(text: str, reading: FileReading, *, headed: bool) -> list[TextTab
     separator = next((mark for mark, cells in splits if is_header(cells, reading.layout)), None)
     if headed and separator is None:
         return []
-    check_count(max(text.count("\n"), text.count("\r")), _MOST_LINES, "lines", reading.origin)
-    rows = _filled(_rows(text, separator or max(_SEPARATORS, key=start.count), reading), reading.origin)
+    reading.limit(max(text.count("\n"), text.count("\r")), "lines")
+    rows = _filled(_rows(text, separator or max(_SEPARATORS, key=start.count), reading), reading)
     tables = _tables({"": rows}, reading)
     if tables and not text.rstrip(" \t").endswith(("\n", "\r")):
         table, last = tables[-1], max(rows)
@@ -126,9 +112,9 @@ def json_tables(document: Any, reading: FileReading) -> list[TextTable]:
         if isinstance(records, list) and records:
             rows = [dict(_leaves(record)) for record in records]
             header = list(dict.fromkeys(heading for row in rows for heading in row))
-            check_count(len(header) * len(rows), MAX_CELLS, "cells", reading.origin)
+            reading.limit(len(header) * len(rows), "cells")
             cells = ([_as_cell(row.get(heading, "")) for heading in header] for row in rows)
-            sheets[name] = _filled(enumerate([header, *cells]), reading.origin)
+            sheets[name] = _filled(enumerate([header, *cells]), reading)
     return _tables(sheets, reading, "item")
 
 
@@ -158,19 +144,19 @@ def workbook_tables(content: bytes, reading: FileReading) -> list[TextTable]:
         sheet.reset_dimensions()  # some programs state them wrongly
         for line, cells in enumerate(sheet.iter_rows(values_only=True), 1):
             seen += len(cells) or _CELLS_IN_AN_EMPTY_ROW
-            check_count(seen, MAX_CELLS, "cells, with the empty ones between them", origin)
+            reading.limit(seen, "cells", "take out any that lie far from the others")
             if cells:
                 yield line, ["" if cell is None else str(cell) for cell in cells[:MAX_COLUMNS]]
 
     try:
-        _check_before_opening(content, origin)
+        _check_before_opening(content, reading)
         from openpyxl import load_workbook
 
         with warnings.catch_warnings(action="ignore"):
             every = load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets
             picked = [sheet for sheet in every if code and fold(sheet.title) == fold(code)]
             chosen = picked or [sheet for sheet in every if sheet.sheet_state == "visible"]
-            sheets = {sheet.title: _filled(rows(sheet), origin) for sheet in chosen}
+            sheets = {sheet.title: _filled(rows(sheet), reading) for sheet in chosen}
     except InputError:
         raise
     except Exception:  # openpyxl has no one error for a damaged file
@@ -179,12 +165,12 @@ def workbook_tables(content: bytes, reading: FileReading) -> list[TextTable]:
     return _tables(sheets, reading)
 
 
-def _check_before_opening(content: bytes, origin: str) -> None:
+def _check_before_opening(content: bytes, reading: FileReading) -> None:
     """Merely opening a workbook parses every sheet that does not state its size."""
     with ZipFile(io.BytesIO(content)) as archive:
-        check_size(sum(member.file_size for member in archive.infolist()), f"{origin}, unpacked")
+        check_size(sum(member.file_size for member in archive.infolist()), f"{reading.origin}, unpacked")
         sheets = rows = 0
         for part in map(archive.read, archive.infolist()):
             sheets, rows = sheets + len(_SHEET.findall(part)), rows + part.count(b"row>")
-    check_count(sheets, MAX_SHEETS, "sheets", origin)
-    check_count(rows, MAX_MATCHES, "rows", origin)
+    reading.limit(sheets, "sheets")
+    reading.limit(rows, "rows")

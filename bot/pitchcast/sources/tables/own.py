@@ -11,10 +11,9 @@ from pitchcast.domain.round_names import ROUND_WORD, read_round
 from pitchcast.domain.source import Feed, Source
 from pitchcast.sources import values
 from pitchcast.sources.reading import FileReading, listed, option
-from pitchcast.sources.tables.headings import UNUSED, known_columns
 from pitchcast.sources.tables.match_table import read_matches, scored_lines
 from pitchcast.sources.tables.questions import CAPTION, DOUBTED, SHEET, Listing, ask_what_matters
-from pitchcast.sources.tables.table import TextTable
+from pitchcast.sources.tables.table import UNUSED, TextTable, known_columns
 
 PROVIDER = "own"
 
@@ -84,11 +83,8 @@ def _check_columns(table: TextTable) -> None:
     for column, heading in declared.items():
         if column in known_columns() and heading.casefold() != UNUSED and column not in table.columns:
             reading.warnings.append(table.lack_of(column))
-    free = [
-        at
-        for at in range(table.width)
-        if at not in table.columns.values() or at == table.columns.get("played")
-    ]
+    taken = set(table.columns.values()) - {table.columns.get("played")}  # which may head the dates
+    free = [at for at in range(table.width) if at not in taken]
     for place in free if "date" not in table.columns and "date" not in declared else ():
         if 2 * sum(bool(_LIKE_A_DATE.search(cell)) for cell in table.at(place)) > len(table.rows):
             table.columns = {"date": place} | {n: at for n, at in table.columns.items() if at != place}

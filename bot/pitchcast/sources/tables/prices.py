@@ -1,6 +1,8 @@
 """Choosing one set of odds for each row of a table."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import timedelta
+from statistics import fmean
 from typing import NamedTuple
 
 from pitchcast.domain.match import Odds
@@ -13,6 +15,7 @@ _SHARPEST = ("bfe", "ps", "p", "b365")
 _NOT_PRICES = ("max", "maxc", "bbmx")  # the best price on each outcome is nobody's book
 # The chances that a set of prices implies add up to a little over one, unless a price is wrong.
 _LEAST_BOOK, _MOST_BOOK = 0.95, 1.35
+_CLOSING = timedelta(hours=1)  # before kick-off, when the line-ups are known
 
 
 class _Book(NamedTuple):
@@ -49,6 +52,18 @@ def sound_prices(written: Iterable[object]) -> list[float]:
     return (
         prices if min(prices) > 1 and _LEAST_BOOK <= sum(1 / price for price in prices) <= _MOST_BOOK else []
     )
+
+
+def average_odds(
+    results: Iterable[Sequence[object]], totals: Iterable[Sequence[object]], ahead: timedelta
+) -> Odds | None:
+    """Averages the bookmakers' prices on the result and on 2.5 goals, taken `ahead` of kick-off."""
+    books, total_books = (list(filter(None, map(sound_prices, sets))) for sets in (results, totals))
+    if not books:
+        return None
+    home, draw, away = (round(fmean(prices), 3) for prices in zip(*books, strict=True))
+    over, under = [round(fmean(prices), 3) for prices in zip(*total_books, strict=True)] or (None, None)
+    return Odds(home, draw, away, over, under, closing=ahead <= _CLOSING, market_average=len(books) > 1)
 
 
 def _sound_sets(row: Sequence[str], books: list[_Book]) -> Iterator[tuple[_Book, list[float]]]:

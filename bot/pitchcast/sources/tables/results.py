@@ -4,8 +4,7 @@ import re
 
 from pitchcast.domain.match import Score, Status
 from pitchcast.sources import scores, values
-from pitchcast.sources.remarks import FORFEIT, OFF_THE_PITCH, Remark, Side, read_remark
-from pitchcast.sources.scores import Result
+from pitchcast.sources.scores import FORFEIT, OFF_THE_PITCH, Remark, Result, Side, read_remark
 from pitchcast.sources.tables.table import MEANT, TextTable
 
 _CLUBS = ("home", "away")

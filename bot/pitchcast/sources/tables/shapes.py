@@ -7,8 +7,7 @@ from pitchcast.domain.errors import InputError
 from pitchcast.domain.text import fold
 from pitchcast.sources import values
 from pitchcast.sources.reading import MAX_COLUMNS, FileReading, listed, option
-from pitchcast.sources.tables.headings import find_columns
-from pitchcast.sources.tables.table import LINES_ABOVE_HEADER, Rows, TextTable
+from pitchcast.sources.tables.table import LINES_ABOVE_HEADER, Rows, TextTable, find_columns
 
 SIDE_COLUMNS = {name: [*map(values.simplify, h)] for name, h in values.vocabulary("side_headings").items()}
 
@@ -24,9 +23,8 @@ def from_grid(rows: Rows, reading: FileReading, prefix: str) -> TextTable | None
     lines = list(rows)
     for top, left in product(range(min(len(lines), LINES_ABOVE_HEADER)), range(3)):
         first, second = rows[lines[top]], rows[lines[min(top + 1, len(lines) - 1)]]
-        header = first[
-            left + (len(first) != len(second) - 1) : MAX_COLUMNS
-        ]  # a pasted grid may lack its corner
+        has_corner = len(first) != len(second) - 1  # a pasted grid may lack it
+        header = first[left + has_corner : MAX_COLUMNS]
         below = (rows[line] + [""] * (left + 1) for line in lines[top + 1 :][: sum(map(bool, header))])
         hosts = [row[left].strip() for row in below if not _SCORE.search(row[left])]
         if len(hosts) < _FEWEST_CLUBS or not all(re.search(r"[^\W\d]", host) for host in hosts):
@@ -42,16 +40,10 @@ def from_grid(rows: Rows, reading: FileReading, prefix: str) -> TextTable | None
         }
         scored = [host == visitor for (_, host, visitor), cell in cells.items() if _SCORE.match(cell)]
         written = sum(bool(re.search(r"\w\w", cell)) and not _SCORE.match(cell) for cell in cells.values())
-        if (
-            len(scored) > written / 4
-            and not any(scored)
-            and len(names) == len(hosts)
-            and all(header[: len(hosts)])
-        ):
-            if others := lines[:top] + lines[top + 1 + len(hosts) :]:
-                reading.warn(
-                    f"{prefix} {listed(map(str, others))}", "this is outside the grid, and is left out"
-                )
+        square = len(names) == len(hosts) and all(header[: len(hosts)])
+        if square and len(scored) > written / 4 and not any(scored):
+            if others := listed(map(str, lines[:top] + lines[top + 1 + len(hosts) :])):
+                reading.warn(f"{prefix} {others}", "this is outside the grid, and is left out")
             reading.left_out += (f"the column {heading}" for heading in header[len(hosts) :] if heading)
             return TextTable(reading, ["home", "away", "score"], _grid_matches(cells, hosts), prefix)
     return None
@@ -100,20 +92,15 @@ def from_sides(rows: Rows, reading: FileReading, prefix: str) -> TextTable | Non
         others = list(zip(table.cells("opponent"), table.cells("goals_against"), strict=True))
     else:
         pairs = list(zip(sides[::2], [*sides[1::2], (0, "", "", "", "")], strict=False))
-        for first, second in pairs:
-            if second[4] not in ("", first[4]) or not second[1]:
-                raise InputError(
-                    f"{reading.origin}, {prefix} {first[0]}: the other side's row is not below it"
-                )
+        for (line, *_, day), (_, other, _, _, other_day) in pairs:
+            if other_day not in ("", day) or not other:
+                raise InputError(f"{reading.origin}, {prefix} {line}: the other side's row is not below it")
         sides, others = sides[::2], [second[1:3] for _, second in pairs]
     kept = [place for place in range(table.width) if place not in found.values()]
     matches, seen = Rows(), set()
     for (line, club, scored, side, day), (opponent, conceded) in zip(sides, others, strict=True):
-        match = (
-            [opponent, club, conceded, scored]
-            if values.simplify(side) in _AWAY
-            else [club, opponent, scored, conceded]
-        )
+        visiting = values.simplify(side) in _AWAY
+        match = [opponent, club, conceded, scored] if visiting else [club, opponent, scored, conceded]
         if (key := (day or line, *sorted([(club, scored), (opponent, conceded)]))) not in seen:
             seen.add(key)
             matches[line] = match + [table.rows[line][place] for place in kept]

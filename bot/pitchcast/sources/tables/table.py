@@ -1,32 +1,84 @@
-"""Rows of cells under a header, whichever way they were saved."""
+"""Rows of cells under a header, whose columns are found by the headings that words.yaml lists."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import TypeVar
 
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.source import FileLayout
-from pitchcast.sources.reading import (
-    MAX_CELLS,
-    MAX_COLUMNS,
-    FileReading,
-    by_column,
-    check_count,
-    listed,
-    option,
-)
-from pitchcast.sources.tables.headings import find_columns, numbered, places_in
-from pitchcast.sources.values import is_nothing, quoted, simplify
+from pitchcast.sources.dates import ZONE
+from pitchcast.sources.reading import MAX_COLUMNS, FileReading, by_column, listed, option
+from pitchcast.sources.values import is_nothing, quoted, simplify, vocabulary
 
+UNUSED = "none"  # declared in place of a heading
+
+_ABOUT_THE_CLOCK = re.compile(rf"\(.*\)|\[.*\]|{ZONE}|^utc|(?:utc|gmt)$|\blocal\b", re.IGNORECASE)
 T = TypeVar("T")
 Row = list[str]
 Rows = dict[float, Row]  # by line; where a line holds several matches, each has a fraction added
 
 LINES_ABOVE_HEADER = 50
 MEANT = "meant"  # the column of statuses that the user has given to values in columns of their own
-_MOST_TABLES = 500
 _HOLDS_A_SCORE = re.compile(r"(?<![\d/.-])\d\d? ?[-–] ?\d\d?(?![\d/.-])")
+
+
+@cache
+def known_columns() -> dict[str, list[str]]:
+    """Lists the simplified headings of each column, with the preferred one first."""
+    columns: dict[str, list[str]] = {}
+    for side in ("home", "away"):
+        names = [simplify(name) for name in vocabulary("sides")[side] if len(name) > 1]
+        for ending, measures in vocabulary("per_side").items():
+            pairs = [(name, measure) for measure in map(simplify, measures) for name in names]
+            columns[side + ending] = ["".join(order) for pair in pairs for order in (pair, pair[::-1])]
+    for name, headings in vocabulary("headings").items():
+        columns.setdefault(name, []).extend(map(simplify, headings))
+    return columns
+
+
+def numbered(header: Sequence[str]) -> list[str]:
+    """Repeated headings are told apart by number, which makes `Team`, `Team` the host and the visitor."""
+    simple = [simplify(heading) for heading in header]
+    counts, seen = Counter(simple), Counter[str]()
+    names = []
+    for heading, name in zip(header, simple, strict=True):
+        seen[name] += 1
+        names.append(f"{heading.strip()} {seen[name]}" if name and counts[name] > 1 else heading.strip())
+    return names
+
+
+def places_in(header: Sequence[str]) -> dict[str, int]:
+    """Maps each column's number, and its simplified heading, to its place."""
+    headed = {simplify(heading): place for place, heading in enumerate(numbered(header))}
+    return {str(place + 1): place for place in range(len(header))} | headed
+
+
+def find_columns(
+    header: Sequence[str], layout: FileLayout, wanted: Mapping[str, Sequence[str]] | None = None
+) -> dict[str, int]:
+    """Finds the place of each column that the header has. What the user declares comes first."""
+    places, declared = places_in(header), layout.columns
+    found = {name: places[simplify(given)] for name, given in declared.items() if simplify(given) in places}
+    ignored = {places.get(simplify(heading)) for heading in layout.ignore}
+    clocks = {simplify(_ABOUT_THE_CLOCK.sub("", h[:100].replace("_", " "))): n for n, h in enumerate(header)}
+    firsts = {simplify(heading): place for place, heading in reversed(list(enumerate(header)))}
+    unused = {name for name, heading in declared.items() if heading.casefold() == UNUSED}
+    if "score" in found:
+        unused |= {"home_goals", "away_goals"}
+    for name, headings in (wanted or known_columns()).items():
+        # A repeated club or score is no one column, and is left for the user to name.
+        known = places if name.startswith(("home", "away", "score")) else places | firsts
+        known = clocks | known if name in ("date", "time") else known
+        free = (known[h] for h in headings if h in known and known[h] not in (*found.values(), *ignored))
+        if name not in unused and (place := found.get(name, next(free, None))) is not None:
+            found[name] = place
+    for home, away in (("home_goals", "away_goals"), ("home_xg", "away_xg")):
+        by_order = home in found and away in found and header[found[home]] == header[found[away]]
+        if by_order and home not in declared and found.get("away", 0) < found.get("home", 0):
+            found[home], found[away] = found[away], found[home]
+    return found
 
 
 class TextTable:
@@ -34,8 +86,8 @@ class TextTable:
 
     def __init__(self, reading: FileReading, header: Row, rows: Rows, prefix: str = "line") -> None:
         self.width = width = len(header)  # in the file; columns may be added after it
-        check_count(width, MAX_COLUMNS, "columns", reading.origin)
-        check_count(width * len(rows), MAX_CELLS, "cells", reading.origin)
+        reading.limit(width, "columns")
+        reading.limit(width * len(rows), "cells")
         self.reading, self.header, self.prefix = reading, list(header), prefix
         self.rows = {line: row[:width] + [""] * (width - len(row)) for line, row in rows.items()}
         self.too_wide = {line: row for line, row in rows.items() if "".join(row[width:]).strip()}
@@ -50,6 +102,10 @@ class TextTable:
         """A user calls a column by its heading, or by its number if it has none."""
         named = (re.sub(r"^Unnamed: \d+$", "", heading) for heading in numbered(self.header))
         return [heading or str(number) for number, heading in enumerate(named, 1)]
+
+    @property
+    def has_clubs(self) -> bool:
+        return self.columns.keys() >= {"home", "away"}
 
     def at(self, place: int) -> list[str]:
         return [row[place] for row in self.rows.values()]
@@ -160,7 +216,7 @@ def split_tables(rows: Rows, reading: FileReading, prefix: str) -> list[TextTabl
         opener = next(filter(None, row), "")
         may_open = (opener in openers and not by_number) if parts else line <= LINES_ABOVE_HEADER
         if may_open and is_header(row, reading.layout):
-            check_count(len(parts), _MOST_TABLES, "header rows", reading.origin)
+            reading.limit(len(parts), "header rows")
             parts.append(([""] * len(row), {line: row}) if by_number and _holds_a_figure(row) else (row, {}))
             openers = {opener, "Div", "Country"}
         else:
@@ -174,7 +230,6 @@ def split_tables(rows: Rows, reading: FileReading, prefix: str) -> list[TextTabl
             tables[0].warn(line, "this line is above the header, and is left out")
         tables[0].title = next((cell for cell in row if not is_nothing(cell)), "")
     if tables and above:
-        reading.left_out.append(
-            f"what is above the header ({prefix} {listed(f'{line:.0f}' for line in above)})"
-        )
+        lines = listed(f"{line:.0f}" for line in above)
+        reading.left_out.append(f"what is above the header ({prefix} {lines})")
     return tables

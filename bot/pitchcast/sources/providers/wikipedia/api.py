@@ -9,9 +9,8 @@ from urllib.parse import urlencode
 from pitchcast.domain.errors import InputError, SourceUnavailable
 from pitchcast.domain.source import Feed, Source
 from pitchcast.sources.agenda import Agenda, Season
-from pitchcast.sources.document import FeedFile, Look
 from pitchcast.sources.http.address import Address, Cadence, base_of, code_of
-from pitchcast.sources.provider import Fetch
+from pitchcast.sources.provider import FeedFile, Fetch, Look
 from pitchcast.sources.providers.wikipedia.article import WikiPage, blocks_of, read_season, split_title
 from pitchcast.sources.providers.wikipedia.markup import MOST_NESTED, transcluded
 from pitchcast.sources.reading import refusal

@@ -8,11 +8,10 @@ from pitchcast.domain.match import Match, clubs_of
 from pitchcast.domain.seasons import season_span, with_meetings
 from pitchcast.domain.source import Feed
 from pitchcast.sources import values
-from pitchcast.sources.providers.records import is_drawn
 from pitchcast.sources.providers.wikipedia.boxes import PART, read_box
 from pitchcast.sources.providers.wikipedia.grids import clubs_in, has_cells, read_grids, read_tables
 from pitchcast.sources.providers.wikipedia.markup import Block, Link, blocks, expanded
-from pitchcast.sources.stages import mark_playoffs
+from pitchcast.sources.stages import is_drawn, mark_playoffs
 
 NAME = "wikipedia"
 

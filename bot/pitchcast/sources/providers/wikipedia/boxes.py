@@ -12,7 +12,7 @@ from pitchcast.domain.seasons import SUMMER, crosses_new_year
 from pitchcast.sources import dates, scores
 from pitchcast.sources.providers.wikipedia.grids import AWARDED, scores_in
 from pitchcast.sources.providers.wikipedia.markup import Block, Link, club_link, plain
-from pitchcast.sources.remarks import read_remark
+from pitchcast.sources.scores import read_remark
 from pitchcast.sources.stages import staged
 
 # What a page's title or a heading may end in, as "2026 FIFA World Cup Group A" does.
