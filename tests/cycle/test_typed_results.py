@@ -2,6 +2,7 @@
 
 import csv
 import io
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -19,11 +20,12 @@ from pitchcast.publish.telegram.bot.context import BotContext
 from pitchcast.publish.telegram.bot.directory import DirectoryCache
 from pitchcast.sources.http.fetcher import Fetcher
 from pitchcast.store.state import load_state
-from tests.support.fake_telegram import CHANNEL, FakeTelegram
+from tests.support.bot import bot_running
+from tests.support.fake_telegram import ADMIN, CHANNEL, FakeTelegram
 from tests.support.feed_files import own_csv
 from tests.support.feed_server import FeedServer
 from tests.support.merging import LEAGUE, Service, moved, respelt
-from tests.support.operator import MATCHES, Operator, at
+from tests.support.operator import MATCHES, Operator, at, eventually
 from tests.support.same_day import SameDay
 from tests.support.wikipedia import Wikipedia, league_article
 
@@ -67,6 +69,31 @@ def test_the_admin_types_a_result_that_outranks_the_source_until_it_is_taken_bac
 
     assert "Taken back" in say(undo.argument).parts[0] and "Taken back" in say("undo").parts[0]
     assert [record()[each.pairing].score for each in (late, wrong, old)] == [None, (6, 6), old.score]
+
+
+def test_a_result_that_is_typed_in_telegram_edits_the_review_and_a_button_takes_it_back(operator):
+    telegram, match = operator.telegram, MATCHES[11]
+    operator.configure(competition="model: classic", telegram="commands: true")
+    assert operator.cycle("2025-03-21T12:00") == operator.cycle("2025-03-23T20:00") == []
+    config = load_config(operator.config_path)
+    station = SimpleNamespace(telegram=telegram, path=config.database, settings=config.settings, now=NOW)
+
+    def reply_to(act, chat, words):
+        before = len(telegram.texts(chat))
+        act(chat, words)
+        return eventually(lambda: telegram.texts(chat)[before:])[0]
+
+    with bot_running(station, ["league"]):
+        assert "Stored" not in reply_to(telegram.say, "77", f"/result {match.home} 8-0 {match.away}")
+        typed = f"/Result@forecasts_bot  {match.home.lower()} 7 - 1\n{match.away}"
+        assert f"Stored: {match.home} 7-1 {match.away}" in reply_to(telegram.say, ADMIN, typed)
+        assert operator.cycle("2025-03-23T20:10") == []
+        _, review = operator.posts()
+        assert f"{match.home} 7–1 {match.away}" in review
+
+        assert "Taken back" in reply_to(telegram.press, ADMIN, f"Take back {match.home} 7-1 {match.away}")
+        with operator.store() as db:
+            assert load_state(db).typed_results == []
 
 
 def test_a_result_can_be_typed_for_a_grid_that_has_no_dates(tmp_path):

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pitchcast.cli.doctor import doctor
+from pitchcast.config.load import load_config
 from pitchcast.config.platforms import DiscordSettings
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.match import Score
@@ -17,6 +18,7 @@ from pitchcast.publish.delivery import lift_pauses
 from pitchcast.publish.discord import Discord, to_markdown
 from pitchcast.publish.messages import PostText, split_text
 from pitchcast.publish.queueing import Post, queue
+from pitchcast.store import outbox
 from tests.support.channel import PICTURE
 from tests.support.fake_discord import ADMINS, READERS, FakeDiscord, shown
 from tests.support.fake_telegram import ADMIN
@@ -180,6 +182,28 @@ def test_discord_alone_gets_a_round_and_its_address_is_written_nowhere(discord, 
     assert [bool(post.photo) for post in discord.chats[READERS]][-2:] == [True, False]  # preview, week
     written = b"".join(files_in(tmp_path).values()) + (done.stdout + done.stderr).encode()
     assert b"made-up-token" not in written
+
+
+def test_a_wrong_secret_stops_only_its_own_platform(station, discord, tmp_path, monkeypatch):
+    operator = Operator(tmp_path / "data", station.telegram)
+    operator.configure("discord: {}", "model: classic")
+    with monkeypatch.context() as patch:
+        patch.delenv("DISCORD_WEBHOOK_URL")
+        patch.setenv("DISCORD_WEBHOOK_URL_FILE", str(tmp_path / "absent"))
+        (error,) = operator.cycle("2025-03-28T12:00")
+        assert "DISCORD_WEBHOOK_URL_FILE" in str(error) and operator.alerts() == [f"Problem: {error}"]
+        assert len(operator.posts()) == 1 and discord.calls == []
+        with operator.store() as db:  # so the service is not woken for what it cannot send
+            assert outbox.next_due(db, load_config(operator.config_path).settings, station.now) is None
+
+        patch.delenv("TELEGRAM_BOT_TOKEN")
+        with pytest.raises(InputError, match=r"(?s)TELEGRAM_BOT_TOKEN.*DISCORD_WEBHOOK_URL"):
+            operator.cycle("2025-03-28T12:30")
+
+    monkeypatch.delenv("TELEGRAM_BOT_TOKEN")
+    (error,) = operator.cycle("2025-03-28T13:00")
+    assert "TELEGRAM_BOT_TOKEN" in str(error) and f"Problem: {error}" in discord.texts(ADMINS)
+    assert len(operator.posts()) == len(discord.texts(READERS)) == 1
 
 
 def test_the_doctors_test_post_reaches_each_admin_chat_and_is_edited(station, discord, tmp_path):

@@ -2,6 +2,7 @@
 
 import re
 from abc import abstractmethod
+from contextlib import suppress
 from typing import Annotated, ClassVar, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator
@@ -13,6 +14,7 @@ from pitchcast.domain.text import fingerprint
 
 _LOOPBACK = r"https?://(?:localhost|127(?:\.\d{1,3}){3}|\[::1\])(?::\d{1,5})?/"
 _WEBHOOK = re.compile(rf"(?:{_LOOPBACK}|https://[\w.-]+/)(?:[\w.]+/)*webhooks/\w+/[\w.-]+/?(?:\?[\w=&]*)?")
+_WEBHOOK_VARIABLES = (DISCORD_WEBHOOK, DISCORD_ADMIN_WEBHOOK)
 
 
 def _web_address(address: str) -> str:
@@ -60,6 +62,15 @@ class PlatformSettings(Frozen):
     @abstractmethod
     def check_secrets(self) -> None:
         """Raises an InputError that names a secret which is missing or malformed."""
+
+    @property
+    def secret_fault(self) -> str:
+        """Tells the operator what is wrong with the platform's secrets, and is empty if nothing is."""
+        try:
+            self.check_secrets()
+        except InputError as error:
+            return str(error)
+        return ""
 
     @property
     def own_chats(self) -> dict[str, str | None]:
@@ -167,7 +178,7 @@ class DiscordSettings(PlatformSettings):
 
     def check_secrets(self) -> None:
         where = "In Discord, open the channel's settings, then Integrations and Webhooks, and copy the URL."
-        readers, admin = self._both()
+        readers, admin = (Webhook(name, read_secret(name) or "") for name in _WEBHOOK_VARIABLES)
         if not readers.address:
             names = f"neither {DISCORD_WEBHOOK} nor {DISCORD_WEBHOOK}_FILE"
             raise InputError(f"The config has a discord block, but {names} is set. {where}")
@@ -180,4 +191,9 @@ class DiscordSettings(PlatformSettings):
             raise InputError(f"{admin.variable} is the readers' webhook. Make another, in a private channel.")
 
     def _both(self) -> list[Webhook]:
-        return [Webhook(name, read_secret(name) or "") for name in (DISCORD_WEBHOOK, DISCORD_ADMIN_WEBHOOK)]
+        """A file that cannot be read counts as no address here, and `check_secrets` names it."""
+        addresses = dict.fromkeys(_WEBHOOK_VARIABLES, "")
+        for name in addresses:
+            with suppress(InputError):
+                addresses[name] = read_secret(name) or ""
+        return [Webhook(*each) for each in addresses.items()]

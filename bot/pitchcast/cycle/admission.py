@@ -37,8 +37,9 @@ def admit(db: Database, config: Config, pretend: datetime | None) -> None:
         raise InputError(
             f"{data_dir} holds a rehearsal, made with --now. To go live, use a new data_dir and site.dir."
         )
-    for platform in sent_to(config.settings, pretend):
-        platform.check_secrets()
+    faults = [platform.secret_fault for platform in sent_to(config.settings, pretend)]
+    if faults and all(faults):  # while one platform works, it gets its posts and an alert about the other
+        raise InputError("\n".join(faults))
     if claimed is None:
         site_folder(db, config.settings)  # later on, a folder that is refused does not stop the posts
         with changing_state(db) as state:

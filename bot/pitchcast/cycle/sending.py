@@ -6,7 +6,7 @@ from datetime import timedelta
 from pitchcast.config.platforms import PlatformSettings
 from pitchcast.cycle.alerts import report_troubles
 from pitchcast.cycle.context import Context
-from pitchcast.domain.errors import PitchcastError, Trouble
+from pitchcast.domain.errors import InputError, PitchcastError, Trouble
 from pitchcast.domain.post import State
 from pitchcast.publish.approval import open_posts, troubles
 from pitchcast.publish.delivery import Delivery, lift_pauses
@@ -21,6 +21,8 @@ def send_posts(
 ) -> list[PitchcastError]:
     """Sends what is due, then any alert about how that went. Returns the posts that were not taken."""
     db, settings = cycle.db, cycle.settings
+    faults = {f"{each.key}/secret": each.secret_fault for each in platforms if each.secret_fault}
+    platforms = [platform for platform in platforms if not platform.secret_fault]
 
     def deliver() -> None:
         for platform in platforms:
@@ -32,13 +34,15 @@ def send_posts(
     unsent = {message.post for message in outbox.messages_in(db, State.HELD, State.WAITING)}
     lift_pauses(db, platforms, settings, cycle.clock())
     deliver()
-    report_troubles(cycle, ":outbox", {key: Trouble(message) for key, message in troubles(db).items()})
+    report_troubles(cycle, ":outbox", {key: Trouble(text) for key, text in (troubles(db) | faults).items()})
     deliver()
     stuck = (post for post in open_posts(db, cycle.clock()) if post.state in (State.UNKNOWN, State.FAILED))
     return [PitchcastError(post.description) for post in stuck if post.id in unsent]
 
 
 def why_posts_wait(cycle: Context, platform: PlatformSettings) -> list[PitchcastError]:
+    if platform.secret_fault:
+        return [InputError(platform.secret_fault)]
     lanes = {outbox.lane_of(m, platform) for m in outbox.unfinished(cycle.db, platform.key) if not m.is_alert}
     told = {pause.trouble for lane, pause in load_state(cycle.db).pauses.items() if lane in lanes}
     passing = f"{platform.name} did not take every post. The next cycle tries again."

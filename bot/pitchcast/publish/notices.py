@@ -9,7 +9,7 @@ from pitchcast.config.secrets import redact
 from pitchcast.config.settings import Settings
 from pitchcast.domain.errors import PitchcastError, raise_together
 from pitchcast.domain.post import Draft, State
-from pitchcast.publish.adapter import ChatError, adapter_for
+from pitchcast.publish.adapter import adapter_for
 from pitchcast.publish.messages import split_text
 from pitchcast.store import outbox
 from pitchcast.store.database import Database
@@ -55,7 +55,7 @@ def send_alert_directly(on: Sequence[PlatformSettings], text: str) -> None:
         try:
             with adapter.connect():
                 adapter.send(platform.admin_chat or "", message)
-        except ChatError as error:
+        except PitchcastError as error:
             failures.append(PitchcastError(str(error)))
     if len(failures) == len(on):
         raise_together(failures)

@@ -185,7 +185,8 @@ def due_messages(
 def next_due(db: Database, settings: Settings, now: datetime) -> datetime | None:
     """Returns when it is next worth waking up for the outbox, which is never before `now`."""
     pauses = {lane: pause.retry_at for lane, pause in load_state(db).pauses.items()}
-    turns = (_turn(m, on, settings, now, pauses) for on in settings.platforms for m in unfinished(db, on.key))
+    usable = (platform for platform in settings.platforms if not platform.secret_fault)
+    turns = (_turn(m, on, settings, now, pauses) for on in usable for m in unfinished(db, on.key))
     return min((max(turn, now) for turn in turns), default=None)
 
 
