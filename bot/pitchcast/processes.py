@@ -67,11 +67,11 @@ def end_with_parent() -> None:
 
 
 @contextmanager
-def scratch_folder(*also_if_killed: str) -> Iterator[Path]:
+def scratch_folder() -> Iterator[Path]:
     """Gives a temporary folder. It goes, with every process that works in it, however its owner ends."""
     folder = Path(tempfile.mkdtemp(prefix="pitchcast-"))
     watcher = subprocess.Popen(
-        [*_WATCHER, folder, *also_if_killed],
+        [*_WATCHER, folder],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
@@ -122,5 +122,4 @@ def _kill(pids: Iterable[int]) -> None:
 
 
 if __name__ == "__main__":
-    for abandoned in sys.argv[1:]:
-        _abandon(Path(abandoned))
+    _abandon(Path(sys.argv[1]))

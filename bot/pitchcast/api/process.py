@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-_SET_BY_LIBRARIES = ("STAN_NUM_THREADS", "KMP_DUPLICATE_LIB_OK")  # by cmdstanpy and threadpoolctl
+_SET_BY_LIBRARIES = ("KMP_DUPLICATE_LIB_OK",)  # by threadpoolctl
 
 
 @contextmanager

@@ -103,7 +103,7 @@ def _refit(cycle: Context, pool: Sequence[CompetitionRun], scope: str) -> None:
     can_wait = all(each.kind == "league" for each in news) and 2 * len(news) < leagues
     if stored and before and (not news or (can_wait and now - stored.made_at < _LEAGUES_WAIT)):
         return
-    from pitchcast.models.pool.rate import rate_pool  # numpy and cmdstanpy: only for a fit
+    from pitchcast.models.pool.rate import rate_pool  # numpy: only for a fit
 
     if members := members_at([run.results for run in pool], now):
         ratings = cycle.jobs.fit(partial(rate_pool, members))

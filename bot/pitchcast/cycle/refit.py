@@ -176,7 +176,7 @@ class Refit:
             self._save(marked(self.latest, inputs).model_copy(update=again), inputs, now)
 
     def _fit(self, inputs: Inputs, moment: datetime, reconstructed: bool) -> None:
-        from pitchcast.forecasting.build import build_forecast, rated  # numpy and cmdstanpy: only for a fit
+        from pitchcast.forecasting.build import build_forecast, rated  # numpy: only for a fit
 
         cycle = self._cycle
         # A pool of a past moment. What is stored is the ratings, and not every match behind them.

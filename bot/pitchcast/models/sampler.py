@@ -1,22 +1,21 @@
-"""One run of CmdStan's sampler."""
+"""One run of CmdStan's sampler.
 
-import threading
+The compiled program is run directly, since importing cmdstanpy takes longer than most fits do.
+"""
+
+import subprocess
 import time
-import warnings
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import stanio
+
 from pitchcast.domain.errors import PitchcastError
 from pitchcast.models.posterior import Floats
-from pitchcast.processes import kill_users_of, scratch_folder, usable_cores
-
-with warnings.catch_warnings(
-    action="ignore"
-):  # in a notebook, it complains of progress bars that we never show
-    import cmdstanpy
+from pitchcast.processes import scratch_folder, usable_cores
 
 CHAINS = 4
 _DIGITS = 6
@@ -55,63 +54,66 @@ def sample(
     cores: int | None = None,
 ) -> StanRun:
     """Run the chains. Raises TimeoutError after `seconds`. The draws do not depend on `cores`."""
-    # cmdstanpy makes a folder of its own at import, and removes it only on a normal exit. Its warnings are
-    # prose about what the gate measures, and its errors come back as exceptions.
-    with (
-        scratch_folder(cmdstanpy._TMPDIR) as folder,
-        _time_limit(folder, seconds),
-        cmdstanpy.disable_logging(),
-    ):
-        cmdstanpy.write_stan_json(str(folder / "data.json"), data)
-        try:
-            fit = cmdstanpy.CmdStanModel(exe_file=compiled).sample(
-                folder / "data.json",
-                chains=CHAINS,
-                parallel_chains=min(CHAINS, cores or usable_cores()),
-                seed=seed,
-                inits=effort.init_radius,
-                iter_warmup=effort.warmup,
-                iter_sampling=effort.draws,
-                max_treedepth=effort.max_treedepth,
-                step_size=effort.step_size,
-                output_dir=folder,
-                sig_figs=_DIGITS,
-                show_progress=False,
-                **_adaptation(effort),
-            )
-            statistics = {name: values.T for name, values in fit.method_variables().items()}
-        except (RuntimeError, ValueError) as error:
-            cause = str(error).partition("Command and output files")[0].strip()
-            raise PitchcastError(f"CmdStan could not run {compiled.name}. {cause[:1000]}") from error
-        return StanRun(fit.stan_variables(), statistics, effort.max_treedepth)
-
-
-def _adaptation(effort: Effort) -> dict[str, Any]:
-    if not (effort.warmup and effort.adapt_delta):
-        return {"adapt_engaged": False, "metric": "unit_e"}
-    return {"adapt_delta": effort.adapt_delta, "metric": "diag_e" if effort.adapt_metric else "unit_e"}
-
-
-@contextmanager
-def _time_limit(folder: Path, seconds: float) -> Iterator[None]:
-    """Limit all chains by one clock. cmdstanpy's own starts anew for each, and cannot end a frozen one."""
     deadline = time.monotonic() + seconds
-    finished = threading.Event()
+    # Leaving the folder ends any chain that still works in it, so that must come before the pool's wait.
+    with ThreadPoolExecutor(cores or usable_cores()) as pool, scratch_folder() as folder:
+        stanio.write_stan_json(str(folder / "data.json"), data)
 
-    def enforce() -> None:
-        finished.wait(seconds)
-        while not finished.is_set():  # chains that waited for a core start as the others end
-            kill_users_of(folder)
-            finished.wait(0.05)
+        def run_chain(number: int) -> str:
+            output = str(folder / f"{number}.csv")
+            files = [
+                "data",
+                f"file={folder / 'data.json'}",
+                "output",
+                f"file={output}",
+                f"sig_figs={_DIGITS}",
+            ]
+            _run(
+                compiled,
+                [f"id={number}", "random", f"seed={seed}", *files, *_settings(effort)],
+                folder,
+                deadline,
+            )
+            return output
 
-    clock = threading.Thread(target=enforce, daemon=True)
-    clock.start()
+        header, by_chain = stanio.read_csv(list(pool.map(run_chain, range(1, CHAINS + 1))))
+    draws = stanio.stan_variables(stanio.parse_header(header), by_chain.reshape(CHAINS * effort.draws, -1))
+    statistics = {name: draws.pop(name).reshape(CHAINS, -1) for name in list(draws) if name.endswith("__")}
+    return StanRun(draws, statistics, effort.max_treedepth)
+
+
+def _settings(effort: Effort) -> list[str]:
+    adapts = bool(effort.warmup and effort.adapt_delta)
+    return [
+        f"init={effort.init_radius}",
+        *("method=sample", f"num_samples={effort.draws}", f"num_warmup={effort.warmup}"),
+        *(
+            "algorithm=hmc",
+            "engine=nuts",
+            f"max_depth={effort.max_treedepth}",
+            f"stepsize={effort.step_size}",
+        ),
+        f"metric={'diag_e' if adapts and effort.adapt_metric else 'unit_e'}",
+        *(("adapt", "engaged=1", f"delta={effort.adapt_delta}") if adapts else ("adapt", "engaged=0")),
+    ]
+
+
+def _run(compiled: Path, arguments: list[str], folder: Path, deadline: float) -> None:
+    """Run one chain. All chains share one deadline, though some must wait for a core."""
     try:
-        yield
-    except PitchcastError:
-        if time.monotonic() >= deadline:
-            raise TimeoutError from None
-        raise
-    finally:
-        finished.set()
-        clock.join()
+        ended = subprocess.run(
+            [compiled.absolute(), *arguments],
+            cwd=folder,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            errors="replace",
+            timeout=deadline - time.monotonic(),
+        )
+    except subprocess.TimeoutExpired:
+        raise TimeoutError from None
+    except OSError as error:
+        raise PitchcastError(f"CmdStan could not run {compiled.name}. {error.strerror}.") from error
+    if ended.returncode:
+        said = "\n".join(dict.fromkeys(filter(None, map(str.strip, ended.stderr.splitlines()))))
+        cause = said[:1000] or f"It ended with status {ended.returncode}."
+        raise PitchcastError(f"CmdStan could not run {compiled.name}. {cause}")
