@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from pitchcast.api.backtests import backtest as backtest
     from pitchcast.api.forecasts import Forecast as Forecast
     from pitchcast.api.forecasts import forecast as forecast
-    from pitchcast.api.picks import WhatIf as WhatIf
+    from pitchcast.api.frames import WhatIf as WhatIf
     from pitchcast.api.rankings import Ranking as Ranking
     from pitchcast.api.rankings import rank as rank
     from pitchcast.api.results import Results as Results
@@ -29,7 +29,7 @@ else:
     _MODULES = {
         **dict.fromkeys(("load", "Results"), "api.results"),
         **dict.fromkeys(("forecast", "Forecast"), "api.forecasts"),
-        "WhatIf": "api.picks",
+        "WhatIf": "api.frames",
         **dict.fromkeys(("rank", "Ranking"), "api.rankings"),
         **dict.fromkeys(("backtest", "Backtest"), "api.backtests"),
         **dict.fromkeys(("PitchcastError", "InputError", "GateRefused"), "domain.errors"),

@@ -8,7 +8,7 @@ from unittest.mock import patch
 import pytest
 from click.testing import CliRunner
 
-from pitchcast.cli.restore import restore as restore_command
+from pitchcast.cli.backups import restore as restore_command
 from pitchcast.domain.match import Score, Status
 from pitchcast.publish.approval import decide, open_posts
 from pitchcast.publish.telegram import Telegram

@@ -4,11 +4,11 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
-from importlib import import_module
 
 import pytest
 from click.testing import CliRunner
 
+from pitchcast.cli.main import pitchcast
 from pitchcast.report.addresses import match_id
 from pitchcast.store import archive, calls, forecasts
 from pitchcast.store.followers import open_followers
@@ -55,7 +55,7 @@ def test_a_command_that_only_looks_upgrades_nothing(operator, command):
     upgrade(operator, RELEASED / "0.2.0")
     before = files_in(operator.folder)
     name, *arguments = command.split()
-    run = getattr(import_module(f"pitchcast.cli.{name}"), name)
+    run = pitchcast.get_command(None, name)
     assert CliRunner().invoke(run, [*arguments, "-c", operator.config_path]).exit_code == 0
     assert files_in(operator.folder) == before
 

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from click.testing import CliRunner
 
-from pitchcast.cli.restore import restore as restore_command
+from pitchcast.cli.backups import restore as restore_command
 from pitchcast.config.load import load_config
 from pitchcast.domain.match import Score
 from pitchcast.publish.approval import decide, open_posts

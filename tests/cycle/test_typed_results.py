@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 import pitchcast
-from pitchcast.cli.missing import missing
+from pitchcast.cli.results import missing
 from pitchcast.config.load import load_config
 from pitchcast.cycle.ingest import ingest
 from pitchcast.domain.errors import PitchcastError

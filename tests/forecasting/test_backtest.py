@@ -16,7 +16,7 @@ from click.testing import CliRunner
 
 import pitchcast
 from pitchcast.api.files import results_from_files
-from pitchcast.cli.backtest import backtest
+from pitchcast.cli.files import backtest
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import GateRefused, InputError, PitchcastError
 from pitchcast.domain.match import Match, Odds, Pair, Score, Status, without_margin

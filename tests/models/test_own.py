@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import pitchcast
-from pitchcast.config.model_choice import chosen_model
+from pitchcast.config.load import chosen_model
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.models.programs import declarations
 from pitchcast.resources import STAN_DIR

@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from pitchcast.cli.logs import start_logging
+from pitchcast.cli.main import start_logging
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.post import State
 from pitchcast.publish.approval import decide, open_posts, troubles

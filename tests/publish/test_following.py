@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 from telegram import Bot
 
-from pitchcast.cli.restore import restore
+from pitchcast.cli.backups import restore
 from pitchcast.config.load import load_config
 from pitchcast.domain.club import Club
 from pitchcast.domain.match import Score, Status

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 from click.testing import CliRunner
 
-from pitchcast.cli.note import note
+from pitchcast.cli.posts import note
 from pitchcast.publish.channel import queue_preview, queue_review, queue_week
 from pitchcast.publish.notes import note_in_words
 from pitchcast.report.documents.archived import round_document, week_document

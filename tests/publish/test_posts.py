@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from click.testing import CliRunner
 
-from pitchcast.cli.approve import approve
+from pitchcast.cli.posts import approve
 from pitchcast.config.settings import Settings
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.match import Score, Status

@@ -9,7 +9,7 @@ from unittest.mock import patch
 
 import pytest
 
-from pitchcast.cli.logs import start_logging
+from pitchcast.cli.main import start_logging
 from pitchcast.config.load import load_config
 from pitchcast.service.waking import Schedule
 from pitchcast.service.worker import Worker

@@ -10,7 +10,7 @@ import click
 import pytest
 
 from pitchcast import load
-from pitchcast.cli.options import file_options, load_files
+from pitchcast.cli.files import file_options, load_files
 from pitchcast.config.load import load_config
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.source import FileLayout

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime
 
 import pytest
 
-from pitchcast.config.presets.countries import country_name
+from pitchcast.config.presets.catalog import country_name
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.match import Status
 from pitchcast.sources.read import read_file

@@ -2,7 +2,7 @@
 
 from click.testing import CliRunner
 
-from pitchcast.cli.predict import predict
+from pitchcast.cli.files import predict
 from pitchcast.domain.forecast import Forecast
 
 

@@ -6,7 +6,7 @@ from numbers import Integral
 from os import PathLike
 from typing import TypeVar
 
-from pitchcast.config.model_choice import chosen_model
+from pitchcast.config.load import chosen_model
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.inputs import ALL_SIGNALS, Signal
 from pitchcast.domain.models import ModelChoice, StanFile

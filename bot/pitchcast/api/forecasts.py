@@ -13,7 +13,7 @@ import pandas as pd
 from pitchcast.api import frames
 from pitchcast.api.arguments import DateOrTime, instant, models_of, signals_of, whole
 from pitchcast.api.assumptions import assumptions
-from pitchcast.api.picks import Result, WhatIf, read_pick
+from pitchcast.api.frames import Result, WhatIf, read_pick
 from pitchcast.api.process import borrowed_process
 from pitchcast.api.results import PathOrFrame, Results, loaded
 from pitchcast.domain import forecast as domain
@@ -53,33 +53,33 @@ class Forecast:
 
     @cached_property
     def fixtures(self) -> pd.DataFrame:
-        """The matches still to play, with the market's chances where the files have odds."""
+        """These are the matches still to play, with the market's chances where the files have odds."""
         return frames.fixtures(self.document, self._odds)
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """The table, group by group, with the season's chances. For a cup that has none, `cup`."""
+        """This is the table, group by group, with the season's chances. A cup that has none gives `cup`."""
         return frames.table(self.document)
 
     @cached_property
     def cup(self) -> pd.DataFrame:
-        """Each club's chance of every round of the knockout for the title."""
+        """This has each club's chance of every round of the knockout for the title."""
         return frames.cup(self.document)
 
     @cached_property
     def teams(self) -> pd.DataFrame:
-        """Each club's effects, strongest first. `strength`, `attack` and `defence` are their means."""
+        """The strongest club comes first. `strength`, `attack` and `defence` are its effects' means."""
         return frames.teams(self.document)
 
     @cached_property
     def history(self) -> pd.DataFrame:
-        """Each club's attack and defence after every half-week, as judged from the results up to then."""
+        """This has each club's attack and defence after every half-week, from the results up to then."""
         if not self._fit.posterior.history:
             raise InputError(f"This fit of {self.document.model} has no ratings over time. `form` has them.")
         return frames.history(self._fit.posterior)
 
     def match(self, home: str, away: str, *, neutral: bool | None = None) -> domain.Fixture:
-        """Any two clubs in any spelling, with today's strengths: `.p_home`, `.likeliest_scores` and so on.
+        """Forecast any two clubs, in any spelling, with today's strengths. See `.p_home` and the like.
 
         Without `neutral`, the ground is that of their next fixture, or else the host's own.
         """
@@ -93,14 +93,14 @@ class Forecast:
     def scores(
         self, home: str, away: str, *, max_goals: int = 6, neutral: bool | None = None
     ) -> pd.DataFrame:
-        """The chance of each score: `.loc[2, 1]` is 2-1. The last row and column mean that many or more."""
+        """Give each score's chance: `.loc[2, 1]` is 2-1. The last row and column mean that many or more."""
         posterior, match = self._meeting(home, away, neutral)
         most = whole(max_goals, "max_goals", 1, MOST_GOALS)
         [grid] = match_chances(posterior, *matches_of([match])).capped(most)
         return pd.DataFrame(grid).rename_axis(index=match.home, columns=match.away)
 
     def over(self, home: str, away: str, line: float, *, neutral: bool | None = None) -> "pd.Series[float]":
-        """The chances that a bet on more than `line` goals will `win`, `push` or `lose`."""
+        """Give the chances that a bet on more than `line` goals will `win`, `push` or `lose`."""
         grid = self.scores(home, away, max_goals=MOST_GOALS, neutral=neutral).to_numpy()
         under = frames.bet(-np.indices(grid.shape).sum(axis=0), grid, line)
         return under[::-1].set_axis(under.index)
@@ -108,7 +108,7 @@ class Forecast:
     def handicap(
         self, home: str, away: str, line: float, *, neutral: bool | None = None
     ) -> "pd.Series[float]":
-        """The chances that a bet on the host, given `line` more goals, will `win`, `push` or `lose`."""
+        """Give the chances that a bet on the host, with `line` more goals, will `win`, `push` or `lose`."""
         grid = self.scores(home, away, max_goals=MOST_GOALS, neutral=neutral).to_numpy()
         return frames.bet(np.subtract(*np.indices(grid.shape)), grid, line)
 
@@ -137,13 +137,13 @@ class Forecast:
 
     @cached_property
     def draws(self) -> "xarray.Dataset":
-        """The posterior by chain, draw and club."""
+        """This is the posterior, by chain, draw and club."""
         from pitchcast.api import draws
 
         return draws.posterior(self._fit, self._inputs)
 
     def to_arviz(self) -> Any:
-        """An InferenceData with the posterior, the sampler's statistics, and the goals seen and predicted."""
+        """Return the posterior, the sampler's statistics, and the goals seen and predicted, for ArviZ."""
         import xarray
 
         from pitchcast.api import draws
@@ -158,18 +158,18 @@ class Forecast:
 
     @property
     def charts(self) -> "dict[str, Chart]":
-        """By name. Each shows in a notebook, and has `save(path)` for SVG and PNG."""
+        """Charts go by name. Each shows in a notebook, and has `save(path)` for SVG and PNG."""
         from pitchcast.report.charts.outlook import forecast_charts
 
         return forecast_charts(self.document)
 
     @property
     def notes(self) -> list[str]:
-        """What had to be assumed, and how to say otherwise."""
+        """These say what had to be assumed, and how to say otherwise."""
         return list(assumptions(self._inputs, self.document))
 
     def to_json(self) -> str:
-        """The document that `pitchcast predict --format json` prints. It holds no odds."""
+        """Return the document that `pitchcast predict --format json` prints. It holds no odds."""
         return self.document.model_dump_json()
 
     def _meeting(self, home: str, away: str, neutral: bool | None) -> tuple[Posterior, domain.Fixture]:
@@ -272,7 +272,7 @@ def _with_meetings(record: Record, meetings: int) -> Record:
 
 
 def _subject(results: Results, kind: Kind | None) -> Record:
-    """The preset's, or else the cup, unless there is none or the model is a league's."""
+    """Pick the preset's competition, or else the cup, unless there is none or the model is a league's."""
     candidates = results.subjects(kind or (None if results.preset else "cup"))
     # The list of all internationals is there to rate a tournament's teams.
     candidates = [each for each in candidates if each.competition.key != "international"] or candidates

@@ -21,19 +21,19 @@ from pitchcast.report.tables.ranking import as_table, club_rows, league_rows
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Ranking:
-    """Clubs and leagues on one scale. Printed, it is what `pitchcast ratings` shows."""
+    """A Ranking has clubs and leagues on one scale. Printed, it is what `pitchcast ratings` shows."""
 
     document: Ratings
     notes: list[str]  # what was left out, and what rests on a guess
 
     @property
     def clubs(self) -> pd.DataFrame:
-        """Strongest first. `low` and `high` are the ends of a 90% interval on `strength`."""
+        """The strongest come first. `low` and `high` are the ends of a 90% interval on `strength`."""
         return pd.DataFrame(club_rows(self.document))
 
     @property
     def leagues(self) -> pd.DataFrame:
-        """The same, of each league's average club."""
+        """Each league is rated by its average club, with a 90% interval from `low` to `high`."""
         return pd.DataFrame(league_rows(self.document))
 
     def to_csv(self) -> str:

@@ -30,7 +30,7 @@ _SIDES = ("home", "away")
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Results:
-    """The matches of one or more competitions, merged to one record each. `load` makes it."""
+    """`load` returns the matches of one or more competitions, merged to one record each."""
 
     records: Sequence[Record]
     files: Sequence[Sequence[Feed]]
@@ -40,7 +40,7 @@ class Results:
 
     @cached_property
     def matches(self) -> pd.DataFrame:
-        """A row for each match, under headings that `load` reads. Changing it changes no forecast."""
+        """Each match has a row, under headings that `load` reads. Changing it changes no forecast."""
         rows = pd.DataFrame(
             _row(record.competition.name, match) for record in self.records for match in record.matches
         )
@@ -54,12 +54,12 @@ class Results:
 
     @property
     def notes(self) -> list[str]:
-        """What was doubtful in the files, and where they disagree."""
+        """These say what was doubtful in the files, and where they disagree."""
         return [note for record in self.records for note in record.disagreements]
 
     @property
     def summary(self) -> list[str]:
-        """How the files were read: a sentence on each competition, and one on what was left out."""
+        """This says how each competition was read, and what was left out."""
         return account(self.records, [feed for file in self.files for feed in file])
 
     def read_as(self, kind: Kind | None) -> Self:

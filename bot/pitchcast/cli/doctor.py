@@ -168,7 +168,7 @@ def _articles(competition: Competition, fetcher: Fetcher) -> Iterator[Finding]:
 
 
 def _unused_feed(competition: Competition) -> Iterator[str]:
-    """The free one for a league, and the one that marks extra time for a cup."""
+    """Suggests a keyed provider: the free one for a league, and one that marks extra time for a cup."""
     offered = [source.type for source in keyed_sources(competition.division)]
     fitting = [name for name in offered if marks_extra_time(name) or competition.kind == "league"]
     unused = not any(source.type in fitting for source in competition.sources)
@@ -178,7 +178,7 @@ def _unused_feed(competition: Competition) -> Iterator[str]:
 
 
 def _lateness(sources: Sequence[Source]) -> str:
-    """Of the quickest among those that have this season."""
+    """Says how late the results are from the quickest of these sources."""
     providers = [PROVIDERS[source.type] for source in sources if source.type in PROVIDERS and not source.path]
     if timed := sorted((p.hours_late, p.credit) for p in providers if p.hours_late is not None):
         return f"The quickest source of results is {timed[0][1].name}. {timed[0][1].lateness}"

@@ -1,21 +1,28 @@
-"""`pitchcast init`: a short, commented config.yaml."""
+"""`pitchcast init`: a short, commented config.yaml, and a workflow that publishes on GitHub Pages."""
 
+import json
 import re
+import shlex
+import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import unquote, urlsplit
 
 import click
 import yaml
-from jinja2 import Environment, FileSystemLoader
+from jinja2 import Environment, FileSystemLoader, Template
 
 from pitchcast.cli.options import config_option
-from pitchcast.cli.pages import write_workflow
+from pitchcast.config.load import load_config
 from pitchcast.config.presets.catalog import division_key, keyed_sources, load_preset, preset_keys
 from pitchcast.config.secrets import has_key
+from pitchcast.cycle.public_store import for_public_store
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError, SourceUnavailable
 from pitchcast.domain.seasons import SUMMER, crosses_new_year
@@ -30,9 +37,11 @@ from pitchcast.sources.providers.wikipedia.formats import proposed_rules
 from pitchcast.sources.providers.wikipedia.grids import has_cells
 from pitchcast.sources.registry import PROVIDERS, credits_for
 
+_WORKFLOW = Path(".github/workflows/pitchcast.yml")
+
 
 class Choice(NamedTuple):
-    """One competition of the new config."""
+    """A choice is one competition of the new config, with its sources."""
 
     competition: Competition
     sources: list[Source]
@@ -68,7 +77,7 @@ def init(
         chosen = (_choice(name, publish, pages, base_url) for name in names or ["premier-league"])
         _write_config(list({each.competition.name: each for each in chosen}.values()), publish, config_path)
     if pages:
-        write_workflow(config_path)
+        _write_workflow(config_path)
 
 
 def _choice(name: str, publish: bool, keyless: bool, base_url: str | None) -> Choice:
@@ -150,3 +159,52 @@ def _what_it_lacks(choice: Choice) -> Iterator[str]:
         )
     elif competition.kind == "cup" and choice.proposed:
         yield "Name its clubs' leagues under `ratings_from`, or it is forecast from its own results alone."
+
+
+def _write_workflow(config_path: Path) -> None:
+    """The config's folder becomes the repository, so everything that the config names must lie in it."""
+    config, folder = for_public_store(load_config(config_path)), config_path.absolute().parent
+    workflow = folder / _WORKFLOW
+    if workflow.exists():
+        raise InputError(f"{workflow} already exists, and was left as it is.")
+
+    def inside(path: Path) -> str:
+        if not path.resolve().is_relative_to(folder.resolve()):
+            raise InputError(f"GitHub will not have {path}. Move it into {folder}, and change the config.")
+        return path.resolve().relative_to(folder.resolve()).as_posix()
+
+    settings = config.settings
+    for path in (settings.site.logo, settings.templates_dir, *(each.path for each in config.own_sources)):
+        if path:
+            inside(path)
+    site, data, store = map(inside, (settings.site.dir, settings.data_dir, config.database))
+    origin = _installed_from()
+    # GitHub uses double braces for its own expressions.
+    template = (TEMPLATES_DIR / "pages-workflow.yml.jinja").read_text(encoding="utf-8")
+    text = Template(template, variable_start_string="<%", variable_end_string="%>").render(
+        config=shlex.quote(config_path.name), site=site, store=store, origin=origin
+    )
+    workflow.parent.mkdir(parents=True, exist_ok=True)
+    workflow.write_text(f"{text}\n", encoding="utf-8")
+    with (folder / ".gitignore").open("a", encoding="utf-8") as ignored:
+        ignored.write(f"\n/{site}/\n/{data}/\n.env\n.venv/\n")
+    click.echo(f"Wrote {workflow}, and told git to ignore this computer's store and site.")
+    if not origin:
+        click.echo("Set PITCHCAST_ORIGIN at its top to the https address of pitchcast's git repository.")
+    click.echo("Push the folder to GitHub. There, under Settings and Pages, set Source to GitHub Actions.")
+
+
+def _installed_from() -> str:
+    """Names the repository and commit that this copy came from, if GitHub could fetch them."""
+    installed = json.loads(distribution("pitchcast").read_text("direct_url.json") or "{}")
+    address, commit = installed.get("url", ""), installed.get("vcs_info", {}).get("commit_id")
+    if "dir_info" in installed and shutil.which("git"):
+        clone = unquote(urlsplit(address).path)
+        address, commit = _git(clone, "remote", "get-url", "origin"), _git(clone, "rev-parse", "@{upstream}")
+    # A user name or token in the address must not reach the operator's repository.
+    found = re.fullmatch(r"(?:https://(?:[^/]*@)?|(?:ssh://)?git@)([^/:]+)[/:](.+)", address)
+    return f"https://{found[1]}/{found[2]}@{commit}" if found and commit else ""
+
+
+def _git(folder: str, *arguments: str) -> str:
+    return subprocess.run(["git", "-C", folder, *arguments], capture_output=True, text=True).stdout.strip()

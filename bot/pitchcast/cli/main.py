@@ -1,6 +1,7 @@
-"""The command line. A command's module is imported only when it runs, which keeps start-up short."""
+"""The command line and its log. A command's module is imported only when it runs, for a quick start."""
 
 import io
+import logging
 import os
 import sys
 from importlib import import_module
@@ -8,6 +9,8 @@ from importlib import import_module
 import click
 
 from pitchcast import __version__
+from pitchcast.config.secrets import redact
+from pitchcast.domain.errors import explained
 
 COMMANDS = {
     "demo": "Run the whole job on a simulated league.",
@@ -27,6 +30,12 @@ COMMANDS = {
     "backup": "Copy the store, also while the service runs.",
     "restore": "Put a backup back, without repeating a post.",
 }
+_MODULES = {  # of the commands that do not have one of their own name
+    **dict.fromkeys(("predict", "ratings", "backtest"), "files"),
+    **dict.fromkeys(("approve", "note"), "posts"),
+    **dict.fromkeys(("missing", "accept"), "results"),
+    **dict.fromkeys(("backup", "restore"), "backups"),
+}
 
 
 class _Commands(click.Group):
@@ -36,7 +45,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"pitchcast.cli.{cmd_name}"), cmd_name)
+        module = import_module(f"pitchcast.cli.{_MODULES.get(cmd_name, cmd_name)}")
+        command: click.Command = getattr(module, cmd_name)
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -49,8 +59,6 @@ class _Commands(click.Group):
 @click.option("-v", "--verbose", is_flag=True, envvar="PITCHCAST_VERBOSE", help="Log every detail.")
 def pitchcast(verbose: bool) -> None:
     """Bayesian football forecasts for Telegram, Discord and a static site."""
-    from pitchcast.cli.logs import start_logging
-
     start_logging(verbose)
 
 
@@ -62,9 +70,22 @@ def main() -> None:
     try:
         pitchcast(prog_name="pitchcast")
     except Exception as caught:
-        from pitchcast.config.secrets import redact
-        from pitchcast.domain.errors import explained
-
         error = explained(caught)
         click.echo(redact(f"Error: {error}"), err=True)
         sys.exit(error.exit_status)
+
+
+class _Redacting(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return redact(super().format(record))
+
+
+def start_logging(verbose: bool, *, timestamps: bool = False) -> None:
+    """Sends progress and logs to standard error, with secrets taken out."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Redacting("%(asctime)s %(levelname)s %(message)s" if timestamps else "%(message)s"))
+    logging.basicConfig(level=logging.DEBUG if verbose else logging.WARNING, handlers=[handler], force=True)
+    logging.getLogger("pitchcast").setLevel(logging.DEBUG if verbose else logging.INFO)
+    # These log whole addresses, and a published spreadsheet's address is itself a key.
+    for name in ("httpx", "httpcore"):
+        logging.getLogger(name).setLevel(logging.WARNING)

@@ -5,7 +5,7 @@ from functools import partial
 
 import click
 
-from pitchcast.cli.logs import start_logging
+from pitchcast.cli.main import start_logging
 from pitchcast.cli.options import with_config
 from pitchcast.config.load import Config
 from pitchcast.service.main import run_service

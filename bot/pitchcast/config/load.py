@@ -8,7 +8,6 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from pitchcast.config.model_choice import chosen_model
 from pitchcast.config.presets.catalog import (
     keyed_sources,
     load_preset,
@@ -21,10 +20,11 @@ from pitchcast.config.settings import Settings
 from pitchcast.config.yaml_text import ConfigText, Location, Model
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.models import MODELS, ModelChoice, StanFile, spec_of
+from pitchcast.domain.models import MODELS, ModelChoice, StanFile, is_stan_file, spec_of
 from pitchcast.domain.rules import ZONE_OF, Deduction
 from pitchcast.domain.source import Source
 from pitchcast.domain.text import fingerprint, words
+from pitchcast.resources import STAN_DIR, stan_source
 
 _RESERVED_KEYS = ("assets", "weeks", "healthz", "metrics")  # the site and the server use these addresses
 
@@ -239,3 +239,22 @@ def _with_paths_under(folder: Path, valid: Model) -> Model:
         if isinstance(path, Path)
     }
     return _narrowed(valid, type(valid), **paths)
+
+
+def chosen_model(written: str, seasons: int | None = None, folder: Path = Path()) -> ModelChoice:
+    """`seasons` is how many a Stan file is given, and a relative path starts from `folder`."""
+    written = written.strip()
+    if written.lower() in MODELS:
+        return written.lower()
+    if not is_stan_file(written):
+        raise InputError(f"{written!r} is not a model. Choose from {','.join(MODELS)}, or name a .stan file.")
+    path = folder / Path(written).expanduser()
+    try:
+        return StanFile(name=path.name, source=stan_source(path), seasons=seasons or 1)
+    except OSError as error:
+        raise InputError(
+            f"{error.filename} cannot be read: {error.strerror}. There are examples to copy in "
+            f"{STAN_DIR / 'examples'}."
+        ) from None
+    except RecursionError:
+        raise InputError(f"{path} includes itself.") from None

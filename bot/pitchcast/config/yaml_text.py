@@ -131,11 +131,8 @@ def _explain(model: type[BaseModel], fault: ErrorDetails) -> str:
     cause = _CAUSES.get(fault["type"], fault["msg"].removeprefix("Value error, ").removeprefix("Input "))
     if fault["type"] in ("model_type", "dict_type", "tuple_type") and key in _EXAMPLES:
         cause = f"write it like {_EXAMPLES[key]}"
-    given = (
-        f" (got {fault['input']!r})"
-        if isinstance(fault["input"], str) and repr(fault["input"]) not in cause
-        else ""
-    )
+    written = fault["input"]
+    given = f" (got {written!r})" if isinstance(written, str) and repr(written) not in cause else ""
     return f"`{key}`: {cause.rstrip('.')}{given}." if key else f"{cause.rstrip('.')}."
 
 

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 from statistics import fmean
 
-from pitchcast.config.presets.countries import country_code, country_name
+from pitchcast.config.presets.catalog import country_code, country_name
 from pitchcast.domain.inputs import ALL_SIGNALS, Arrival, Division, Signal
 from pitchcast.domain.match import Match, Phase, club_ids, visible_at
 from pitchcast.domain.record import Record

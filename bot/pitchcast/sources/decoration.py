@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pitchcast.config.presets.countries import country_code
+from pitchcast.config.presets.catalog import country_code
 from pitchcast.domain.match import Match, clubs_of
 
 _FOOTNOTE = re.compile(r" ?(?:[*†‡¹²³]+|(?:\[\w{1,3}\])+)$")

@@ -16,7 +16,7 @@ from pathlib import Path
 import time_machine
 from apscheduler.events import EVENT_JOB_ERROR, EVENT_JOB_EXECUTED
 
-from pitchcast.cli.logs import start_logging
+from pitchcast.cli.main import start_logging
 from pitchcast.config.load import load_config
 from pitchcast.service.main import run_service
 from pitchcast.service.waking import Schedule

@@ -1,4 +1,4 @@
-"""Competitions as data. Each file is read when it is first needed."""
+"""Competitions, clubs and countries as data. Each file is read when it is first needed."""
 
 from functools import cache
 from pathlib import Path
@@ -6,7 +6,6 @@ from typing import Any
 
 import yaml
 
-from pitchcast.config.presets.countries import country_code, country_name
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.rules import RuleBook
@@ -65,15 +64,8 @@ def load_division(key: str) -> Competition:
     """Loads a preset, or a competition of which only the name and the country are known."""
     key = _RENAMED.get(key, key)
     fields = _read(f"{key}/competition.yaml") or _read("divisions.yaml")[key]
-    return Competition.model_validate(
-        {
-            "key": key,
-            "division": key,
-            "aliases": club_names(fields["country"]),
-            "rules": _read(f"{key}/rules.yaml"),
-            **fields,
-        }
-    )
+    listed = {"aliases": club_names(fields["country"]), "rules": _read(f"{key}/rules.yaml")}
+    return Competition.model_validate({"key": key, "division": key, **listed, **fields})
 
 
 def keyed_sources(key: str) -> list[Source]:
@@ -150,3 +142,18 @@ def _keys_by_code() -> dict[str, str]:
 def _read(name: str) -> dict[str, Any]:
     path = _FOLDER / name
     return (yaml.load(path.read_bytes(), yaml.CSafeLoader) or {}) if path.is_file() else {}
+
+
+def country_code(text: str) -> str:
+    """Gives FIFA's code for `GER`, `de`, `DEU` or `Germany`, and nothing for any other text."""
+    return _country_codes().get(text.casefold(), "")
+
+
+def country_name(code: str) -> str:
+    return str(_read("countries.yaml").get(code, [code])[0])
+
+
+@cache
+def _country_codes() -> dict[str, str]:
+    countries = _read("countries.yaml")
+    return {name.casefold(): code for code, names in countries.items() for name in (code, *names)}

@@ -7,8 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from pitchcast.config.presets.catalog import club_names, listed_countries
-from pitchcast.config.presets.countries import country_code, country_name
+from pitchcast.config.presets.catalog import club_names, country_code, country_name, listed_countries
 from pitchcast.domain.club import Club, untagged
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError

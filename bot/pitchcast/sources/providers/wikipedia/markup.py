@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from pitchcast.config.presets.countries import country_code, country_name
+from pitchcast.config.presets.catalog import country_code, country_name
 
 BLOCK = re.compile(
     r"\{\{\s*(?:#invoke:\s*)?(?:sports[ _](results|table)|football[ _]?(box)(?:[ _]collapsible)?)\s*\|", re.I

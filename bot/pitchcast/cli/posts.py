@@ -1,4 +1,4 @@
-"""`pitchcast approve`: release a held post, or settle one whose fate is unknown."""
+"""`approve` and `note`, with which the operator has a say in what is posted."""
 
 from datetime import UTC, datetime
 
@@ -8,6 +8,7 @@ from pitchcast.cli.options import now_option, with_config
 from pitchcast.config.load import Config
 from pitchcast.domain.errors import InputError
 from pitchcast.publish.approval import Decision, decide, open_posts
+from pitchcast.publish.notes import write_note
 from pitchcast.publish.printing import as_printed
 from pitchcast.store import outbox
 from pitchcast.store.database import open_database, open_to_read
@@ -44,6 +45,31 @@ def approve(post: int | None, link: str | None, config: Config, now: datetime | 
             click.echo("\n\n".join(as_printed(message.html) for message in messages))
         else:
             decisions: tuple[Decision, ...] = ("sent", "resend", "drop")
-            click.echo(
-                decide(db, post, next((name for name in decisions if flags[name]), "approve"), now, link)
-            )
+            decision: Decision = next((name for name in decisions if flags[name]), "approve")
+            click.echo(decide(db, post, decision, now, link))
+
+
+@click.command()
+@click.argument("words", nargs=-1, metavar="[TEXT]")
+@click.option(
+    "--for", "target", default="", metavar="POST", help="preview, review, week, or a held post's ID."
+)
+@click.option("--competition", default="", metavar="KEY", help="Only for this one's preview or review.")
+@click.option("--clear", is_flag=True, help="Remove the notes that have not gone out.")
+@with_config
+@now_option
+def note(
+    words: tuple[str, ...], target: str, competition: str, clear: bool, config: Config, now: datetime | None
+) -> None:
+    """Put your own words at the top of the next preview, review or weekly report.
+
+    A post that is held for approval counts as the next. Without TEXT, list the notes that have not gone out.
+    """
+    keys = [each.key for each in config.competitions]
+    if competition and (competition not in keys or target == "week"):
+        raise click.UsageError(f"--competition is one of {', '.join(keys)}, and does not go with --for week.")
+    if clear and words:
+        raise click.UsageError("Give a TEXT or --clear, and not both.")
+    with open_database(config.database) as db:
+        text = None if clear else " ".join(words).strip()
+        click.echo(write_note(db, config.settings, now or datetime.now(UTC), text, target, competition))

@@ -1,4 +1,4 @@
-"""`pitchcast missing`: the matches that lack a result, as a CSV to fill in."""
+"""`missing` and `accept`, with which the operator mends the record of results."""
 
 import logging
 from datetime import UTC, datetime
@@ -12,7 +12,8 @@ from pitchcast.domain.errors import raise_together
 from pitchcast.forecasting.inputs import inputs_at
 from pitchcast.report.tables.exports import rows_as_csv
 from pitchcast.sources.http.fetcher import Fetcher
-from pitchcast.store.database import open_copy
+from pitchcast.store.database import open_copy, open_database, open_to_read
+from pitchcast.store.results import load_readings, save_readings
 
 log = logging.getLogger(__name__)
 
@@ -40,14 +41,9 @@ def missing(key: str | None, config: Config, now: datetime | None) -> None:
                 log.warning("%s", failure)
             inputs = inputs_at(ingested.results, now)
             lacks = inputs.wholeness
+            shared = {"league": competition.name, "season": inputs.season}
             rows += (
-                dict(
-                    zip(
-                        _COLUMNS,
-                        (competition.name, inputs.season, m.round, m.day, m.home, m.away),
-                        strict=False,
-                    )
-                )
+                shared | {"round": m.round, "date": m.day, "home": m.home, "away": m.away}
                 for m in lacks.missing
             )
             if lacks.record == "unknown" or lacks.uncovered or lacks.short_clubs or lacks.contradicted:
@@ -58,3 +54,27 @@ def missing(key: str | None, config: Config, now: datetime | None) -> None:
     click.echo(rows_as_csv(rows, _COLUMNS[not several :]).encode("utf-8-sig"), nl=False)
     advice = "Fill in the file, and add {type: file, path: FILE} to `sources`, beside the others."
     log.info("%s", f"Results missing: {len(rows)}. {advice}" if rows else "No listed match lacks a result.")
+
+
+@click.command()
+@click.argument("competition", required=False)
+@click.option(
+    "--source", default="", metavar="TEXT", help="Only the file or address that has this in its name."
+)
+@with_config
+def accept(competition: str | None, source: str, config: Config) -> None:
+    """Believe a source's reply that is held, or that ends early, in the COMPETITION with this key.
+
+    It takes effect in the next cycle. Without a COMPETITION, list the replies that wait.
+    """
+    keys = [each.key for each in config.chosen(competition)]
+    lines = []
+    with (open_database if competition else open_to_read)(config.existing_database()) as db:
+        for key in keys:
+            for name, reading in load_readings(db, key).items():
+                if reading.standing in ("held", "cut") and source in name:
+                    if competition:
+                        save_readings(db, key, {name: reading._replace(standing="accepted")})
+                    waiting = f"{key}: {reading.refusal or f'{name}: ends early.'}"
+                    lines.append(f"The next cycle takes {name} as it stands." if competition else waiting)
+    click.echo("\n".join(lines) or "No reply is waiting.")
