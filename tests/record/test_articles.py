@@ -234,14 +234,17 @@ def test_tomorrows_meeting_does_not_take_the_score_of_the_last(wiki, follower):
     assert [(m.score, m.when) for m in matches] == [(MATCHES[0].score, None), (None, tomorrow)]
 
 
-def test_a_cups_new_round_and_its_scores_arrive(wiki, follower):
+@pytest.mark.parametrize(("live", "at"), [((1, 0), 40), ((1, 1), 115)])
+def test_a_cups_score_waits_for_extra_time(wiki, follower, live, at):
     ties = [match._replace(round="Semi-finals") for match in MATCHES[12:14]]
     wiki.revisions.clear()
     wiki.edit(TITLE, cup_article([tie.as_fixture() for tie in ties]))
     won = ties[0]._replace(score=Score(1, 1), extra_time=Score(1, 1), shootout=Score(4, 5))
+    wiki.edit(TITLE, cup_article([ties[0]._replace(score=Score(*live)), ties[1].as_fixture()]), minutes(at))
     wiki.edit(TITLE, cup_article([won, ties[1].as_fixture()]), minutes(160))
     follower.configure(kind="cup", rules={})
     assert [match.kickoff for match in follower.look(START).matches] == [tie.kickoff for tie in ties]
+    assert follower.next_match(minutes(155)).score is None
     assert [follower.next_match(minutes(n)).shootout for n in (180, 190)] == [None, (4, 5)]
 
 

@@ -19,6 +19,7 @@ from pitchcast.sources.provider import Look
 
 _MUST_STAND = timedelta(hours=2)
 _AFTER_FULL_TIME = timedelta(minutes=30)
+_SOONEST_END, _WITH_PENALTIES = timedelta(minutes=105), timedelta(minutes=165)  # after a tie's kick-off
 _NEAR = timedelta(days=3)  # a kick-off further than this from its score may be a stale date
 
 Entry = Match | TableLine | Adjustment
@@ -87,9 +88,12 @@ def _counts_from(was: Entry | None, now: Entry | None, since: datetime, record: 
     """A first score waits for full time where the kick-off is known, and then counts sooner than others."""
     if _is_result(now) and not _is_result(was):
         pairing = tuple(look_up(club, record.spellings) for club in now.pairing)
-        for kickoff in (match.kickoff for match in record.matches if match.pairing == pairing):
-            if kickoff and abs(kickoff - since) < _NEAR:
-                return max(since, kickoff + MATCH_LENGTH) + _AFTER_FULL_TIME
+        for match in (match for match in record.matches if match.pairing == pairing):
+            if (kickoff := match.kickoff) and abs(kickoff - since) < _NEAR:
+                is_level = now.score and now.score.outcome == 1 and not (now.shootout or now.extra_time)
+                may_go_on = not match.in_table and (is_level or since < kickoff + _SOONEST_END)
+                full_time = kickoff + (_WITH_PENALTIES if may_go_on else MATCH_LENGTH)
+                return max(since, full_time) + _AFTER_FULL_TIME
     return since + _MUST_STAND
 
 
