@@ -74,7 +74,8 @@ def test_a_cup_among_leagues_is_forecast_with_the_joint_model(tmp_path):
     cup = saved(tmp_path, "cup.csv", own_csv(simulate_cup(INVENTED_CLUBS[:16])))
     forecast = predicted(league, cup, "--now", "2025-05-05")
     assert (forecast.kind, forecast.model, forecast.matches_fitted) == ("cup", "joint", 56 + 8)
-    assert predicted(league, cup, "--model", "classic").kind == "league"
+    classic = predicted(league, cup, "--model", "classic")
+    assert (classic.kind, classic.matches_fitted) == ("league", 56)
 
 
 def test_several_leagues_are_refused(tmp_path):

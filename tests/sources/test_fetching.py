@@ -12,10 +12,10 @@ from pitchcast.domain.competition import Competition
 from pitchcast.domain.invented_league import simulate_league
 from pitchcast.domain.match import Match
 from pitchcast.domain.source import Source
-from pitchcast.sources.agenda import Agenda
 from pitchcast.sources.collect import collect
 from pitchcast.sources.http import cache, fetcher, transport
 from pitchcast.sources.http.fetcher import Fetcher
+from pitchcast.sources.provider import Agenda
 from pitchcast.sources.providers.football_data_co_uk import UK
 from tests.support import feed_files
 from tests.support.feed_server import FeedServer

@@ -224,7 +224,7 @@ def test_standings_give_the_lines_to_add_and_fall_silent_once_they_are_added(api
 
 
 def test_a_cup_without_a_calendar_is_followed_into_the_next_year_without_its_qualifiers(tmp_path):
-    rounds = ["1st Qualifying Round", "1st Round", "Final"]
+    rounds = ["1st Qualifying Round", "1st Round", "2nd Round"]
     ties = [moved(MATCHES[n], days)._replace(round=rounds[n]) for n, days in enumerate((100, 170, 430))]
     with ApiFootball({105: ties}) as server, open_database(tmp_path / "store") as db:
         source = Source(type="api-football", code="105", base_url=server.url)
@@ -232,7 +232,7 @@ def test_a_cup_without_a_calendar_is_followed_into_the_next_year_without_its_qua
         for server.now in (at("2026-05-01"), at("2026-05-07")):
             ingested = ingest(db, cup, Fetcher(tmp_path), server.now)
         assert [(m.season, m.round, m.decided) for m in ingested.results.matches] == [
-            ("2025-26", name, True) for name in rounds[1:]
+            ("2025-26", name, True) for name in ("Round 1", "Round 2")
         ]
     assert ingested.failures == {}
 

@@ -15,7 +15,15 @@ from pitchcast.domain.source import Feed, FileLayout
 from pitchcast.domain.text import Spellings, fold, words
 from pitchcast.record.identity.ids import rank_of
 from pitchcast.record.merge import merge_feeds
-from pitchcast.sources.competitions import feeds_for, has_results, is_cup, known_division, named_by, part_of
+from pitchcast.sources.competitions import (
+    feeds_for,
+    has_results,
+    is_called_a_cup,
+    is_cup,
+    known_division,
+    named_by,
+    part_of,
+)
 from pitchcast.sources.details import with_saved_details
 from pitchcast.sources.http.fetcher import download
 from pitchcast.sources.read import read_file
@@ -49,9 +57,8 @@ def merge_files(
     merged: list[Record] = []
     for competition, feeds in groups:
         if aliases:
-            competition = with_names_of(
-                competition.country, competition.model_copy(update={"aliases": aliases})
-            )
+            aliased = competition.model_copy(update={"aliases": aliases})
+            competition = with_names_of(competition.country, aliased)
         if competition.kind == "cup" and not any(match.home_country for match in feeds[0].matches):
             competition = _beside_leagues(competition, merged)
         above = [club for results in merged for club in results.clubs.values()]
@@ -109,7 +116,9 @@ def _by_competition(feeds: list[Feed], kind: Kind | None) -> list[Group]:
             groups.setdefault(key, (_competition_of(feed), []))[1].append(feed)
         else:
             forced = kind == "cup" and not _is_round_robin(feed)
-            cup = forced or (kind != "league" and is_cup(feed))
+            # Asking for the league among several files does not put the cup's ties in its table.
+            may_be_cup = kind != "league" or (is_called_a_cup(feed) and not all(map(is_cup, feeds)))
+            cup = forced or (may_be_cup and is_cup(feed))
             label = fold(feed.code) if feed.provider == "own" else ""
             unnamed.setdefault(("cup" if cup else "league", label), []).append(feed)
 

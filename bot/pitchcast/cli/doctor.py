@@ -32,9 +32,9 @@ from pitchcast.models.programs import compile_all, executable
 from pitchcast.publish.channel import opening_post
 from pitchcast.publish.checks import Finding, check_chats, send_test_posts
 from pitchcast.publish.queueing import Post
-from pitchcast.sources.agenda import Agenda
 from pitchcast.sources.collect import collect
 from pitchcast.sources.http.fetcher import Fetcher
+from pitchcast.sources.provider import Agenda
 from pitchcast.sources.reading import account
 from pitchcast.sources.registry import PROVIDERS, credits_for, marks_extra_time, reach_of
 from pitchcast.store.database import Database, open_copy

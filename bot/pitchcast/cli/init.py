@@ -28,13 +28,12 @@ from pitchcast.domain.errors import InputError, SourceUnavailable
 from pitchcast.domain.seasons import SUMMER, crosses_new_year
 from pitchcast.domain.source import Source
 from pitchcast.resources import TEMPLATES_DIR
-from pitchcast.sources.agenda import Agenda
 from pitchcast.sources.collect import fetch_for
 from pitchcast.sources.http.fetcher import Fetcher
+from pitchcast.sources.provider import Agenda
 from pitchcast.sources.providers.wikipedia.api import PageReader
 from pitchcast.sources.providers.wikipedia.article import blocks_of, split_title
-from pitchcast.sources.providers.wikipedia.formats import proposed_rules
-from pitchcast.sources.providers.wikipedia.grids import has_cells
+from pitchcast.sources.providers.wikipedia.grids import has_cells, proposed_rules
 from pitchcast.sources.registry import PROVIDERS, credits_for
 
 _WORKFLOW = Path(".github/workflows/pitchcast.yml")

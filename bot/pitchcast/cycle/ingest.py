@@ -17,11 +17,10 @@ from pitchcast.record.coverage import remembered, watching
 from pitchcast.record.identity.ids import rank_of
 from pitchcast.record.merge import merge_feeds
 from pitchcast.record.revisions import lost_results, revisions
-from pitchcast.sources.agenda import Agenda
 from pitchcast.sources.collect import collect
 from pitchcast.sources.competitions import adopt
 from pitchcast.sources.http.fetcher import Fetcher
-from pitchcast.sources.provider import FeedFile
+from pitchcast.sources.provider import Agenda, FeedFile
 from pitchcast.sources.registry import reach_of
 from pitchcast.store import archive, calls
 from pitchcast.store import results as store

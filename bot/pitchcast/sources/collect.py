@@ -9,11 +9,10 @@ from pathlib import Path
 from pitchcast.config.secrets import read_secret
 from pitchcast.domain.errors import InputError, SourceUnavailable
 from pitchcast.domain.source import Feed, Source
-from pitchcast.sources.agenda import Agenda
 from pitchcast.sources.competitions import picked
 from pitchcast.sources.http.address import Address, digest_of, given_url
 from pitchcast.sources.http.fetcher import Fetcher
-from pitchcast.sources.provider import FeedFile, Fetch
+from pitchcast.sources.provider import Agenda, FeedFile, Fetch
 from pitchcast.sources.read import file_content, read_file
 from pitchcast.sources.registry import PROVIDERS
 

@@ -178,7 +178,7 @@ def is_cup(feed: Feed) -> bool:
     appearances = len({(match.season, club) for match in matches for club in match.pairing})
     rounds = {read_round(match.round) for match in matches if not match.playoff}
     speaks_of_a_cup = (
-        any(map(_CUP_TITLE.search, (feed.code, PurePath(feed.origin).stem)))
+        is_called_a_cup(feed)
         or any(name.clubs for name in rounds)
         or any(not match.playoff for match in matches if match.shootout or match.extra_time)
     )
@@ -197,6 +197,10 @@ def is_cup(feed: Feed) -> bool:
     # A season's stray results, such as `pitchcast missing` lists, show no knockout.
     strays = bool(feed.matches[0].season) and not losers_are_gone(latest)
     return _pairs(latest) <= _MOST_PAIRS_A_CLUB * len(clubs_of(latest)) and not strays
+
+
+def is_called_a_cup(feed: Feed) -> bool:
+    return any(map(_CUP_TITLE.search, (feed.code, PurePath(feed.origin).stem)))
 
 
 def _pairs(matches: Sequence[Match]) -> int:

@@ -1,15 +1,88 @@
-"""What a provider's module declares as its `PROVIDER`, and the files that a source hands on."""
+"""What a provider's module declares as its `PROVIDER`, the agenda that it is given, and its files."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
-from pitchcast.domain.source import Feed, Source
-from pitchcast.sources.agenda import Agenda
-from pitchcast.sources.http.address import Address, ApiKey, Meter
+from pitchcast.domain.competition import Competition
+from pitchcast.domain.match import Match, Status
+from pitchcast.domain.rounds import Round
+from pitchcast.domain.seasons import season_name
+from pitchcast.domain.source import SEASONS_SEEN, Feed, Source
+from pitchcast.sources.http.address import TWICE_A_DAY, USUAL_FIRST_MONTH, Address, ApiKey, Cadence, Meter
 from pitchcast.sources.reading import FileReading
 from pitchcast.sources.tables.table import TextTable
+
+_FIXTURES_APPEAR = timedelta(days=60)  # before a season's first month
+_UNDER_WAY = timedelta(days=120)  # after its start, every league has played
+_MAY_YET_CHANGE = timedelta(hours=6)  # feeds correct a score for some hours
+_MAY_YET_ARRIVE = timedelta(days=7)
+
+
+class Season(NamedTuple):
+    year: int  # the one it starts in
+    name: str
+    ends: datetime
+    current: bool
+    optional: bool  # past, or too young to be sure of a file
+
+
+@dataclass(frozen=True)
+class Agenda:
+    competition: Competition
+    now: datetime
+    matches: Sequence[Match] = ()  # of the record's latest seasons
+    rounds: Callable[[], Iterable[Round]] = tuple  # those lately announced
+
+    @cached_property
+    def recent(self) -> dict[Match, datetime]:
+        """Maps the last week's matches that were not called off to the time when each should have ended."""
+        first, last = (self.now - _MAY_YET_ARRIVE).date(), self.now.date() + timedelta(days=1)
+        near = (m for m in self.matches if m.day and first <= m.day <= last and (m.decided or m.awaited))
+        return {match: match.ends for match in near if match.ends and match.ends <= self.now}
+
+    def polling(self, interval: timedelta, otherwise: timedelta = TWICE_A_DAY) -> Cadence:
+        """Schedules a fetch at this interval while a result may come or change, and less often otherwise."""
+        hoping = any(m.awaited or self.now - ends < _MAY_YET_CHANGE for m, ends in self.recent.items())
+        return Cadence(interval if hoping else otherwise)
+
+    def last_whistles(self, awaited: Iterable[Match]) -> tuple[set[datetime], set[datetime]]:
+        """Returns the times when these matches' rounds end, and the times when their match days end."""
+        rounds, days = set[datetime](), set[datetime]()
+        for match in awaited:
+            held = next((round_.holds for round_ in self.rounds() if round_.holds(match)), None)
+            on = [m for m in self.matches if m.season == match.season and m.status is not Status.POSTPONED]
+            day_ends = max(m.ends for m in on if m.day == match.day and m.ends)
+            rounds.add(max((m.ends for m in on if held and held(m) and m.ends), default=day_ends))
+            days.add(day_ends)
+        return rounds, days
+
+    def seasons(self, first_month: int | None = None, *, coming: bool = True) -> list[Season]:
+        """Lists the seasons to fetch, newest first. While the current one is young, one more is fetched."""
+        month, now = first_month or self.competition.season_starts or USUAL_FIRST_MONTH, self.now
+
+        def start(year: int) -> datetime:
+            return datetime(year, month, 1, tzinfo=UTC)
+
+        current = now.year - (now < start(now.year))
+        young = now < start(current) + _UNDER_WAY
+        newest = current + (coming and now >= start(current + 1) - _FIXTURES_APPEAR)
+        return [
+            Season(
+                year,
+                season_name(year, crosses_new_year=month != 1),
+                start(year + 1),
+                current=year == current,
+                optional=year != current or young,
+            )
+            for year in range(newest, current - SEASONS_SEEN - young, -1)
+        ]
+
+
+def after(moments: Iterable[datetime], minutes: Sequence[int]) -> list[datetime]:
+    return [moment + timedelta(minutes=later) for moment in moments for later in minutes]
 
 
 class Look(NamedTuple):

@@ -16,11 +16,10 @@ from pitchcast.domain.seasons import season_name
 from pitchcast.domain.source import Feed, Source, TableLine
 from pitchcast.domain.stages import QUALIFYING
 from pitchcast.sources import scores, values
-from pitchcast.sources.agenda import Agenda, after
 from pitchcast.sources.dates import utc_time
 from pitchcast.sources.details import detailed, with_details
 from pitchcast.sources.http.address import Address, ApiKey, Cadence, Meter, base_of, code_of, has_code
-from pitchcast.sources.provider import Companions, Credit, FeedFile, Fetch, Provider
+from pitchcast.sources.provider import Agenda, Companions, Credit, FeedFile, Fetch, Provider, after
 from pitchcast.sources.providers.records import Record, drawn_feeds, optional, read_each, text
 from pitchcast.sources.reading import About, FileReading, refusal
 from pitchcast.sources.scores import STATUSES, Side

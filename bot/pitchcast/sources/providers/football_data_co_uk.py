@@ -10,9 +10,8 @@ from pitchcast.domain.match import Match
 from pitchcast.domain.seasons import season_name
 from pitchcast.domain.source import Feed, Source
 from pitchcast.sources import values
-from pitchcast.sources.agenda import Agenda
 from pitchcast.sources.http.address import USUAL_FIRST_MONTH, Address, Cadence, base_of, code_of, has_code
-from pitchcast.sources.provider import Credit, Provider
+from pitchcast.sources.provider import Agenda, Credit, Provider
 from pitchcast.sources.tables.match_table import read_matches
 from pitchcast.sources.tables.table import TextTable
 

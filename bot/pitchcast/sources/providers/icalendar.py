@@ -12,9 +12,8 @@ from pitchcast.domain.round_names import ROUND_WORD
 from pitchcast.domain.source import Feed, Source
 from pitchcast.domain.text import decode
 from pitchcast.sources import scores, values
-from pitchcast.sources.agenda import Agenda
 from pitchcast.sources.http.address import Address, Cadence, given_url
-from pitchcast.sources.provider import Credit, Provider
+from pitchcast.sources.provider import Agenda, Credit, Provider
 from pitchcast.sources.providers.records import read_each
 from pitchcast.sources.reading import FileReading
 from pitchcast.sources.scores import read_remark

@@ -6,9 +6,8 @@ from urllib.parse import urljoin
 
 from pitchcast.domain.source import Feed, Source
 from pitchcast.sources import values
-from pitchcast.sources.agenda import Agenda
 from pitchcast.sources.http.address import Address, base_of
-from pitchcast.sources.provider import Companions, Credit, FeedFile, Fetch, Provider
+from pitchcast.sources.provider import Agenda, Companions, Credit, FeedFile, Fetch, Provider
 from pitchcast.sources.tables.match_table import read_matches
 from pitchcast.sources.tables.table import TextTable
 

@@ -8,9 +8,8 @@ from pitchcast.domain.errors import InputError
 from pitchcast.domain.match import Match, Score
 from pitchcast.domain.source import Feed, Source
 from pitchcast.sources import dates, scores, values
-from pitchcast.sources.agenda import Agenda
 from pitchcast.sources.http.address import Address, Cadence, base_of, code_of
-from pitchcast.sources.provider import Credit, Provider
+from pitchcast.sources.provider import Agenda, Credit, Provider
 from pitchcast.sources.providers import football_txt
 from pitchcast.sources.providers.records import Record, drawn_feeds, is_list_with, optional, read_each, text
 from pitchcast.sources.reading import FileReading

@@ -7,10 +7,9 @@ from pitchcast.domain.match import Match, Score, Status
 from pitchcast.domain.round_names import read_round
 from pitchcast.domain.source import Feed, Source
 from pitchcast.sources import scores, values
-from pitchcast.sources.agenda import Agenda
 from pitchcast.sources.dates import utc_time
 from pitchcast.sources.http.address import Address, Cadence, base_of, code_of, has_code
-from pitchcast.sources.provider import Credit, Provider
+from pitchcast.sources.provider import Agenda, Credit, Provider
 from pitchcast.sources.providers.records import Record, drawn_feeds, is_list_with, read_each, text
 from pitchcast.sources.reading import FileReading
 from pitchcast.sources.stages import staged

@@ -9,10 +9,9 @@ from typing import Any
 from pitchcast.domain.match import Match, Odds, Status
 from pitchcast.domain.source import Feed, Source
 from pitchcast.sources import scores
-from pitchcast.sources.agenda import Agenda, after
 from pitchcast.sources.dates import utc_time
 from pitchcast.sources.http.address import Address, ApiKey, Cadence, Meter, base_of, code_of, has_code
-from pitchcast.sources.provider import Companions, Credit, FeedFile, Fetch, Provider
+from pitchcast.sources.provider import Agenda, Companions, Credit, FeedFile, Fetch, Provider, after
 from pitchcast.sources.providers.records import Record, drawn_feeds, is_list_with, optional, read_each, text
 from pitchcast.sources.reading import About, FileReading, refusal
 from pitchcast.sources.tables.prices import average_odds

@@ -8,9 +8,8 @@ from urllib.parse import urlencode
 
 from pitchcast.domain.errors import InputError, SourceUnavailable
 from pitchcast.domain.source import Feed, Source
-from pitchcast.sources.agenda import Agenda, Season
 from pitchcast.sources.http.address import Address, Cadence, base_of, code_of
-from pitchcast.sources.provider import FeedFile, Fetch, Look
+from pitchcast.sources.provider import Agenda, FeedFile, Fetch, Look, Season
 from pitchcast.sources.providers.wikipedia.article import WikiPage, blocks_of, read_season, split_title
 from pitchcast.sources.providers.wikipedia.markup import MOST_NESTED, transcluded
 from pitchcast.sources.reading import refusal
@@ -132,11 +131,8 @@ def documents(source: Source, agenda: Agenda, fetch: Fetch) -> Iterator[FeedFile
         error = next((reply.error for reply in reader.replies if reply.error), None)
         for season in wanted:
             # The title of a season to come often leads to the competition's general article.
-            own = [
-                pages[t]
-                for t in titles[season]
-                if t in pages and split_title(pages[t].title)[1] == season.name
-            ]
+            found = (pages[title] for title in titles[season] if title in pages)
+            own = [page for page in found if split_title(page.title)[1] == season.name]
             name = link_to(titles[season][0], base_of(source, SITE))
             if own and not error:
                 yield _document(name, own, pages, reader, season)

@@ -96,7 +96,7 @@ def _shown(template: re.Match[str]) -> str:
 
 
 class Link(NamedTuple):
-    """A club as one place in an article names it."""
+    """A link is a club as one place in an article names it."""
 
     name: str
     article: str  # that the name links to, or else the name
