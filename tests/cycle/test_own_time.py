@@ -130,7 +130,7 @@ def test_no_report_of_a_cup_gives_away_a_later_round(operator):
     reports = [path.read_text() for path in sorted((operator.site / "league/rounds").glob("*.md"))]
     assert ["win the cup!" in report for report in reports] == [False, False, True]
     # In the first round nothing was known of any club, so none was the favourite.
-    assert ["The likeliest outcome came about" in report for report in reports] == [False, True, True]
+    assert "Club 005" in reports[0] and "we gave" not in reports[0].partition("## Results")[0]
 
 
 def test_a_preview_waits_for_missing_results(operator):

@@ -46,7 +46,8 @@ def test_every_forecast_validates_against_the_schema(files):
 
 
 def test_the_download_is_the_stored_forecast(db, files):
-    assert files[f"{LEAGUE}/forecast.json"] == load_competition(db, LEAGUE).forecast.model_dump_json()
+    rehearsed = load_competition(db, LEAGUE).forecast.model_copy(update={"reconstructed": True})
+    assert files[f"{LEAGUE}/forecast.json"] == rehearsed.model_dump_json()
 
 
 def test_a_round_keeps_its_own_fixtures(db, files):

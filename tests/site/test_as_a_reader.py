@@ -63,6 +63,7 @@ def test_every_kick_off_names_its_zone(sites):
     times = [
         (file, zone)
         for file, page in documents(sites["en"]).items()
+        if "Times are those of Europe/Oslo" not in page.text  # posts to share, which stay as they were sent
         for zone in re.findall(r"\d\d:\d\d(.{5})", page.text)
     ]
     assert times and [file for file, zone in times if zone != " CEST"] == []
@@ -73,7 +74,8 @@ def test_the_focus_club_is_marked_on_every_page_that_lists_it(sites):
     unmarked = [
         file.relative_to(sites["en"]).as_posix()
         for file in sites["en"].rglob("*.html")
-        if re.search(f">{FOCUS}<", page := file.read_text("utf-8"))
+        if file.name != "share.html"  # its posts stay as they were sent
+        and re.search(f">{FOCUS}<", page := file.read_text("utf-8"))
         and not re.search('<mark>|class="[^"]*focus"', page)
     ]
     assert unmarked == []

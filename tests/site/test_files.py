@@ -83,7 +83,7 @@ def test_every_page_of_a_live_forecast_says_when_it_is_out_of_date(db, settings)
         }
 
     assert not any(warned().values())
-    problems.save_problem(db, problems.Problem("league", "gate", "Refused.", LATEST, outdates=True))
+    problems.save_problem(db, problems.OpenProblem("league", "gate", "Refused.", LATEST, outdates=True))
     assert all(shown is not bool(shows_no_live_forecast(path)) for path, shown in warned().items())
 
 
@@ -146,7 +146,7 @@ STATES = {
         },
     ),
     "season over": (
-        lambda league, cup: league,
+        lambda league, cup: _with(league, rules=RuleBook(meetings=2)),
         datetime(2025, 12, 1, tzinfo=UTC),
         {"index": "are champions.", "what-if": "nothing left to pick"},
     ),

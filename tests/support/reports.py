@@ -24,7 +24,7 @@ REVIEWED, PREVIEWED = "2025-05-03", "2025-05-17"  # rounds of both competitions
 MONDAY = date(2025, 5, 12)
 
 _OTHER_FILES = re.compile(
-    r"(index|clubs|404)\.html|assets/.*|(?!weeks/)[^/]+/((clubs|matches)/)?[^/]+\.(html|js|txt)"
+    r"(index|clubs|404|ranking)\.(html|csv)|assets/.*|(?!weeks/)[^/]+/((clubs|matches)/)?[^/]+\.(html|js|txt)"
 )
 _ZONES = (
     Zone(key="title", name="Title", first=1, last=1, kind="title"),

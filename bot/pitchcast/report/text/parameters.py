@@ -61,7 +61,7 @@ def label(name: str, words: Wording) -> str:
     for pattern, message in _PATTERNS.items():
         if found := re.fullmatch(pattern, name):
             parts = {
-                part: words.round_name(text.replace("the first", "first"))
+                part: words.round_name(text.replace("the first round", "Round 1"))
                 if part == "round"
                 else label(text, words)
                 for part, text in found.groupdict().items()
