@@ -1,4 +1,4 @@
-"""The store keeps every Forecast whole, in a fraction of the room."""
+"""The store keeps every Forecast whole, and what their inputs share only once."""
 
 from datetime import timedelta
 
@@ -27,5 +27,4 @@ def test_forecasts_come_back_exactly_and_share_what_they_have_in_common(tmp_path
             assert forecasts.load_forecast(db, entry.id).model_dump_json() == forecast.model_dump_json()
             assert forecasts.load_inputs(db, entry.id).model_dump_json() == seen.model_dump_json()
             pieces += db.execute("SELECT count(*) FROM pieces").fetchone()
-        sizes = [size for (size,) in db.execute("SELECT length(document) FROM forecasts")]
-    assert sizes[1] < sizes[0] / 5 and pieces[1:] == [pieces[0] + 1] * 2
+    assert pieces[1:] == [pieces[0] + 1] * 2

@@ -143,7 +143,7 @@ def test_only_the_current_report_says_that_it_is_out_of_date(db):
 
 def test_listing_the_archive_opens_no_old_forecast(db):
     latest = [load_competition(db, key).entry.id for key in (LEAGUE, CUP)]
-    db.execute("UPDATE forecasts SET document = x'00' WHERE id NOT IN (?, ?) AND base IS NOT NULL", latest)
+    db.execute("UPDATE forecasts SET document = x'00' WHERE id NOT IN (?, ?)", latest)
 
     pages = report_pages(db)
 

@@ -17,10 +17,10 @@ from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.moment import Entry as Entry
 from pitchcast.domain.moment import Moment
 from pitchcast.store.database import Database, adapter, from_row, transaction
-from pitchcast.store.pieces import difference, load_pieces, restored, save_in_pieces
+from pitchcast.store.pieces import load_pieces, restored, save_in_pieces
 
-_MOST_ON_ONE_BASE = 30
 _parsed = lru_cache(maxsize=3)(Forecast.model_validate_json)  # a round's are read several times running
+_parsed_inputs = lru_cache(maxsize=2)(Inputs.model_validate_json)
 _STRINGS = re.compile(rb'"source_names":\[[^]]*]|"(?:[^"\\]|\\.)*"')  # the sources' spellings are passed over
 _ENTRIES = f"SELECT {', '.join(Entry._fields)} FROM forecasts"
 
@@ -34,14 +34,19 @@ def save_forecast(
     last_fixture = max((match.day for match in inputs.season_matches if match.day), default=None)
     with transaction(db):
         (forecast_id,) = db.execute(
-            "INSERT INTO forecasts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+            "INSERT INTO forecasts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?) RETURNING id",
             (
                 *(forecast.competition, forecast.season_name, made_at.isoformat()),
-                *(live and not forecast.reconstructed, forecast.reconstructed, inputs.data_hash(), known),
+                *(
+                    live and not forecast.reconstructed,
+                    forecast.reconstructed,
+                    forecast.provenance.data_hash,
+                    known,
+                ),
                 *(day and day.isoformat() for day in (forecast.last_result, last_fixture)),
                 save_in_pieces(db, inputs.model_dump_json().encode()),
                 zlib.compress(Moment.of(forecast).model_dump_json().encode()),
-                *_packed(db, forecast),
+                bz2.compress(forecast.model_dump_json().encode()),
             ),
         ).fetchone()
         if forecast.playable and not forecast.reconstructed:
@@ -87,7 +92,7 @@ def load_forecast(db: Database, forecast_id: int) -> Forecast:
 
 def load_inputs(db: Database, forecast_id: int) -> Inputs:
     (inputs,) = db.execute("SELECT inputs FROM forecasts WHERE id = ?", (forecast_id,)).fetchone()
-    stored = Inputs.model_validate_json(in_todays_language(db, forecast_id, load_pieces(db, inputs)))
+    stored = _parsed_inputs(in_todays_language(db, forecast_id, load_pieces(db, inputs)))
     if all(match.phase for match in stored.matches):
         return stored
     from pitchcast.record.structure.stages import structured  # releases up to 0.2.0 stored no structure
@@ -120,22 +125,6 @@ def in_todays_language(db: Database, forecast_id: int, document: bytes) -> bytes
 def _renamed_nations(clubs: str) -> dict[bytes, bytes]:
     names = renamed_nations(adapter(list[Club]).validate_json(clubs))
     return {to_json(old): to_json(new) for old, new in names.items()}
-
-
-def _packed(db: Database, forecast: Forecast) -> tuple[int | None, bytes]:
-    """Packs a Forecast as its differences from a recent one that is stored whole, which saves a third."""
-    document = forecast.model_dump_json().encode()
-    (base,) = db.execute(
-        """SELECT max(id) FILTER (WHERE base IS NULL) FROM (SELECT id, base FROM forecasts
-           WHERE competition = ? AND season = ? ORDER BY id DESC LIMIT ?)""",
-        (forecast.competition, forecast.season_name, _MOST_ON_ONE_BASE),
-    ).fetchone()
-    if base:
-        _, whole = _row(db, base)
-        packed = bz2.compress(to_json(difference(from_json(document), from_json(_unpacked(whole, None)))))
-        if _unpacked(packed, whole) == document:
-            return base, packed
-    return None, bz2.compress(document)
 
 
 def _document(db: Database, forecast_id: int) -> bytes:

@@ -1,7 +1,7 @@
 """Packs long documents that mostly repeat earlier ones.
 
-A Forecast's inputs are cut into pieces, each of which is stored once. The Forecast itself is stored as its
-differences from a similar one, in which chances that moved a little take few digits.
+A Forecast's inputs are cut into pieces, each of which is stored once. Release 0.2.0 also stored most
+Forecasts as their differences from a similar one, and those can still be read.
 """
 
 import json
@@ -38,20 +38,8 @@ def _save(db: Connection, piece: bytes) -> int:
     return int((found or db.execute(insert, (digest, zlib.compress(piece))).fetchone())[0])
 
 
-def difference(new: Any, old: Any) -> Any:
-    """Returns the fields of `new` that differ, with each decimal as the millionths that it has moved."""
-    if isinstance(new, dict) and isinstance(old, dict):
-        changed = (field for field in new if field in _NAMES or field not in old or new[field] != old[field])
-        return {field: difference(new[field], old.get(field)) for field in changed}
-    if isinstance(new, list) and isinstance(old, list):
-        return [difference(*pair) for pair in zip(new, _counterparts(new, old), strict=True)]
-    if isinstance(new, float) and isinstance(old, float) and round(new * _SCALE) / _SCALE == new:
-        return round(new * _SCALE) - round(old * _SCALE)
-    return new
-
-
 def restored(change: Any, old: Any) -> Any:
-    """Undoes `difference`. It is wrong where a field was removed or changed its type, so check it first."""
+    """Applies stored differences: the fields that changed, with each decimal as the millionths it moved."""
     if isinstance(change, dict) and isinstance(old, dict):
         return old | {field: restored(value, old.get(field)) for field, value in change.items()}
     if isinstance(change, list) and isinstance(old, list):
