@@ -89,7 +89,7 @@ def expected_news(before, lines):
         form = letters(now, row.team)
         for kind, run, lengths, long in (
             ("wins", "[W]", range(4, 50), 5),
-            ("defeats", "[L]", range(4, 50), 50),
+            ("defeats", "[L]", range(4, 50, 2), 50),
             ("unbeaten", "[WD]", (10, 15, 20), 8),
             ("winless", "[DL]", (10, 15, 20), 7),
         ):
@@ -269,7 +269,7 @@ def test_the_week_in_which_anything_is_settled_says_so_first(editions):
             {"odds": Odds(6, 4, 1.6)},
             "The betting market thinks less of {0} than we did, and we have followed it.",
         ),
-        ({"score": Score(0, 3)}, "We think less of {0} since they lost 3–0 to {1}."),
+        ({"score": Score(0, 3)}, "We think less of {0} after they lost 3–0 to {1}."),
         ({"shots": Pair(21, 5)}, None),
     ],
 )

@@ -37,7 +37,7 @@ def load_round_story(db: Database, round_: Round, settings: Settings) -> RoundSt
         calls = [
             call for call in load_calls(db, round_.competition, round_.season) if call.day <= round_.ended_on
         ]
-        review = load_review(db, round_.review_forecast, entry.id, calls)
+        review = load_review(db, round_.review_forecast, _last_told(db, round_), calls)
     notes = {kind: notes_of(db, round_.post_key(kind)) for kind in ("review", "preview")}
     return replace(
         round_story(round_, forecasts.load_forecast(db, entry.id), entry, review, settings), notes=notes
@@ -79,6 +79,18 @@ def load_season_story(db: Database, last: Round, forecast: Forecast) -> SeasonSt
     )
     first = next((each for each in knowing if tells_clubs_apart(each) and not winner(each)), None)
     return SeasonStory(forecast, first, load_calls(db, last.competition, last.season))
+
+
+def _last_told(db: Database, round_: Round) -> int:
+    """Returns the Forecast that a review counts its changes from, so that it repeats none of the last one's.
+
+    That is the preview's, unless the round before ended only after that was made.
+    """
+    recent = archive.load_rounds(db, round_.competition, round_.season, round_.first_day - timedelta(weeks=1))
+    reviews = [each.review_forecast for each in recent if each.review_forecast and each.id < round_.id]
+    entries = [forecasts.find_entry(db, each) for each in (round_.preview_forecast, *reviews[-1:])]
+    in_time = [entries[0], *(each for each in entries[1:] if each.made_at <= round_.starts)]
+    return max(in_time, key=lambda entry: entry.made_at).id
 
 
 def _competition_week(db: Database, part: WeekPart, week: Week, settings: Settings) -> CompetitionWeek:

@@ -167,7 +167,7 @@ def _looking_ahead(part: CompetitionWeek) -> list[News]:
 
 def _afterwards(review: Review, words: Wording) -> list[Block]:
     """Returns the table with its changes, and what is known of the reasons for the largest."""
-    was_final = review.earlier and table_is_final(review.earlier)
+    was_final = (review.earlier or not review.lines) and table_is_final(review.earlier or review.forecast)
     reasons = dict.fromkeys(
         filter(None, (review.reason(race.mover) for race in review.races if race.headline))
     )

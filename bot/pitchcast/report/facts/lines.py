@@ -173,11 +173,6 @@ def in_playing_order(lines: Iterable[MatchLine]) -> tuple[MatchLine, ...]:
     return tuple(sorted(lines, key=lambda line: (str(line.match.starts or "never"), line.home)))
 
 
-def biggest_surprise(lines: Iterable[MatchLine]) -> MatchLine | None:
-    """Returns the least likely upset, if there was one."""
-    return min((line for line in lines if line.upset), key=lambda line: line.upset or 0, default=None)
-
-
 def in_their_ties(lines: Iterable[MatchLine], forecast: Forecast) -> list[MatchLine]:
     """Adds to each line what the Forecast knows of its tie: the first leg, and who went through."""
     known: dict[str, dict[str, Any]] = {}

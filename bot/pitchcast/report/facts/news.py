@@ -14,19 +14,10 @@ from pitchcast.report.facts.races import Race, is_one_table
 SETTLED = ("champions", "promoted", "relegated", "through", "out", "play_off", "safe", "zone")
 _TIES = ("final", "finalists", "tie_upset", "tie", "finished")
 _LARGE = ("leader", "favourite", "upset", "gap_cut", "unbeaten_ended", "winless_ended", "biggest_win")
-_SMALL = (
-    "wins_ended",
-    "wins",
-    "defeats",
-    "most_goals",
-    "swing",
-    "gap_grown",
-    "unbeaten",
-    "winless",
-    "bottom",
-)
+_SMALL = ("wins_ended", "wins", "defeats", "most_goals", "swing")
+_SMALLEST = ("gap_grown", "unbeaten", "winless", "bottom")
 _IF_NOTHING_ELSE = ("top", "result")
-RANKING = (*SETTLED, *_TIES, *_LARGE, *_SMALL, *_IF_NOTHING_ELSE)
+RANKING = (*SETTLED, *_TIES, *_LARGE, *_SMALL, *_SMALLEST, *_IF_NOTHING_ELSE)
 
 _EARLY = 4  # matches: until a club has played more, neither its place nor the season's highs say much
 _CLOSE, _CLEAR = 3, 5  # points between the first two
@@ -52,7 +43,7 @@ class _Run(NamedTuple):
 
 _RUNS = {
     "wins": _Run("W", range(4, 99), 5),
-    "defeats": _Run("L", range(4, 99), 99),  # its end is told only with that of a run without a win
+    "defeats": _Run("L", range(4, 99, 2), 99),  # its end is told only with that of a run without a win
     "unbeaten": _Run("WD", range(10, 99, 5), 8),
     "winless": _Run("DL", range(10, 99, 5), 7),
 }
@@ -65,9 +56,7 @@ def ranked(news: Iterable[News]) -> list[News]:
 def headlines(news: Sequence[News], most: int = 3) -> list[News]:
     """Returns all that was settled, and other news of different kinds and matches as there is room for it."""
     told: list[News] = []
-    most = max(
-        most, most - 2 + sum(each.kind in SETTLED for each in news)
-    )  # the full three leave room for one
+    most = max(most, most - 2 + sum(each.kind in SETTLED for each in news))  # three leave room for one more
     for each in news:
         is_new = not any(
             each.kind == old.kind != "tie" or (each.line and each.line is old.line) for old in told
@@ -88,30 +77,33 @@ def of_matches(lines: Sequence[MatchLine], forecast: Forecast) -> Iterator[News]
             yield News("final" if line.is_final else "tie", clubs, line=line)
         if chance := line.upset:
             clubs = line.underdog, line.opponent(line.underdog)
-            yield News("tie_upset" if line.through else "upset", clubs, None, line, 1 / chance)
+            size = (1 if line.through or line.winner else 0.5) / chance  # a win is larger news than a draw
+            yield News("tie_upset" if line.through else "upset", clubs, None, line, size)
     left = tuple(row.team for row in forecast.cup if not row.out)
     if len(left) == 2 and not forecast.unnamed_win and any(line.through in left for line in played):
         yield News("finalists", left)
-    for line in sorted(played, key=lambda line: not line.winner)[:1]:
+    for line in sorted(
+        played, key=lambda line: (not line.winner, not line.focus, _margin(line.match) < _BIG_WIN)
+    )[:1]:
         club = line.winner or line.home
         yield News("result", (club, line.opponent(club)), line=line)
 
 
-def of_races(races: Iterable[Race]) -> Iterator[News]:
-    """Finds a new favourite, and the chances that have swung."""
+def of_races(races: Iterable[Race], lines: Sequence[MatchLine]) -> Iterator[News]:
+    """Finds a new favourite, and the chances that have swung, each with the club's result if that fits."""
     for race in races:
-        moved = [club for club in race.contenders if club.moved and 0 < club.chance < 1]
-        for club in moved:
+        was_favourite = max(race.contenders, key=lambda each: each.before or 0, default=None)
+        for club in (club for club in race.contenders if club.moved and 0 < club.chance < 1):
             figures = club.before or 0, club.chance
-            was_favourite = max(race.contenders, key=lambda each: each.before or 0)
-            if (
-                race.for_the_trophy
-                and club is race.contenders[0] is not was_favourite
-                and club.change >= _SWING / 2
-            ):
+            is_new_favourite = race.for_the_trophy and club is race.contenders[0] is not was_favourite
+            if is_new_favourite and club.change >= _SWING / 2:
                 yield News("favourite", (club.team,), race.zone, figures=figures)
             elif race.headline and abs(club.change) >= _SWING:
-                yield News("swing", (club.team,), race.zone, None, abs(club.change), figures)
+                own = [line for line in lines if line.match.played and club.team in line.match.pairing]
+                fits = [line.result_for(club.team) for line in own] == ["W" if club.is_better_off else "L"]
+                yield News(
+                    "swing", (club.team,), race.zone, own[0] if fits else None, abs(club.change), figures
+                )
 
 
 def of_table(after: Forecast, earlier: Forecast, champion: str | None, over: bool) -> Iterator[News]:
@@ -148,10 +140,10 @@ def of_season(lines: Sequence[MatchLine], season: Sequence[Match], forecast: For
             yield from _runs(row.team, own, by_key)
     if min((row.played for row in forecast.table), default=0) <= _EARLY:
         return
-    scores = {match.key: match.score for match in season if match.played and match.score}
+    played = [match for match in season if match.played]
     for kind, least, sizes in (
-        ("biggest_win", _BIG_WIN, {key: abs(score.home - score.away) for key, score in scores.items()}),
-        ("most_goals", _MANY_GOALS, {key: sum(score) for key, score in scores.items()}),
+        ("biggest_win", _BIG_WIN, {match.key: _margin(match) for match in played}),
+        ("most_goals", _MANY_GOALS, {match.key: sum(match.score or ()) for match in played}),
     ):
         highest = max(least, *sizes.values(), 0)
         keys = [key for key, size in sizes.items() if size == highest]
@@ -160,16 +152,26 @@ def of_season(lines: Sequence[MatchLine], season: Sequence[Match], forecast: For
             yield News(kind, (club, line.opponent(club)), None, line, highest)
 
 
-def of_ratings(forecast: Forecast) -> Iterator[News]:
-    """Finds the clubs of a league whose place in the table is furthest below, and above, their strength."""
+def of_ratings(forecast: Forecast, least: int = _MISPLACED) -> Iterator[News]:
+    """Finds the clubs that are at least so many places below or above their strength, the furthest first."""
     if not is_one_table(forecast) or forecast.cup or min(row.played for row in forecast.table) <= _EARLY:
         return
     places = forecast.places
+    # Neither games in hand nor a deduction make a club's results bad.
+    earned = [row.team for row in sorted(forecast.table, key=lambda r: -(r.points + r.deduction) / r.played)]
     ranks = {club: rank for rank, club in enumerate((t.name for t in forecast.teams if t.name in places), 1)}
     for kind, sign in (("underrated", 1), ("overrated", -1)):
-        gap, club = max((sign * (places[club] - rank), club) for club, rank in ranks.items())
-        if gap >= _MISPLACED:
-            yield News(kind, (club,), figures=(places[club], ranks[club]))
+        gaps = {
+            club: min(sign * (place - rank) for place in (places[club], earned.index(club) + 1))
+            for club, rank in ranks.items()
+        }
+        for club in sorted(gaps, key=lambda club: -gaps[club]):
+            if gaps[club] >= least:
+                yield News(kind, (club,), figures=(places[club], ranks[club]))
+
+
+def _margin(match: Match) -> int:
+    return abs(match.score.home - match.score.away) if match.score else 0
 
 
 def _runs(club: str, own: Sequence[Match], lines: dict[str, MatchLine]) -> Iterator[News]:

@@ -24,6 +24,10 @@ class Contender(NamedTuple):
         return 0 if self.before is None else self.chance - self.before
 
     @property
+    def is_better_off(self) -> bool:
+        return (self.change > 0) != bool(self.zone and self.zone.bottom)
+
+    @property
     def moved(self) -> bool:
         return abs(self.change) >= _WORTH_TELLING
 

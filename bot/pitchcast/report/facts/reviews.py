@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from pitchcast.domain.forecast import Forecast
@@ -10,7 +12,7 @@ from pitchcast.domain.match import Match, fair_chances
 from pitchcast.domain.moment import Call, Moment
 from pitchcast.domain.outlook import Standing
 from pitchcast.report.facts import news
-from pitchcast.report.facts.lines import MatchLine, biggest_surprise
+from pitchcast.report.facts.lines import MatchLine
 from pitchcast.report.facts.news import News
 from pitchcast.report.facts.races import Contender, Race, contenders, is_over, races, winner
 from pitchcast.report.facts.settled import newly_settled
@@ -24,7 +26,6 @@ class Tally(NamedTuple):
     matches: int
     called: int  # times that the likeliest outcome came about
     expected: float  # how often it should have, by the chances given
-    rps: float
     market_called: int | None  # times that the bookmakers' likeliest did, if they priced every match
 
 
@@ -38,13 +39,10 @@ class Tallies(NamedTuple):
 def record_of(calls: Sequence[Call]) -> Tallies:
     def tally(calls: Sequence[Call]) -> Tally:
         market = [call.market[call.score.outcome] == max(call.market) for call in calls if call.market]
-        from pitchcast.forecasting.backtest.scoring import rps  # the resting service loads no numpy
-
         return Tally(
             matches=len(calls),
             called=sum(call.chances[call.score.outcome] == max(call.chances) for call in calls),
             expected=sum(max(call.chances) for call in calls),
-            rps=float(rps([call.chances for call in calls], [call.score.outcome for call in calls]).mean()),
             market_called=sum(market) if len(market) == len(calls) else None,
         )
 
@@ -63,10 +61,6 @@ class Review:
     @property
     def table(self) -> Sequence[Standing]:
         return self.forecast.table
-
-    @property
-    def surprise(self) -> MatchLine | None:
-        return biggest_surprise(self.lines)
 
     @cached_property
     def races(self) -> tuple[Race, ...]:
@@ -114,7 +108,7 @@ class Review:
         found = [
             *self.settled,
             *news.of_matches(lines, after),
-            *news.of_races(self.races if self.earlier else ()),
+            *news.of_races(self.races if self.earlier else (), lines),
         ]
         in_ties = {match.key for tie in after.ties for match in tie.matches}
         results = [m for m in self.season if m.decided and not m.playoff and m.key not in in_ties]
@@ -154,9 +148,7 @@ class Review:
         """Returns what moved a chance, as far as that is known and is more than the club's own result."""
         if not (club and club.moved and 0 < club.chance < 1 and club.movement and self.earlier):
             return None
-        # Whether the move was good for the club, and how much each cause added to it.
-        better = (club.change > 0) != bool(club.zone and club.zone.bottom)
-        sign, causes = (1 if club.change > 0 else -1), club.movement
+        better, sign, causes = club.is_better_off, (1 if club.change > 0 else -1), club.movement
         if sign * causes.strengths < max(_A_REASON, sign * causes.other_results):
             is_main = sign * causes.other_results >= max(_A_REASON, sign * causes.own_results)
             return News("helped" if better else "hurt", (club.team,)) if is_main else None
@@ -174,11 +166,8 @@ class Review:
             for club in line.match.pairing
             if line.result_for(club) == "L" and (shots := self._shots(line, club))[0] - shots[1] >= _OUTSHOT
         ]
-        return (
-            [*sorted(beaten, key=lambda each: each.size)[-1:], *news.of_ratings(self.forecast)]
-            if self.lines
-            else []
-        )
+        furthest = [next(each) for _, each in groupby(news.of_ratings(self.forecast), attrgetter("kind"))]
+        return [*sorted(beaten, key=attrgetter("size"))[-1:], *furthest] if self.lines else []
 
     def _evidence(self, club: str, better: bool) -> Iterator[News]:
         """Yields what the model saw that points the way that the club's rating went."""
@@ -192,7 +181,8 @@ class Review:
             if "odds" in signals and odds and line.chances:
                 gap = fair_chances(odds)[::side][0] - line.chances[::side][0]
                 yield from [News(f"market_{way}", (club,))] * (sign * gap >= _MARKET_GAP)
-            if line.result_for(club) == ("W" if better else "L"):
+            is_told = any(each.line is line and each.kind != "result" for each in self.headlines)
+            if line.result_for(club) == ("W" if better else "L") and not is_told:
                 yield News(f"goals_{way}", (club,), None, line)
 
     def _shots(self, line: MatchLine, club: str) -> tuple[float, ...]:

@@ -13,6 +13,7 @@ from pitchcast.report.facts.races import winner
 _LARGEST_FATES: tuple[Fate, ...] = ("champions", "promoted", "relegated")
 _MOST_DECIDERS = 5
 _MOST_NEEDS = 2  # results in one way to a lesser verdict
+_MOST_POINTS = 9  # to need more is to need a run of wins, which would be told week after week
 _IN_DOUBT = 0.01  # a lesser verdict is not worth telling if it is nearer than this to certain
 
 
@@ -103,7 +104,9 @@ def round_deciders(forecast: Forecast, lines: Sequence[MatchLine], focus: str | 
         told = (way for way in decider.ways if large or len(way) <= _MOST_NEEDS)
         ways = _without_overlap([way for way in told if all(need.match in plain for need in way)])
         left = sum(club in (fixture.home, fixture.away) for fixture in forecast.fixtures)
-        enough = decider.enough if left > 1 and club in clubs else None
+        enough = (
+            decider.enough if left > 1 and club in clubs and (decider.enough or 0) <= _MOST_POINTS else None
+        )
         above = sum(rows[club].rank_probabilities[: verdict.place])
         doubt = min(above, 1 - above)
         # Points alone are told of a club that is on course, and so is more likely than not to get there.

@@ -14,6 +14,7 @@ from pitchcast.report.facts.reviews import Review
 from pitchcast.report.facts.settled import round_deciders
 
 _MATCHES_THAT_MATTER = 3
+_NEARLY_MISPLACED = 3  # places between the table and the ratings
 
 
 @dataclass(frozen=True)
@@ -53,9 +54,10 @@ class CompetitionWeek(Review):
 
     @property
     def new_fortunes(self) -> list[News]:
-        """Those who are better or worse than their results, without those who already were a week ago."""
-        old = [each[:2] for each in of_ratings(self.earlier)] if self.earlier else []
-        return [each for each in self.fortunes if each[:2] not in old]
+        """These are the `fortunes` that the post has not told, and that were not nearly so a week ago."""
+        old = [each[:2] for each in of_ratings(self.earlier, _NEARLY_MISPLACED)] if self.earlier else []
+        told = [each.line for each in self.untold if each.line]
+        return [each for each in self.fortunes if each[:2] not in old and each.line not in told]
 
     @property
     def race(self) -> Race | None:

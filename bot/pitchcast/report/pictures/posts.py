@@ -53,7 +53,7 @@ def review_picture(story: RoundStory, history: Sequence[Moment], settings: Setti
     if card := settled_card(story.review.settled, forecast, words):
         return card.draw(settings)
     sheet = Sheet(forecast, _dated(story, settings), settings)
-    before = Moment.of(story.forecast) if story.forecast.season_name == forecast.season_name else None
+    before = story.review.since
     if story.has_ties or not forecast.table:
         if columns := _columns_around(story, forecast, settings):
             chances = {row.team: row.win for row in forecast.cup if 0 < row.win < 1}

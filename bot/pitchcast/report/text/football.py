@@ -6,7 +6,7 @@ from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.match import Status
 from pitchcast.domain.outlook import CUP_WIN
 from pitchcast.domain.rounds import THIRD_PLACE
-from pitchcast.domain.rules import ZONE_OF, Zone
+from pitchcast.domain.rules import ZONE_OF
 from pitchcast.report.facts.lines import MatchLine, score_text
 from pitchcast.report.facts.news import SETTLED, News
 from pitchcast.report.facts.races import is_one_table, table_is_final
@@ -40,12 +40,14 @@ _SENTENCES = {
     "unbeaten_ended": N_("%(club)s %(result)s, their first defeat in %(next)s matches."),
     "winless_ended": N_("%(club)s %(result)s, their first win in %(next)s matches."),
     "biggest_win": N_("%(club)s %(result)s, the biggest win of the season."),
-    "wins_ended": N_("%(club)s %(result)s, after %(count)s wins in a row."),
+    "wins_ended": N_("%(club)s %(result)s, which ended a run of %(count)s wins."),
     "wins": N_("%(club)s %(result)s, and have now won %(count)s in a row."),
     "defeats": N_("%(club)s %(result)s, and have now lost %(count)s in a row."),
     "most_goals": N_("%(club)s %(result)s, in the highest-scoring match of the season."),
     "swing": N_("We now give %(club)s %(after)s %(aim)s, up from %(before)s."),
     "slump": N_("We now give %(club)s %(after)s %(aim)s, down from %(before)s."),
+    "swing_after": N_("%(club)s %(result)s, and we now give them %(after)s %(aim)s, up from %(before)s."),
+    "slump_after": N_("%(club)s %(result)s, and we now give them %(after)s %(aim)s, down from %(before)s."),
     "gap_grown": N_("%(club)s are pulling away, %(lead)s."),
     "unbeaten": N_("%(club)s %(result)s, and are unbeaten in %(count)s matches."),
     "winless": N_("%(club)s %(result)s, and have gone %(count)s matches without a win."),
@@ -62,8 +64,8 @@ _SENTENCES = {
     "shots_down": N_("We think less of %(club)s, who were outshot %(shots)s by %(other)s."),
     "market_up": N_("The betting market thinks more of %(club)s than we did, and we have followed it."),
     "market_down": N_("The betting market thinks less of %(club)s than we did, and we have followed it."),
-    "goals_up": N_("We think more of %(club)s since they %(result)s."),
-    "goals_down": N_("We think less of %(club)s since they %(result)s."),
+    "goals_up": N_("We think more of %(club)s after they %(result)s."),
+    "goals_down": N_("We think less of %(club)s after they %(result)s."),
     # Who is better or worse than their results.
     "unlucky": N_("%(club)s %(result)s, despite outshooting them %(shots)s."),
     "underrated": N_(
@@ -90,7 +92,9 @@ def told(news: Iterable[News], forecast: Forecast, words: Wording) -> list[str]:
         said.append(
             text.replace(subject, words.gettext("They") + " ", 1) if is_subject and subject == last else text
         )
-        last = subject if is_subject else ""
+        # After "Viking will meet Brann" or "Brann, who have a game in hand", it could mean either club.
+        is_clear = each.kind != "finalists" and not _games_in_hand(each)
+        last = subject if is_subject and is_clear else ""
     return said
 
 
@@ -102,9 +106,9 @@ def sentence(news: News, forecast: Forecast, words: Wording) -> str:
         "season": forecast.season_name,
         "clubs": words.listing(news.clubs),
         "other": line.opponent(club) if line else news.clubs[-1],
-        **_aim(news.zone, forecast, words),
-        "count": _count(int(news.size), words),
-        "next": _count(int(news.size) + 1, words),
+        **_aim(news, forecast, words),
+        "count": words.spelled(int(news.size)),
+        "next": words.spelled(int(news.size) + 1),
         "lead": _lead(news, words),
     }
     if line and line.scoreline:
@@ -129,21 +133,38 @@ def _variant(news: News, forecast: Forecast) -> str:
         return "gap_gone"
     if news.kind == "zone" and table_is_final(forecast):
         return "final_zone"
-    return "slump" if news.kind == "swing" and news.figures[1] < news.figures[0] else news.kind
+    if news.kind == "swing":
+        return ("slump" if news.figures[1] < news.figures[0] else "swing") + "_after" * bool(news.line)
+    return news.kind
 
 
-def _aim(zone: Zone | None, forecast: Forecast, words: Wording) -> dict[str, str]:
+def _aim(news: News, forecast: Forecast, words: Wording) -> dict[str, str]:
     """Returns what a zone's chance is of, as `aim`, and its places as `where`. A cup has no zone."""
-    _ = words.gettext
+    _, zone = words.gettext, news.zone
     if not zone or zone.key == CUP_WIN:
         return {"aim": _("to win the trophy")}
-    where = _("in the top %(count)s") if zone.first == 1 else _("in the places marked %(zone)s")
+    count = zone.last - zone.first + 1
     if zone.last == 1:
-        where = _("first") if is_one_table(forecast) else _("top of their group")
-    values = {"zone": words.zone_name(zone), "count": _count(zone.last, words)}
-    named = {"relegation": _("to go down"), "promotion": _("to go up"), "title": _("to win the title")}
-    aim = named.get(ZONE_OF.get(zone.key, zone.key)) or _("to finish %(where)s") % {"where": where % values}
-    return {"aim": aim, "where": where % values, "zone": words.mid_sentence(values["zone"])}
+        in_a_group = _("top of their groups") if news.clubs[1:] else _("top of their group")
+        where = _("first") if is_one_table(forecast) else in_a_group
+    elif count == 1:
+        where = _("in %(first)s place")
+    elif zone.first == 1 or zone.last == max(forecast.places.values()):
+        where = _("in the top %(count)s") if zone.first == 1 else _("in the bottom %(count)s")
+    else:
+        where = _("between %(first)s and %(last)s place")
+    where %= {
+        "count": words.spelled(count),
+        "first": words.ordinal(zone.first),
+        "last": words.ordinal(zone.last),
+    }
+    named = {
+        "relegation": _("to be relegated"),
+        "promotion": _("to be promoted"),
+        "title": _("to win the title"),
+    }
+    aim = named.get(ZONE_OF.get(zone.key, zone.key)) or _("to finish %(where)s") % {"where": where}
+    return {"aim": aim, "where": where, "zone": words.mid_sentence(words.zone_name(zone))}
 
 
 def remarks(line: MatchLine, words: Wording, with_chance: bool = False) -> list[str]:
@@ -152,9 +173,8 @@ def remarks(line: MatchLine, words: Wording, with_chance: bool = False) -> list[
     if match.winner == "neither":
         return [_("both sides forfeited")]
     said = [words.gettext(_STATUSES[match.status])] if match.status in _STATUSES else []
-    said += [words.round_name(THIRD_PLACE).lower()] * (
-        match.round == THIRD_PLACE
-    )  # it is listed with the final
+    if match.round == THIRD_PLACE:  # it is listed with the final
+        said.append(words.round_name(THIRD_PLACE).lower())
     scores = (
         (
             _("after extra time, %(score)s at 90 minutes"),
@@ -215,15 +235,13 @@ def _tie_score(line: MatchLine, words: Wording) -> str:
 
 
 def _lead(news: News, words: Wording) -> str:
-    gap, in_hand = int(news.size), int(news.figures[0]) if len(news.figures) == 1 else 0
+    gap, in_hand = int(news.size), _games_in_hand(news)
     clear = words.ngettext("a point clear of %(other)s", "%(count)s points clear of %(other)s", gap)
     lead = clear if gap else words.gettext("level on points with %(other)s")
     games = words.ngettext(", who have a game in hand", ", who have %(games)s games in hand", in_hand)
-    values = {"other": news.clubs[-1], "count": _count(gap, words), "games": _count(in_hand, words)}
+    values = {"other": news.clubs[-1], "count": words.spelled(gap), "games": words.spelled(in_hand)}
     return (lead + games * bool(in_hand)) % values
 
 
-def _count(number: int, words: Wording) -> str:
-    """Spells out a small number, as a newspaper does."""
-    names = words.gettext("two three four five six seven eight nine ten").split()
-    return names[number - 2] if 2 <= number < len(names) + 2 else str(number)
+def _games_in_hand(news: News) -> int:
+    return int(news.figures[0]) if len(news.figures) == 1 else 0

@@ -65,6 +65,11 @@ class Wording:
     def signed(self, value: float, digits: int = 0) -> str:
         return ("+" if round(value, digits) > 0 else "") + self.number(value, digits)
 
+    def spelled(self, number: int) -> str:
+        """Spells out a small number, as a newspaper does."""
+        names = self.gettext("two three four five six seven eight nine ten").split()
+        return names[number - 2] if 2 <= number < len(names) + 2 else str(number)
+
     def ordinal(self, number: int) -> str:
         """`1st`, `22nd`"""
         _ = self.gettext
