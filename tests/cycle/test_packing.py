@@ -6,6 +6,7 @@ from pitchcast.forecasting.build import build_forecast
 from pitchcast.store import forecasts
 from pitchcast.store.database import open_database
 from tests.support.forecasts import league_inputs
+from tests.support.leagues import in_format
 from tests.support.operator import at
 
 NOW = at("2025-07-11")
@@ -13,6 +14,7 @@ NOW = at("2025-07-11")
 
 def test_forecasts_come_back_exactly_and_share_what_they_have_in_common(tmp_path):
     inputs = league_inputs()
+    inputs = inputs.model_copy(update={"matches": in_format(inputs.matches, inputs.rules)})
     first = build_forecast(inputs, NOW).model_copy(update={"playable": None})
     moved = [
         fixture.model_copy(update={"p_home": 1 / 3, "p_draw": 0.25}) for fixture in first.fixtures[:0:-1]

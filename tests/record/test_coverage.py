@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from dataclasses import replace
 from datetime import date, timedelta
 
 import pytest
@@ -10,12 +11,15 @@ from pitchcast.config.load import load_config
 from pitchcast.cycle.ingest import ingest
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import visible_at
+from pitchcast.domain.rules import RuleBook
 from pitchcast.forecasting import build
 from pitchcast.forecasting.inputs import inputs_at
+from pitchcast.record.merge import merge_feeds
 from pitchcast.sources.http.fetcher import Fetcher
 from pitchcast.store.database import open_database
 from tests.support import feed_files
 from tests.support.keyed_feeds import KEY, OddsApi
+from tests.support.merging import LEAGUE, feed
 from tests.support.operator import at
 
 CLUBS = INVENTED_CLUBS[:6]
@@ -129,3 +133,12 @@ def check_what_is_settled(forecast, truth, final):
             inside = set(range(zone.first, zone.last + 1))
             assert row.zones[zone.key] < 1 or places & inside
             assert row.zones[zone.key] > 0 or places - inside
+
+
+def test_a_rolling_list_that_lacks_one_match_of_its_season_names_that_match_and_no_days():
+    season = simulate_league(date(2025, 3, 1), clubs=CLUBS)
+    league = LEAGUE.model_copy(update={"rules": RuleBook(meetings=2)})
+    record = merge_feeds(league, [replace(feed(season[:7] + season[8:]), rolling=True)])
+    found = inputs_at(record, at("2025-09-01")).wholeness
+    assert [(match.home, match.away) for match in found.missing] == [season[7].pairing]
+    assert (found.record, found.uncovered) == ("holes", ())

@@ -39,6 +39,9 @@ class Score(NamedTuple):
     home: int
     away: int
 
+    def __str__(self) -> str:
+        return f"{self.home}-{self.away}"
+
     @property
     def outcome(self) -> int:
         """The outcome is 0 for a home win, 1 for a draw and 2 for an away win."""
@@ -172,6 +175,10 @@ class Match(NamedTuple):
         starts = self.starts
         return starts and starts + (MATCH_LENGTH if self.kickoff else timedelta(days=1))
 
+    def ended_by(self, moment: datetime) -> bool:
+        """Tells whether it should be over by then. One without a date is taken to be."""
+        return (self.ends or moment) <= moment
+
     def came_before(self, moment: datetime) -> bool:
         """Tells whether it has no date and was already known by then, so that it is of no known round."""
         return bool(self.played_between and self.played_between[1] <= moment)
@@ -213,6 +220,11 @@ def clubs_of(matches: Iterable[Match]) -> set[str]:
     return {club for match in matches for club in (match.home, match.away)}
 
 
+def matches_of(club: str, matches: Iterable[Match]) -> list[Match]:
+    """Return a club's matches, each turned so that the club is named first."""
+    return [match if match.home == club else match.turned() for match in matches if club in match.pairing]
+
+
 def club_ids(matches: Iterable[Match]) -> dict[str, str]:
     """Map the name of each club in these matches to its id."""
     return {name: id_ for m in matches for name, id_ in ((m.home, m.home_id), (m.away, m.away_id))}
@@ -220,9 +232,7 @@ def club_ids(matches: Iterable[Match]) -> dict[str, str]:
 
 def visible_at(matches: Iterable[Match], now: datetime) -> list[Match]:
     """Return the matches as they could be known at `now`. One without a result carries no prices."""
-    return [
-        match if match.decided and (match.ends or now) <= now else match.as_fixture() for match in matches
-    ]
+    return [match if match.decided and match.ended_by(now) else match.as_fixture() for match in matches]
 
 
 def rescored(before: Iterable[Match], after: Iterable[Match]) -> bool:

@@ -1,6 +1,7 @@
 """Combines all the sources' reports of one match into one entry, and notes where they disagree.
 
-A report is one source's row, and its voice is that source's place in the order of trust.
+A report is one row of one source. Sources sort in their order of trust, and a retired one has left the
+config. `notes` collects, for each match, the sentences that the operator will be told about it.
 """
 
 from collections import defaultdict
@@ -15,7 +16,7 @@ from pitchcast.record.matching.meetings import find_meetings, hosts_once
 from pitchcast.record.matching.reports import Pairings, Report
 from pitchcast.sources.registry import fixtures_rank, marks_extra_time
 
-_TIME_ZONES = timedelta(days=1)  # by which two sources may differ on a match's day
+_SAME_DAY_SLACK = timedelta(days=1)  # sources in different time zones may differ by this
 _NO_KICKOFF = datetime.max.replace(tzinfo=UTC)
 
 
@@ -27,7 +28,7 @@ def combine_all(
     hosts_once_in = cache(partial(hosts_once, competition))
     placed, unmarked = defaultdict(list), set()
     for reports, number, playoff in find_meetings(seasons, competition):
-        day, voice, row, match = reports[0]
+        day, source, row, match = reports[0]
         if len(reports) > 1:
             match, disagreements = _combine(reports, last_result(match.season))
             if disagreements:
@@ -36,13 +37,13 @@ def combine_all(
             match = match._replace(playoff=playoff or match.playoff, meeting=number)
             if not match.playoff and hosts_once_in(match.season):
                 notes[match] = [
-                    f"{voice.origin} has this host and visitor twice in {match.season}. Both count."
+                    f"{source.origin} has this host and visitor twice in {match.season}. Both count."
                 ]
-        if match.score and not any(r.match.score and marks_extra_time(r.voice.provider) for r in reports):
+        if match.score and not any(r.match.score and marks_extra_time(r.source.provider) for r in reports):
             unmarked.add(match.fresh_key)
         # Matches that begin together fall in the order of their hosts' names.
         placed[match.season].append(
-            (match.day or day, match.kickoff or _NO_KICKOFF, () if match.day else (voice, row), match)
+            (match.day or day, match.kickoff or _NO_KICKOFF, () if match.day else (source, row), match)
         )
     matches = [entry[-1] for season in sorted(placed) for entry in sorted(placed[season])]
     return tuple(matches), unmarked
@@ -54,15 +55,18 @@ def _last_result(pairings: Pairings) -> date:
 
 
 def _combine(reports: Sequence[Report], last_result: date) -> tuple[Match, list[str]]:
-    """Return the match and notes on it. A fixture dated before the season's `last_result` is stale."""
-    ranked = sorted(reports, key=lambda report: (report.voice, -report.row))
+    """Return the match and notes on it. The score, the date and the details may come from different reports.
+
+    `last_result` is the day of the season's latest result. A fixture that is dated before it is stale.
+    """
+    ranked = sorted(reports, key=lambda report: (report.source, -report.row))
     decided = [report for report in ranked if report.match.score]
     if longer := next((r.match for r in decided if r.match.extra_time or r.match.shootout), None):
         decided = [report for report in decided if not _counts_extra_time(report, longer)] or decided
-    results = [report for report in decided if not report.voice.retired] or decided
+    results = [report for report in decided if not report.source.retired] or decided
     if results:
         winner, reason = _settle_score(results)
-        near = [report for report in ranked if abs(report.day - winner.day) <= _TIME_ZONES]
+        near = [report for report in ranked if abs(report.day - winner.day) <= _SAME_DAY_SLACK]
         agreeing = [r.match for r in (winner, *results) if r.match.score == winner.match.score]
         status = Status.AWARDED if any(m.status is Status.AWARDED for m in agreeing) else Status.FINISHED
         notes = list(_disagreements(winner, results, reason))
@@ -93,10 +97,11 @@ def _combine(reports: Sequence[Report], last_result: date) -> tuple[Match, list[
 def _counts_extra_time(report: Report, longer: Match) -> bool:
     """Say whether a report's score may be the one after extra time, which the `longer` match went to."""
     unmarked = not report.match.extra_time and report.match.score == longer.extra_time != longer.score
-    return unmarked or not marks_extra_time(report.voice.provider)
+    return unmarked or not marks_extra_time(report.source.provider)
 
 
 def _first_given(matches: Sequence[Match], *fields: str) -> dict[str, Any]:
+    """Return, for each of the fields, the value in the first of the matches that has one."""
     return {name: value for match in reversed(matches) for name in fields if (value := getattr(match, name))}
 
 
@@ -105,37 +110,36 @@ def describe(match: Match) -> str:
 
 
 def _settle_score(results: list[Report]) -> tuple[Report, str]:
+    """Choose the report whose score stands, among results in order of trust, and give the reason."""
     if all(report.match.score == results[0].match.score for report in results):
         return results[0], "it is the more trusted"
-    if len({report.voice for report in results}) == 1:
+    if len({report.source for report in results}) == 1:
         return results[0], "it is the later word"
-    if results[0].voice.provider == "own":
+    if results[0].source.provider == "own":
         return results[0], "your own file comes first"
     if awarded := [report for report in results if report.match.status is Status.AWARDED]:
         return awarded[0], "it was awarded"
 
     def backers(report: Report) -> int:
-        return len({other.voice.provider for other in results if other.match.score == report.match.score})
+        return len({other.source.provider for other in results if other.match.score == report.match.score})
 
     winner = max(results, key=backers)
     outvoted = all(backers(r) < backers(winner) for r in results if r.match.score != winner.match.score)
-    return winner, "most providers give it" if outvoted else f"{winner.voice.provider} is the more trusted"
+    return winner, "most providers give it" if outvoted else f"{winner.source.provider} is the more trusted"
 
 
 def _disagreements(winner: Report, results: list[Report], reason: str) -> Iterator[str]:
     if all(report.match.score == winner.match.score for report in results):
-        if other := next((r for r in results if r.match.day and abs(r.day - winner.day) > _TIME_ZONES), None):
-            yield f"{other.voice.origin} dates it {other.day}. Using {winner.day}."
+        if other := next(
+            (r for r in results if r.match.day and abs(r.day - winner.day) > _SAME_DAY_SLACK), None
+        ):
+            yield f"{other.source.origin} dates it {other.day}. Using {winner.day}."
         return
-    claims = dict.fromkeys(f"{report.voice.origin} says {_score(report.match)}" for report in results)
+    claims = dict.fromkeys(f"{report.source.origin} says {report.match.score}" for report in results)
     yield (
-        f"{', '.join(claims)}. Using {_score(winner.match)}, because {reason}. "
+        f"{', '.join(claims)}. Using {winner.match.score}, because {reason}. "
         "If that is wrong, add it to `corrections`."
     )
-
-
-def _score(match: Match) -> str:
-    return "-".join(map(str, match.score or ()))
 
 
 def _standing_fixture(ranked: list[Report], last_result: date) -> Report:
@@ -150,13 +154,13 @@ def _standing_fixture(ranked: list[Report], last_result: date) -> Report:
 
 
 def _unplayed_status(winner: Report, same_day: list[Report]) -> Status:
-    """Many feeds can say no more than "scheduled", so any other status is news."""
+    """Choose a fixture's status. Many feeds can say no more than "scheduled", so any other is news."""
     statuses = (report.match.status for report in same_day if report.match.status is not Status.SCHEDULED)
     return next(statuses, winner.match.status)
 
 
 def _fixture_rank(report: Report) -> tuple[bool, int]:
-    return report.voice.retired, fixtures_rank(report.voice.provider)
+    return report.source.retired, fixtures_rank(report.source.provider)
 
 
 def without_unmarked_ties(
@@ -166,7 +170,7 @@ def without_unmarked_ties(
     ties = {match for match in matches if not match.in_table and match.fresh_key in unmarked}
     for tie in ties:
         notes[tie] = [
-            "its only source says {}-{}, but not whether that was after extra time, so it is not counted. "
-            "Add the score to `corrections`, or add a source such as api-football.".format(*tie.score or ())
+            f"its only source says {tie.score}, but not whether that was after extra time, so it is not "
+            "counted. Add the score to `corrections`, or add a source such as api-football."
         ]
     return tuple(m.as_fixture()._replace(odds=m.odds) if ties and m in ties else m for m in matches)

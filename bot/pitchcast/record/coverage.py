@@ -19,9 +19,9 @@ _LONGEST_BREAK = timedelta(days=16)
 _REMEMBERED_FOR = timedelta(days=730)
 
 
-def coverage_of(results: Record, feeds: Sequence[Feed], retired: Collection[str]) -> Coverage:
+def coverage_of(record: Record, feeds: Sequence[Feed], retired: Collection[str]) -> Coverage:
     """Returns what the feeds show by themselves. `retired` names those that are no longer sources."""
-    fetched = {source.type for source in results.competition.sources if not source.path}
+    fetched = {source.type for source in record.competition.sources if not source.path}
     lasting = [feed for feed in feeds if not feed.rolling]
     current = [feed for feed in lasting if feed.origin not in retired]
     whole = {m.season for feed in current if feed.provider in fetched or feed.articles for m in feed.matches}
@@ -33,25 +33,23 @@ def coverage_of(results: Record, feeds: Sequence[Feed], retired: Collection[str]
         if feed.rolling and (feed.provider not in suppliers or any(match.decided for match in feed.matches))
     ]
     partial = {
-        season: tuple(span for feed in lasting for span in _filed_spans(feed, results, season))
+        season: tuple(span for feed in lasting for span in _filed_spans(feed, record, season))
         for season in sorted({match.season for feed in rolling for match in feed.matches} - whole)
     }
     return Coverage(partial, joined(span for feed in rolling for span in listed_spans(feed)))
 
 
-def remembered(earlier: Record, results: Record, now: datetime) -> Coverage:
+def remembered(earlier: Record, record: Record, now: datetime) -> Coverage:
     """Returns the coverage of a new record, with what only the earlier records could show."""
-    old, keys = earlier.coverage, {match.key for match in results.matches}
-    seasons = sorted({match.season for match in results.matches})[-2:]
-    gone = (
-        m.as_fixture() for m in earlier.matches if m.decided and (m.ends or now) <= now and m.key not in keys
-    )
-    return results.coverage._replace(
+    old, keys = earlier.coverage, {match.key for match in record.matches}
+    seasons = sorted({match.season for match in record.matches})[-2:]
+    gone = (m.as_fixture() for m in earlier.matches if m.decided and m.ended_by(now) and m.key not in keys)
+    return record.coverage._replace(
         # Until this record has been remembered once, its rolling lists are all that tells of the past.
-        watched=old.watched if old.listed_meetings else joined(old.watched + results.coverage.watched),
+        watched=old.watched if old.listed_meetings else joined(old.watched + record.coverage.watched),
         listed_meetings={
             season: listed_meetings(
-                [match for match in results.matches if match.season == season and match.in_table],
+                [match for match in record.matches if match.season == season and match.in_table],
                 now,
                 old.listed_meetings.get(season),
             )
@@ -102,14 +100,14 @@ def joined(spans: Iterable[TimeSpan]) -> tuple[TimeSpan, ...]:
     return tuple(found)
 
 
-def _filed_spans(file: Feed, results: Record, season: str) -> Iterator[TimeSpan]:
+def _filed_spans(file: Feed, record: Record, season: str) -> Iterator[TimeSpan]:
     """Yields the runs of match days that a file has. A day of results that it lacks ends a run."""
     own = {match.day for match in file.matches if match.season == season}
     if None in own:  # a file without dates can only be meant as the season so far
         yield TimeSpan(FROM_THE_START, datetime.max.replace(tzinfo=UTC))
         return
-    known = (m.day for m in results.matches if m.season == season and (m.decided or m.day in own))
-    first_day = min((m.day for m in results.matches if m.season == season and m.day), default=None)
+    known = (m.day for m in record.matches if m.season == season and (m.decided or m.day in own))
+    first_day = min((m.day for m in record.matches if m.season == season and m.day), default=None)
     for is_own, days in groupby(sorted(set(filter(None, known))), own.__contains__):
         if is_own and (run := list(days)):
             first = FROM_THE_START if run[0] == first_day else _midnight(run[0])

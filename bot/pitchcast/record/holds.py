@@ -17,6 +17,7 @@ _FEW_RESULTS, _SHARE_OF_RESULTS = 4, 0.1
 
 
 def state_of(rows: Iterable[MatchRow]) -> State:
+    """Return what a snapshot is known by, should a later reply bring it back."""
     results = sorted(_results(rows))
     return max((row.day for row in results), default=0), fingerprint(repr(results), 8)
 
@@ -24,13 +25,16 @@ def state_of(rows: Iterable[MatchRow]) -> State:
 def why_held(
     change: SnapshotChange, states: Sequence[State], witnesses: Iterable[Sequence[MatchRow]]
 ) -> str | None:
-    """Return the reason to hold a reply, if there is one. `witnesses` are the other sources' rows."""
+    """Return the reason to hold a reply, if there is one.
+
+    `states` are the snapshot's earlier states, and `witnesses` the rows of each other source.
+    """
     if change.goes_back:
         return "it is of an earlier season than the last one was"
     rewritten = change.rewritten
     if not rewritten or state_of(change.after) in states:
         return None
-    for day, digest in states:
+    for day, digest in states:  # the reply may restore an earlier state, and add the results since
         if state_of(row for row in change.after if row.day <= day) == (day, digest):
             rewritten = [row for row in rewritten if row.day > day]
     seasons = {row.season for row in rewritten}
@@ -42,9 +46,8 @@ def why_held(
     if _withdraws_a_club(change) or any(_agrees(change, rows) for rows in witnesses):
         return None
     if rolls:
-        return (
-            f"it has lost its first {len(rewritten)} results (for a list of recent days, set `rolling: true`)"
-        )
+        advice = "for a list of recent days, set `rolling: true`"
+        return f"it has lost its first {len(rewritten)} results ({advice})"
     example = f"{rewritten[-1].home} v {rewritten[-1].away} on {date.fromordinal(rewritten[-1].day)}"
     return f"it changes or drops {len(rewritten)} of {past} results, such as {example}"
 

@@ -4,13 +4,13 @@ Spellings become clubs, rows become matches, ids carry over from the earlier rec
 corrections are applied, and each match gets its place in the format. Names are translated last.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from datetime import date
 
 from pitchcast.domain.club import Club
 from pitchcast.domain.competition import Competition
-from pitchcast.domain.match import Match, Status, clubs_of
+from pitchcast.domain.match import Match, clubs_of
 from pitchcast.domain.record import Record
 from pitchcast.domain.source import Feed
 from pitchcast.record.combining import combine_all, describe, without_unmarked_ties
@@ -20,7 +20,7 @@ from pitchcast.record.identity.clubs import ClubGroups, with_countries
 from pitchcast.record.identity.evidence import settle_clubs
 from pitchcast.record.identity.ids import carry_over
 from pitchcast.record.matching.reports import gather, settle_clashes
-from pitchcast.record.matching.undated import grid_spellings, is_cell, with_grid, without_needless
+from pitchcast.record.matching.undated import grid_spellings, with_grids, without_needless
 from pitchcast.record.provider_tables import against_standings, contradicted, table_deductions
 from pitchcast.record.structure.seasons import with_seasons
 from pitchcast.record.structure.stages import with_structure
@@ -44,6 +44,8 @@ def merge_feeds(
     """
     earlier = earlier or Record(competition, ())
     ordered = [with_countries(f) for f in sorted(feeds, key=lambda f: (f.origin, f.code)) if f.matches]
+
+    # Spellings become clubs. `head` maps each spelling to the one that stands for its club.
     clubs = ClubGroups(ordered, competition)
     ordered = without_needless(with_seasons(ordered, competition, clubs.head))
     for name, other in list(grid_spellings(ordered, clubs.head)):
@@ -53,74 +55,48 @@ def merge_feeds(
     names = clubs.shown([name for club in earlier.clubs.values() for name in (*club.former_names, club.name)])
     shown = {spelling: names[head] for spelling, head in clubs.head.items()}
 
+    # Rows become matches, under the names that are `shown` for each spelling.
     seasons = gather(ordered, retired, shown, competition)
     notes: dict[Match, list[str]] = {}
     for season, pairings in seasons.items() if len(ordered) > 1 else ():
         notes |= settle_clashes(pairings, competition, season)
     matches, unmarked = combine_all(seasons, competition, notes)
-    matches = _with_grids(competition, matches, ordered, shown, notes)
+    matches = with_grids(competition, matches, ordered, shown, notes)
     playing = clubs_of(matches)
     named = {name: club for name, club in clubs.named(names).items() if name in playing}
     articles = {f"{feed.provider}:{title}" for feed in ordered for title in feed.articles}
     providers = tuple(sorted({feed.provider for feed in ordered} | articles))
 
-    results = carry_over(earlier, Record(competition, matches, named, (), providers), above, below)
-    results, corrected = apply_corrections(results)
-    matches = with_structure(competition, results.matches)
+    record = carry_over(earlier, Record(competition, matches, named, (), providers), above, below)
+    record, corrected = apply_corrections(record)
+    matches = with_structure(competition, record.matches)
     unmarked -= {match.fresh_key for match in corrected}
-    results = replace(results, matches=without_unmarked_ties(matches, unmarked, notes))
+    record = replace(record, matches=without_unmarked_ties(matches, unmarked, notes))
 
     warnings = (warning for feed in ordered for warning in feed.warnings)
-    told = (*about_names, *_newest_notes(notes, corrected), *warnings, *results.disagreements)
-    questions = (*open_questions(results), *against_standings(results, ordered, shown))
-    unsettled = contradicted(results, ordered, shown, corrected)
-    results = replace(results, disagreements=(*told, *questions), contradicted=unsettled)
-    results = replace(results, coverage=coverage_of(results, ordered, retired))
-    return _translated(results.with_deductions(tuple(table_deductions(results, ordered, shown))))
+    told = (*about_names, *_newest_notes(notes, corrected), *warnings, *record.disagreements)
+    questions = (*open_questions(record), *against_standings(record, ordered, shown))
+    unsettled = contradicted(record, ordered, shown, corrected)
+    record = replace(record, disagreements=(*told, *questions), contradicted=unsettled)
+    record = replace(record, coverage=coverage_of(record, ordered, retired))
+    return _translated(record.with_deductions(tuple(table_deductions(record, ordered, shown))))
 
 
-def _translated(results: Record) -> Record:
+def _translated(record: Record) -> Record:
     """Put national teams under their names in the config's language, now that everything else is decided."""
-    if not (names := results.competition.translations):
-        return results
-
-    def shown(name: str) -> str:
-        return names.get(name, name)
-
+    if not (names := record.competition.translations):
+        return record
+    clubs = (club._replace(name=names.get(name, name)) for name, club in record.clubs.items())
     return replace(
-        results,
-        matches=tuple(match.renamed(names) for match in results.matches),
-        clubs={shown(name): club._replace(name=shown(name)) for name, club in results.clubs.items()},
-        contradicted={season: tuple(map(shown, clubs)) for season, clubs in results.contradicted.items()},
+        record,
+        matches=tuple(match.renamed(names) for match in record.matches),
+        clubs={club.name: club for club in clubs},
+        contradicted={key: tuple(names.get(c, c) for c in own) for key, own in record.contradicted.items()},
     )
 
 
-def _with_grids(
-    competition: Competition,
-    matches: Sequence[Match],
-    feeds: Sequence[Feed],
-    shown: Mapping[str, str],
-    notes: dict[Match, list[str]],
-) -> tuple[Match, ...]:
-    """Adds the cells of Wikipedia's grids, which have no dates to be matched by."""
-    own = {((shown[m.home], shown[m.away]), m.score) for f in feeds if f.provider == "own" for m in f.matches}
-    for feed in (feed for feed in feeds if is_cell(feed.matches[0])):
-        cells = [m._replace(home=shown[m.home], away=shown[m.away]) for m in feed.matches if is_cell(m)]
-        matches, disputes = with_grid(
-            matches, cells, own, competition.rules.for_season(cells[0].season).repeats
-        )
-        for cell, match in disputes:
-            score = "{}-{}".format(*cell.score or ())
-            used = cell.status is Status.AWARDED and (match.pairing, match.score) not in own
-            verdict = "It was awarded, so that is used" if used else "The other source's score is used"
-            notes[match] = [
-                f"{feed.origin} says {score}. {verdict}. If that is wrong, add it to `corrections`."
-            ]
-    return tuple(matches)
-
-
 def _newest_notes(notes: dict[Match, list[str]], corrected: Collection[Match]) -> list[str]:
-    """A feed that has gone wrong may disagree a hundred times, which a few examples show as well."""
+    """Return the newest notes on uncorrected matches, since a broken feed may give a hundred alike."""
     settled = set(map(describe, corrected))
     newest_first = sorted(notes, key=lambda match: (match.day or date.min, match.pairing), reverse=True)
     told = [

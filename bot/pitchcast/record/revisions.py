@@ -29,14 +29,14 @@ def revisions(before: Sequence[Match], after: Mapping[str, Match], now: datetime
 def lost_results(earlier: Record, after: Mapping[str, Match], now: datetime) -> Iterator[tuple[str, str]]:
     """Yield the key and a description of each result that has gone because its club has left the record."""
     members = {(match.season, club) for match in after.values() for club in (match.home_id, match.away_id)}
-    for old in (match for match in earlier.matches if match.decided and (match.ends or now) <= now):
+    for old in (match for match in earlier.matches if match.decided and match.ended_by(now)):
         if old.key not in after and not members >= {(old.season, old.home_id), (old.season, old.away_id)}:
             yield old.key, f"{describe(old)} ({_result(old)})"
 
 
 def _result(match: Match) -> str:
     parts = {"": match.score, "after extra time ": match.extra_time, "on penalties ": match.shootout}
-    scores = [f"{label}{score.home}-{score.away}" for label, score in parts.items() if score]
+    scores = [f"{label}{score}" for label, score in parts.items() if score]
     return ", ".join(scores if match.status is Status.FINISHED else [*scores, match.status])
 
 

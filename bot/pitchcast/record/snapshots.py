@@ -2,10 +2,11 @@
 
 A snapshot is the latest reply, plus the earlier rows that this reply is silent about. A reply is silent
 about other seasons, about days outside a rolling list, and about its last rows if it has been cut short.
+Throughout, `before` has the old rows, `after` the reply's, and `pairs` the indexes of a match in both.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import cache
@@ -33,7 +34,7 @@ Rows = Sequence[MatchRow]
 
 
 class SnapshotChange(NamedTuple):
-    """What a reply would do to its source's snapshot."""
+    """A change is what a reply would do to its source's snapshot."""
 
     feed: Feed  # the new snapshot
     before: list[MatchRow]  # the old snapshot and the new, under the record's names and seasons
@@ -63,6 +64,7 @@ class ReplyReader:
             self._season_on |= dict.fromkeys(range(min(days), max(days) + 1), season)
 
     def rows(self, matches: Sequence[Match]) -> list[MatchRow]:
+        """Return the matches under the record's names. One without a season gets that of its day."""
         rows = rows_of(matches, self._club_of)
         return [row if row.season else row._replace(season=self._season_on.get(row.day, "")) for row in rows]
 
@@ -72,29 +74,24 @@ class ReplyReader:
             return False
         rows = {row._replace(score=None) for row in self.rows(reply.matches)}
         seasons = {row.season for row in rows}
-        there = [
-            row._replace(score=None) in rows for row in self.rows(snapshot.matches) if row.season in seasons
-        ]
-        return 2 * sum(there) > len(there)
+        old = [row._replace(score=None) for row in self.rows(snapshot.matches) if row.season in seasons]
+        return 2 * sum(row in rows for row in old) > len(old)
 
     def revise(self, snapshot: Feed | None, reply: Feed, *, whole: bool = False) -> SnapshotChange:
         """Lay a reply over its source's snapshot. With `whole`, it is not taken to be cut short."""
         old, new = snapshot.matches if snapshot else (), list(dict.fromkeys(reply.matches))
         if new and not whole and _is_part_of_a_row(new[-1], old):
             new.pop()
-        new += _called_off(
-            reply, {(self._club_of(m.home), self._club_of(m.away)) for m in new}, self._fixtures
-        )
+        new += self._called_off(reply, {row.pairing for row in self.rows(new)})
 
         # Pair the old rows with the new, after following any club that the source has respelled.
         before, after = self.rows(old), self.rows(new)
         before = renamed(before, dict(pair for pair in twins(before, after) if not self._listed >= set(pair)))
         pairs = pair_up(before, after)
         if reply.rolling:
-            played = {
-                at for at, row in enumerate(before) if row.score or (row.pairing, row.day) in self._played
-            }
-            pairs = {a: b for a, b in pairs.items() if is_listed_again(old[a], new[b], played=a in played)}
+            played = [bool(row.score) or (row.pairing, row.day) in self._played for row in before]
+            pairs = {a: b for a, b in pairs.items() if is_listed_again(old[a], new[b], played=played[a])}
+        # A list that rolls drops a match's round, prices and statistics, so the old ones are kept.
         for was, now in pairs.items() if reply.rolling or reply.details_roll else ():
             new[now] = detailed(new[now]._replace(round=new[now].round or old[was].round), old[was])
 
@@ -110,7 +107,7 @@ class ReplyReader:
             days = sorted(row.day for row in after if not reply.whole_between) or [0]
             silent = {place for place in missing if self._is_outside(before[place], days[0], days[-1])}
             silent -= {place for place in repeats if before[place].day > self.today}
-        elif pairs:  # so a later season has been cut off, like any last rows
+        elif pairs:  # it has old rows, so any later season was cut off, like its last rows
             if not whole:
                 cut = (later & missing) | self._cut_off(before, after, missing - silent, pairs) - repeats
             silent -= later
@@ -126,6 +123,12 @@ class ReplyReader:
             len(tail),
             bool(later) and not (pairs or reply.rolling),
         )
+
+    def _called_off(self, reply: Feed, listed: Collection[tuple[str, str]]) -> Iterator[Match]:
+        """Yield as postponed the league's fixtures that a reply would list if they had been played."""
+        for m in (m for m in self._fixtures if m.pending and not m.playoff and m.pairing not in listed):
+            if (span := reply.whole_between) and m.kickoff and span[0] < m.kickoff < span[1]:
+                yield Match(m.home, m.away, m.day, m.kickoff, m.season, Status.POSTPONED)
 
     def _is_outside(self, row: MatchRow, first_day: int, last_day: int) -> bool:
         """Say whether a rolling list would leave a row out. It drops a fixture once its day has come."""
@@ -145,16 +148,14 @@ class ReplyReader:
 
 def _other_seasons(before: Rows, after: Rows, pairs: dict[int, int]) -> tuple[set[int], set[int]]:
     """Find the rows of seasons that the reply does not cover, and those among them that come after it."""
-    covered = (
-        {"", *(row.season for row in after), *(before[place].season for place in pairs)} if after else ()
-    )
-    others = {place for place, row in enumerate(before) if row.season not in covered}
+    covered = {"", *(row.season for row in after), *(before[place].season for place in pairs)}
+    others = {place for place, row in enumerate(before) if not after or row.season not in covered}
     last_day = max((row.day for row in after), default=0)
     return others, {place for place in others if before[place].day > last_day > 0}
 
 
 def _unreplaced(before: Rows, after: Rows, pairs: dict[int, int]) -> set[int]:
-    """Find the missing rows for which no new row has the same club that day, or corrects the year."""
+    """Find the old rows that are missing, unless a new row has their club that day, or mends their year."""
     arrivals = [after[place] for place in set(range(len(after))).difference(pairs.values())]
     busy = {(club, row.day) for row in arrivals if row.day for club in row.pairing}
     days = {(row.pairing, row.score): row.day for row in arrivals}
@@ -176,15 +177,7 @@ def _is_part_of_a_row(last: Match, stored: Sequence[Match]) -> bool:
     """Say whether a file's last row is the beginning of a stored one, as 2-1 is of 2-12."""
 
     def text(match: Match) -> str:
-        return f"{match.away} {match.score.home}-{match.score.away}" if match.score else match.away
+        return f"{match.away} {match.score}" if match.score else match.away
 
     same_host = [text(match) for match in stored[:-1] if (match.home, match.day) == (last.home, last.day)]
     return text(last) not in same_host and any(whole.startswith(text(last)) for whole in same_host)
-
-
-def _called_off(reply: Feed, listed: Collection[tuple[str, str]], league: Iterable[Match]) -> Iterator[Match]:
-    """Yield as postponed the fixtures that a reply would list if they had been played."""
-    if span := reply.whole_between:
-        for m in (m for m in league if m.pending and not m.playoff and m.pairing not in listed):
-            if m.kickoff and span[0] < m.kickoff < span[1]:
-                yield Match(m.home, m.away, m.day, m.kickoff, m.season, Status.POSTPONED)

@@ -22,30 +22,31 @@ _PLAY_OFFS_OVERDUE = timedelta(days=28)
 _REST = timedelta(days=2)  # that clubs have between two rounds, at the least
 
 
-def with_wholeness(inputs: Inputs, results: Record, now: datetime) -> Inputs:
+def with_wholeness(inputs: Inputs, record: Record, now: datetime) -> Inputs:
     """Returns the inputs with what their season's record lacks at `now`."""
-    coverage, matches = results.coverage, inputs.season_matches
+    coverage, matches = record.coverage, inputs.season_matches
     stages = divide(inputs.rules, inputs.kind, matches)
     newest = max((match.ends for match in matches if match.decided and match.ends), default=now)
     silence = timedelta(0) if any(match.pending for match in matches) else now - newest
     meetings = listed_meetings(stages.opening, now, coverage.listed_meetings.get(inputs.season))
     assumed = False
     if stages.table and not (stages.table.meetings or stages.table.matches):
-        assumed = not (meetings or silence > LONGEST_BREAK or _next_has_begun(inputs.season, results, now))
+        assumed = not (meetings or silence > LONGEST_BREAK or _next_has_begun(inputs.season, record, now))
         stages = stages._replace(table=stages.table.model_copy(update={"meetings": meetings or None}))
-    uncovered = _uncovered(inputs, stages, coverage, assumed, now)
+    complete = list(_complete_lists(inputs, stages, bool(meetings), silence))
+    uncovered = _uncovered(inputs, stages, coverage, assumed, [stage for stage, _ in complete], now)
     if uncovered is None:
         return inputs.model_copy(update={"late_start": True, "wholeness": Wholeness(record="unknown")})
 
     dropped = list(_taken_back(inputs, stages.table, coverage, now))
     missing, short = [*_overdue(inputs, now), *dropped], set[str]()
-    for stage, listed in _complete_lists(inputs, stages, bool(meetings), silence):
+    for stage, listed in complete:
         lacking = _lacking(stage, listed, inputs)
         if _is_under_a_round(lacking, listed) and stage.matches:
             short |= lacking.keys() - clubs_of(dropped)
         elif _is_under_a_round(lacking, listed):
             missing += _unlisted(stage, listed + dropped, lacking)
-    contradicted = results.contradicted.get(inputs.season, ())
+    contradicted = record.contradicted.get(inputs.season, ())
     wholeness = Wholeness(
         record="holes" if missing or uncovered or short or contradicted else "whole",
         missing=tuple(
@@ -60,8 +61,8 @@ def with_wholeness(inputs: Inputs, results: Record, now: datetime) -> Inputs:
     return inputs.model_copy(update={"wholeness": wholeness, "play_offs_overdue": play_offs_overdue})
 
 
-def _next_has_begun(season: str, results: Record, now: datetime) -> bool:
-    return any(m.season > season and m.decided and (m.ends or now) <= now for m in results.matches)
+def _next_has_begun(season: str, record: Record, now: datetime) -> bool:
+    return any(m.season > season and m.decided and m.ended_by(now) for m in record.matches)
 
 
 def _is_under_a_round(lacking: Counter[str], listed: Sequence[Match]) -> bool:
@@ -73,12 +74,7 @@ def _overdue(inputs: Inputs, now: datetime) -> Iterator[Match]:
     """Yields the listed matches that should have ended, and that nobody has called off."""
     last_day = inputs.rules.abandoned_after or date.max
     for match in inputs.season_matches:
-        if (
-            match.awaited
-            and match.when
-            and (match.ends or now) <= now
-            and (match.day or last_day) <= last_day
-        ):
+        if match.awaited and match.when and match.ended_by(now) and (match.day or last_day) <= last_day:
             yield match
 
 
@@ -87,9 +83,7 @@ def _taken_back(inputs: Inputs, table: Stage | None, coverage: Coverage, now: da
     matches, clubs = inputs.season_matches, set(inputs.season_clubs)
     pairs = len(clubs) * (len(clubs) - 1) // 2 or 1
     meetings = 1 if not table or table.matches else table.meetings or max(2, len(matches) // pairs + 1)
-    for old in (
-        match for match in coverage.taken_back if match.season == inputs.season and (match.ends or now) <= now
-    ):
+    for old in (m for m in coverage.taken_back if m.season == inputs.season and m.ended_by(now)):
         has_left = len(matches) > len(clubs) and not (clubs - inputs.forfeits.keys()) >= set(old.pairing)
         is_replaced = any(m.day == old.day and {*m.pairing} & {*old.pairing} for m in matches if m.when)
         met = [match.pairing for match in matches if {*match.pairing} == {*old.pairing}]
@@ -151,10 +145,13 @@ def _start_is_known(inputs: Inputs, coverage: Coverage, now: datetime) -> bool:
 
 
 def _uncovered(
-    inputs: Inputs, stages: Stages, coverage: Coverage, assumed: bool, now: datetime
+    inputs: Inputs, stages: Stages, coverage: Coverage, assumed: bool, complete: list[Stage], now: datetime
 ) -> list[tuple[date, date]] | None:
-    """Returns the first and last days of each stretch that no source has listed, or None if the season's
-    start is among them. A stage whose matches are all listed says by itself what has been played."""
+    """Returns the first and last days of each stretch that no source has listed, or None if the start is one.
+
+    A table whose matches are all listed needs no such days. Nor does a `complete` one that lacks only a few,
+    since those can be named.
+    """
     if not stages.table or inputs.season not in coverage.partial:
         return []
     lacking = _lacking(stages.table, stages.opening, inputs)
@@ -162,7 +159,7 @@ def _uncovered(
     if not (is_listed or _start_is_known(inputs, coverage, now)):
         return None
     since = inputs.season_matches[0].starts or now
-    if is_listed and not lacking:
+    if is_listed and (not lacking or stages.table in complete):
         if not stages.split or (
             stages.after_split and not _lacking(stages.split, stages.after_split, inputs)
         ):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pitchcast.domain.inputs import Division
-from pitchcast.domain.match import Match
+from pitchcast.domain.match import Match, clubs_of
 from pitchcast.models.form.settings import tuned as tuned_form
 from pitchcast.models.kalman import GaussianState
 from pitchcast.models.pool.design import Design
@@ -19,6 +19,7 @@ from pitchcast.models.pool.settings import Football
 from pitchcast.models.pool.terms import Row, Terms, WeightedRows, new_state, total
 from pitchcast.models.posterior import Floats
 from pitchcast.models.signals import Observation, Signals
+from pitchcast.record.matching.versions import MatchRow, listed_in_both, rows_of
 
 _MOST_MATCHES_IN_A_STEP = 64
 _DAYS_IN_A_STEP = 30  # the pool's terms are slow, and leagues' standings are taken on each match's own day
@@ -65,20 +66,20 @@ checkpoints: list[tuple[object, FilteredPool]] = []
 
 def ties_of(members: Sequence[Division], undated: int) -> list[CupResult]:
     """List the cups' results in playing order. One that two competitions both list counts once."""
-    found: dict[object, CupResult] = {}
+    found: list[CupResult] = []
+    rows: list[MatchRow] = []
     for cup in sorted((each for each in members if not each.is_league), key=lambda cup: len(cup.matches)):
-        for match in cup.matches:
-            if match.played:
-                day = match.day.toordinal() if match.day else undated
-                pair = frozenset(cup.club(name).id for name in (match.home, match.away))
-                near = [(pair, day + by) for by in (-1, 0, 1)]
-                if twin := next((key for key in near if key in found and found[key].cup is not cup), None):
-                    # That list knows the grounds, and the tournament the score after 90 minutes.
-                    listed = found[twin]
-                    found[twin] = listed._replace(match=listed.match._replace(neutral=match.neutral))
-                else:
-                    found[pair, day if match.day else match.key] = CupResult(day, cup, match)
-    return sorted(found.values(), key=lambda tie: tie.day)
+        played = [match for match in cup.matches if match.played]
+        own = rows_of(played, {name: cup.club(name).id for name in clubs_of(played)}.__getitem__)
+        twins = listed_in_both(rows, own)
+        for place, (match, row) in enumerate(zip(played, own, strict=True)):
+            if place in twins:  # the longer list knows the ground, and the tournament the 90-minute score
+                first = found[twins[place]]
+                found[twins[place]] = first._replace(match=first.match._replace(neutral=match.neutral))
+            else:
+                found.append(CupResult(row.day or undated, cup, match))
+                rows.append(row)
+    return sorted(found, key=lambda tie: tie.day)
 
 
 def steps_of(

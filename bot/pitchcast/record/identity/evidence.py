@@ -1,7 +1,7 @@
 """Joins spellings that the fixtures prove to be one club, and asks the operator about the doubtful ones.
 
 Two names are one club when two sources give them the same fixtures, or when one takes over the other's.
-ClubGroups go by their head here, which is the one spelling that stands for all those joined so far.
+A club goes by its head here, which is the one spelling that stands for all those joined so far.
 """
 
 from collections import defaultdict
@@ -121,6 +121,7 @@ def _said(clubs: ClubGroups, head: str) -> str:
 
 
 def _advice(clubs: ClubGroups, suspicions: list[Suspicion]) -> str:
+    """Tell the operator how to say that each two names are one club, or that they are two."""
     shown = clubs.shown()
     pairs = [sorted((s.club, s.name), key=lambda head: not clubs.groups[head].aliases) for s in suspicions]
     same = {shown[club]: [name] for club, name in pairs}

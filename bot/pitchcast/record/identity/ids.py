@@ -25,49 +25,50 @@ def rank_of(competition: Competition) -> str:
     return f"{cup:d}{unknown:d}{competition.tier:03}{competition.key}"
 
 
-def carry_over(earlier: Record, results: Record, above: Sequence[Club], below: Sequence[Club]) -> Record:
-    """Return the results with ids. A club or a match that the `earlier` record has keeps its own."""
-    names, rows = _names_now(earlier, results), rows_of(results.matches if earlier.matches else ())
+def carry_over(earlier: Record, record: Record, above: Sequence[Club], below: Sequence[Club]) -> Record:
+    """Return the record with ids. A club or a match that the `earlier` record has keeps its own."""
+    names, rows = _names_now(earlier, record), rows_of(record.matches if earlier.matches else ())
     was = {names[old]: earlier.clubs[old] for old in sorted(names, key=lambda old: names[old] == old)}
-    in_league = results.matches if results.competition.kind == "league" else ()
+    # A club belongs to a league in each season in which it plays more than a play-off there.
+    in_league = record.matches if record.competition.kind == "league" else ()
     played = Counter((club, m.season) for m in in_league if not m.playoff for club in m.pairing)
     members = sorted(member for member, matches in played.items() if matches >= _MORE_THAN_A_PLAY_OFF)
     clubs = {
         name: club._replace(
             former_names=_former_names(
-                results.competition.translations.get(name, name),
+                record.competition.translations.get(name, name),
                 [earlier.clubs[old] for old in names if names[old] == name],
             ),
             league_seasons=tuple(season for member, season in members if member == name and not club.abroad),
         )
-        for name, club in results.clubs.items()
+        for name, club in record.clubs.items()
     }
     clubs = _with_club_ids(clubs, was, above, below)
     pairs = pair_up(renamed(rows_of(earlier.matches), names), rows)
     ids = {now: earlier.matches[before].key for before, now in pairs.items()}
     taken = set(ids.values())
     matches = []
-    for place, match in enumerate(results.matches):
+    for place, match in enumerate(record.matches):
         key, meeting = ids.get(place, match.fresh_key), match.meeting
-        while place not in ids and key in taken:
+        while place not in ids and key in taken:  # a new match must not take an older one's id
             meeting += 1
             key = match._replace(meeting=meeting).fresh_key
         taken.add(key)
         matches.append(match._replace(id=key, home_id=clubs[match.home].id, away_id=clubs[match.away].id))
-    return replace(results, matches=tuple(matches), clubs=clubs)
+    return replace(record, matches=tuple(matches), clubs=clubs)
 
 
-def _names_now(earlier: Record, results: Record) -> dict[str, str]:
+def _names_now(earlier: Record, record: Record) -> dict[str, str]:
     """Find each earlier club's name today, by a spelling that is still in use or else by its fixtures."""
-    listed = {name: club.name for club in results.clubs.values() for name in club.aliases}
-    today = listed | current_names(results.clubs)
+    listed = {name: club.name for club in record.clubs.values() for name in club.aliases}
+    today = listed | current_names(record.clubs)
     names = {
         old: name
         for old, club in earlier.clubs.items()
         if (name := next((today[spelling] for spelling in (old, *club.spellings) if spelling in today), None))
     }
     if gone := earlier.clubs.keys() - names.keys():
-        before, after = renamed(rows_of(earlier.matches), names), rows_of(results.matches)
+        before, after = renamed(rows_of(earlier.matches), names), rows_of(record.matches)
         for (old, name), fixtures in twins(before, after).items():
             shown = fixtures >= _MORE_THAN_A_REDRAWN_TIE or resemble(old, name)
             if shown and old in gone and not (earlier.clubs[old].aliases and name in listed):

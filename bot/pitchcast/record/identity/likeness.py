@@ -78,7 +78,7 @@ def _same_words(ones: Collection[str], others: Collection[str]) -> bool:
 
 
 def _same_first_words(ones: Collection[str], others: Collection[str]) -> bool:
-    """Abroad, a club's town is often added to its name: Hajduk, Hajduk Split. It is never put in front."""
+    """Say whether one name begins with the other. Abroad, a town is often added: Hajduk, Hajduk Split."""
     return any(_begin_alike(_parts(one), _parts(other)) for one in ones for other in others)
 
 
@@ -98,6 +98,7 @@ def resemble(first: str, second: str) -> bool:
 
 
 def mistyped(first: str, second: str) -> bool:
+    """Say whether two names differ by only a letter or two, and are not two teams of one club."""
     matcher = SequenceMatcher(None, fold(first), fold(second))
     near = matcher.quick_ratio() >= _TYPO_RATIO and matcher.ratio() >= _TYPO_RATIO
     return near and _same_team(_parts(first), _parts(second))
@@ -128,7 +129,7 @@ def likeness(one: Club, other: Club) -> Likeness:
 
 
 class ClubIndex:
-    """An index of clubs by the words in their names."""
+    """Indexes clubs by the words in their names."""
 
     def __init__(self, clubs: Iterable[Club] = ()) -> None:
         self._clubs: list[Club] = []

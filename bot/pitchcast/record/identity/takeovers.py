@@ -25,7 +25,7 @@ _ANOTHER_LAP = 28  # days
 
 
 class Suspicion(NamedTuple):
-    """The suspicion that `name` is another name for `club`."""
+    """This is the suspicion that `name` is another name for `club`."""
 
     club: str
     name: str
@@ -34,7 +34,7 @@ class Suspicion(NamedTuple):
 
 
 class _Appearances:
-    """When, and against whom, each name plays in one season. Time is counted in rounds."""
+    """Records when, and against whom, each name plays in one season. Time is counted in rounds."""
 
     def __init__(self, rows: Sequence[MatchRow], rules: Rules) -> None:
         self.days: dict[str, set[int]] = defaultdict(set)
@@ -46,13 +46,14 @@ class _Appearances:
                 self.days[club].add(row.day or place)
                 self.slots[club].add((rival, club == row.home))
         self.size, self.rules = len(self.days), rules
+        # Pairings repeat if hosts often receive a visitor again after some weeks.
         self.repeats = 2 * sum(max(days) - min(days) > _ANOTHER_LAP for days in met.values()) >= self.size
         played = sorted(day for days in met.values() for day in (days if self.repeats else [min(days)]))
         # The rounds before each name's first match, and since its last.
         self.late = {club: 2 * bisect_left(played, min(days)) / self.size for club, days in self.days.items()}
         rounds = 2 * len(played) / self.size
         self.gone = {c: rounds - 2 * bisect_right(played, max(d)) / self.size for c, d in self.days.items()}
-        self.most = max(map(len, self.slots.values()))
+        self.most = max(map(len, self.slots.values()))  # like `usual`, it counts the slots of one name
         counts = [len(self.slots[club]) for club in self.days if self.late[club] < _SUSPECT]
         self.usual = median(counts)
         # Without a likeness of names there is a case only in an even league that may have a club too many.
@@ -72,7 +73,7 @@ class _Appearances:
         in_two_ties = {rival for rival, _ in own}.isdisjoint(rival for rival, _ in other)
         if in_two_ties and self.is_guest(club) and self.is_guest(name) and not mistyped(club, name):
             return None
-        twin, crowded = resemble(club, name), self.size > (self.rules.clubs or self.size)
+        alike, crowded = resemble(club, name), self.size > (self.rules.clubs or self.size)
         # Taken as one club, the two names would not clash (`fits`), would have no more opponents than
         # others have (`fills`), and would have just as many as a whole round robin gives (`completes`).
         fits = self.days[club].isdisjoint(self.days[name]) and (self.repeats or own.isdisjoint(other))
@@ -80,12 +81,12 @@ class _Appearances:
         completes = fills and len(own | other) == self.usual and self.usual % (self.size - 2) == 0
         if fits and max(self.days[club]) < min(self.days[name]):  # the name starts after the club stops
             apart = max(self.late[name], self.gone[club])
-            proven = crowded or completes or (apart >= _SUSPECT if twin else self.gone[club] >= _PROOF)
-            suspect = apart >= _ODD or crowded if twin else self.open and (proven or apart >= _SUSPECT)
+            proven = crowded or completes or (apart >= _SUSPECT if alike else self.gone[club] >= _PROOF)
+            suspect = apart >= _ODD or crowded if alike else self.open and (proven or apart >= _SUSPECT)
             if suspect and clubs.could_be_one(club, name):
                 return Suspicion(club, name, proven, misprint=len(other) == 1 and mistyped(club, name))
         rare = _UNDER_WAY * len(other) <= min(self.usual, len(own) + 1)
-        suspect = completes or (twin and (fills or rare or crowded))
+        suspect = completes or (alike and (fills or rare or crowded))
         if suspect and len(other) <= len(own) and not clubs.set_apart(club, name):
             return Suspicion(club, name, fills and clubs.could_be_one(club, name), misprint=rare)
         return None

@@ -1,8 +1,9 @@
 """Splits the reports of one host and visitor in a season into meetings, each of which is one match.
 
-A report is one source's row, and its voice is that source. Two reports on different days may be one match
-that was moved, or two matches. What decides is how often the format lets the clubs meet, and whether one
-source lists both days. A meeting after the last round, or with another division's club, is a play-off.
+A report is one row of one source, and a pairing is a host and a visitor. Two reports on different days may be
+one match that was moved, or two matches. What decides is how often the format lets the clubs meet, and
+whether one source lists both days. A meeting after the last round, or with another division's club, is a
+play-off. The provider "own" is the operator's file.
 """
 
 from collections import Counter
@@ -30,7 +31,7 @@ Meeting = tuple[list[Report], int, bool]
 
 
 class _Frequency(NamedTuple):
-    """What is known of how often a host receives a visitor in a season."""
+    """This is what is known of how often a host receives a visitor in a season."""
 
     once: bool = False  # it surely does so only once
     repeats: bool = False  # it surely does so several times
@@ -82,12 +83,13 @@ def _frequencies(seasons: dict[str, Pairings], competition: Competition) -> dict
         once = not repeats and (as_ever or hosts_once(competition, season))
         first_days = {pairing: reports[0].day for pairing, reports in pairings.items()}
         guests = frozenset(_guests(first_days, rules.clubs, over=season < latest))
-        known = _Frequency(once, repeats, _all_met(pairings, guests), guests)
-        formats[season] = known._replace(table_until=_table_until(pairings, rules))
+        all_met, table_until = _all_met(pairings, guests), _table_until(pairings, rules)
+        formats[season] = _Frequency(once, repeats, all_met, guests, table_until=table_until)
     return formats
 
 
 def _table_until(pairings: Pairings, rules: Rules) -> date:
+    """Return the day until which every match surely belongs to the table that the rules declare."""
     days = sorted(reports[0].day for reports in pairings.values())[: early_pairings(rules)]
     return date.max if len(days) < early_pairings(rules) else max(days, default=date.min)
 
@@ -99,11 +101,12 @@ def _pairings_repeat(pairings: Pairings) -> bool:
 
 
 def _listed_twice(reports: list[Report]) -> bool:
+    """Say whether one source has this pairing as two league matches that are more than a weekend apart."""
     if not reports[0].match.day:
         return len(_split(reports, _Frequency())) > 1
     firsts: dict[int, Report] = {}
     return reports[-1].day - reports[0].day > _SAME_WEEKEND and any(
-        report.day - (first := firsts.setdefault(report.voice.number, report)).day > _SAME_WEEKEND
+        report.day - (first := firsts.setdefault(report.source.number, report)).day > _SAME_WEEKEND
         and not (report.day - first.day <= _MOVE_AMONG_REPEATS and _is_duplicate(report, first, _Frequency()))
         for report in reports
         if report.match.status not in _CALLED_OFF and not report.match.playoff
@@ -118,6 +121,7 @@ def _all_met(pairings: Pairings, guests: frozenset[str]) -> date:
 
 
 def _split(reports: list[Report], known: _Frequency) -> list[list[Report]]:
+    """Divide one pairing's reports, given in order of day, into a list for each match."""
     meetings = [[reports[0]]]
     for report in reports[1:]:
         if report.match.day is None:
@@ -125,9 +129,8 @@ def _split(reports: list[Report], known: _Frequency) -> list[list[Report]]:
         else:
             # A source that lists both days knows best whether they are two matches, so it speaks for the day.
             that_day = (other for other in reports if other.day == report.day)
-            same = (
-                meetings[-1] if all(_is_same_match(each, meetings[-1], known) for each in that_day) else None
-            )
+            last = meetings[-1]
+            same = last if all(_is_same_match(each, last, known) for each in that_day) else None
         if same:
             same.append(report)
         else:
@@ -137,7 +140,7 @@ def _split(reports: list[Report], known: _Frequency) -> list[list[Report]]:
 
 def _fits_undated(report: Report, meeting: list[Report], known: _Frequency) -> bool:
     """Say whether an undated report is of this meeting. It is not if its source has another score for it."""
-    match, own = report.match, [other.match for other in meeting if other.voice == report.voice]
+    match, own = report.match, [other.match for other in meeting if other.source == report.source]
     if known.repeats and any(not (match.round and match.round == other.round) for other in own):
         return False
     return not match.decided or all(_scores(other) == _scores(match) for other in own if other.decided)
@@ -165,7 +168,7 @@ def _is_duplicate(report: Report, earlier: Report, known: _Frequency) -> bool:
 def _is_same_match(report: Report, meeting: list[Report], known: _Frequency) -> bool:
     """Say whether a report, dated no earlier than those of the meeting, is of the same match."""
     gap, match = report.day - meeting[-1].day, report.match
-    if match.tournament and any(other.voice == report.voice and other != report for other in meeting):
+    if match.tournament and any(other.source == report.source and other != report for other in meeting):
         return False  # nations often meet again within days, and their list has each match once
     if not gap or any(_is_duplicate(report, other, known) for other in meeting):
         return True
@@ -173,10 +176,10 @@ def _is_same_match(report: Report, meeting: list[Report], known: _Frequency) -> 
         return False
 
     # A source that has both rows may show by an id, a status or prices whether they are one match.
-    own = [other.match for other in meeting if other.voice == report.voice]
+    own = [other.match for other in meeting if other.source == report.source]
     if match.source_id and any(other.source_id == match.source_id for other in own):
         return True
-    if known.repeats and own and report.voice.provider == "own" and own[-1].status not in _CALLED_OFF:
+    if known.repeats and own and report.source.provider == "own" and own[-1].status not in _CALLED_OFF:
         return False
     prices = {each.odds for each in (match, *own) if each.decided and each.odds}
     if known.repeats and gap.days > 1 and len(prices) > 1:
@@ -185,7 +188,7 @@ def _is_same_match(report: Report, meeting: list[Report], known: _Frequency) -> 
     # What is left turns on the time between the reports, and on whether the format has room for another.
     another_score = match.decided and any(other.decided and other.score != match.score for other in own)
     if gap <= _SAME_WEEKEND and not (known.knockout and own):
-        return not another_score or (gap.days == 1 and report.voice.provider != "own")
+        return not another_score or (gap.days == 1 and report.source.provider != "own")
     if match.playoff and not any(other.match.playoff for other in meeting):
         return False
     if not any(other.match.decided for other in meeting):

@@ -20,8 +20,8 @@ from pitchcast.record.matching.undated import is_cell
 from pitchcast.sources.registry import results_rank
 
 
-class Voice(NamedTuple):
-    """A feed's place in the order of trust. The most trusted for results sorts first."""
+class RankedSource(NamedTuple):
+    """This is a feed with its place in the order of trust. The most trusted for results sorts first."""
 
     retired: bool  # its source is no longer in the config
     rank: int
@@ -31,10 +31,10 @@ class Voice(NamedTuple):
 
 
 class Report(NamedTuple):
-    """One row of one feed. Reports sort by day, and then by trust."""
+    """A report is one row of one feed. Reports sort by day, and then by trust."""
 
     day: date  # date.max when there is none
-    voice: Voice
+    source: RankedSource
     row: int
     match: Match
 
@@ -50,15 +50,18 @@ def gather(
     zone = ZoneInfo(competition.timezone)
     table_of = cache(lambda season: _neutral_table(competition, season))
     for number, feed in enumerate(feeds):
-        voice = Voice(feed.origin in retired, results_rank(feed.provider), number, feed.provider, feed.origin)
-        for row, match in enumerate(match for match in feed.matches if not is_cell(match)):
+        rank = results_rank(feed.provider)
+        source = RankedSource(feed.origin in retired, rank, number, feed.provider, feed.origin)
+        for row, match in enumerate(
+            match for match in feed.matches if not is_cell(match)
+        ):  # grids come later
             kickoff = match.kickoff
             if kickoff and not kickoff.tzinfo:
                 kickoff = kickoff.replace(tzinfo=zone).astimezone(UTC)
             match = match._replace(home=shown[match.home], away=shown[match.away], kickoff=kickoff)
             match = _host_first(match, table_of(match.season))
             reports = seasons[match.season].setdefault(match.pairing, [])
-            insort(reports, Report(match.day or date.max, voice, row, match))
+            insort(reports, Report(match.day or date.max, source, row, match))
     return dict(seasons)
 
 
@@ -69,7 +72,7 @@ def _neutral_table(competition: Competition, season: str) -> Stage | None:
 
 
 def _host_first(match: Match, table: Stage | None) -> Match:
-    """A tournament's host is at home even when named second, but one of several may play its ties abroad."""
+    """Name a tournament's host first, unless it is one of several, which may play its ties abroad."""
     if not table or match.neutral or match.home in table.hosts or match.away not in table.hosts:
         return match
     return match if len(table.hosts) > 1 and read_round(match.round).knockout else match.turned()
@@ -82,27 +85,27 @@ def settle_clashes(
     neutral = _neutral_table(competition, season)
     claims: dict[tuple[str, int], Report] = {}
     dated = [report for reports in pairings.values() for report in reports if report.match.day]
-    for report in sorted(dated, key=lambda report: (not report.match.decided, report.voice)):
+    for report in sorted(dated, key=lambda report: (not report.match.decided, report.source)):
         match, day = report.match, report.day.toordinal()
         places = [(match.home, day), (match.away, day), (match.home, day - 1), (match.home, day + 1)]
         rivals = (claims[place] for place in places if place in claims and _clash(report, claims[place]))
-        voices = {other.voice for other in pairings[match.pairing] if other.day == report.day}
-        if claim := next((rival for rival in rivals if rival.voice not in voices), None):
+        sources = {other.source for other in pairings[match.pairing] if other.day == report.day}
+        if claim := next((rival for rival in rivals if rival.source not in sources), None):
             pairings[match.pairing].remove(report)
             if not pairings[match.pairing]:
                 del pairings[match.pairing]
-            note = f"{report.voice.origin} has {match.home} at home to {match.away}. That is left out."
+            note = f"{report.source.origin} has {match.home} at home to {match.away}. That is left out."
             other_order = neutral and match.pairing == claim.match.pairing[::-1]
-            yield claim.match, [] if report.voice.retired or other_order else [note]
+            yield claim.match, [] if report.source.retired or other_order else [note]
         else:
             claims.setdefault(places[0], report)
             claims.setdefault(places[1], report)
 
 
 def _clash(report: Report, claim: Report) -> bool:
-    """Two results on one day clash. A fixture's date may be stale, so it clashes only over the host."""
+    """Say whether two reports clash. Results on one day do, but a fixture only over which club is host."""
     if report.match.pairing == claim.match.pairing:
         return False
     both_played = report.match.decided and report.day == claim.day
-    two_sources = report.voice.provider != claim.voice.provider or report.voice.retired
+    two_sources = report.source.provider != claim.source.provider or report.source.retired
     return report.match.pairing == claim.match.pairing[::-1] or (both_played and two_sources)

@@ -1,6 +1,7 @@
-"""Laying a grid of results, which has no dates, over the matches that other sources give.
+"""Lays a Wikipedia article's grid of results, which has no dates, over the matches that other sources give.
 
-A pairing's cells are in the order of its meetings, and a result comes with the span in which it was played.
+A cell of the grid is read as a Match. A pairing's cells are in the order of its meetings, and a result comes
+with the span in which it was played. A league that splits has a further grid for each part.
 """
 
 from collections import Counter, defaultdict
@@ -8,7 +9,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime, timedelta
 from itertools import combinations, product
 
-from pitchcast.domain.match import Match, Status, clubs_of
+from pitchcast.domain.competition import Competition
+from pitchcast.domain.match import Match, Status, clubs_of, matches_of
 from pitchcast.domain.seasons import with_meetings
 from pitchcast.domain.source import Feed
 from pitchcast.record.identity.likeness import resemble
@@ -37,7 +39,28 @@ def without_needless(feeds: Sequence[Feed]) -> list[Feed]:
     return [feed for feed in feeds if not (feed.articles and is_needless(feed, feed.matches[0].season))]
 
 
-def with_grid(
+def with_grids(
+    competition: Competition,
+    matches: Sequence[Match],
+    feeds: Sequence[Feed],
+    shown: Mapping[str, str],
+    notes: dict[Match, list[str]],
+) -> tuple[Match, ...]:
+    """Adds every grid to the matches, under the `shown` names, and notes the scores that they dispute."""
+    own = {((shown[m.home], shown[m.away]), m.score) for f in feeds if f.provider == "own" for m in f.matches}
+    for feed in (feed for feed in feeds if is_cell(feed.matches[0])):
+        cells = [match.renamed(shown) for match in feed.matches if is_cell(match)]
+        repeats = competition.rules.for_season(cells[0].season).repeats
+        matches, disputes = _with_grid(matches, cells, own, repeats)
+        for cell, match in disputes:
+            used = cell.status is Status.AWARDED and (match.pairing, match.score) not in own
+            verdict = "It was awarded, so that is used" if used else "The other source's score is used"
+            advice = "If that is wrong, add it to `corrections`."
+            notes[match] = [f"{feed.origin} says {cell.score}. {verdict}. {advice}"]
+    return tuple(matches)
+
+
+def _with_grid(
     matches: Sequence[Match], cells: Sequence[Match], own: Collection[object], repeats: bool
 ) -> tuple[list[Match], list[tuple[Match, Match]]]:
     """Adds one season's cells to the matches, and lists each cell whose score differs from its match's.
@@ -50,7 +73,7 @@ def with_grid(
         grid[cell.pairing].append(cell)
     for match in (match for match in matches if match.season == season and not match.playoff):
         listed[match.pairing].append(match)
-    # Otherwise a date that does not fit a cell is that of another meeting, or of a play-off.
+    # Where clubs may meet again, a date that does not fit a cell is that of another match.
     play_offs_due = all(cell.decided for cell in cells) and len(listed) < len(grid)
     one_meeting = not (repeats or len(grid) < len(cells) or play_offs_due)
     pairs = {
@@ -81,7 +104,7 @@ def _paired(cells: Sequence[Match], matches: Sequence[Match]) -> list[tuple[Matc
 
 
 def _fit(cell: Match, match: Match) -> int:
-    """Rates how well a cell fits a match, from 0 for not at all to 3 for the same score at the right time."""
+    """Scores from 0 to 3 how well a cell agrees with a match, by its result and by its time."""
     if cell.decided and match.decided:
         return 2 + _is_in_span(cell, match) if cell.score == match.score else 0
     return 2 * _is_in_span(cell, match) if cell.played_between else 1
@@ -99,7 +122,7 @@ def _is_earlier(match: Match, cell: Match) -> bool:
 
 
 def _combined(cell: Match, match: Match, is_own: bool) -> Match:
-    """Any other source's result comes first, though only the grid may know that a match was later awarded."""
+    """Merges a cell into its match. Other sources come first, unless only the grid knows of an award."""
     if not cell.decided or match.status is Status.CANCELLED:
         return match
     if match.decided and (is_own or cell.status is not Status.AWARDED):
@@ -111,7 +134,7 @@ def _combined(cell: Match, match: Match, is_own: bool) -> Match:
 
 
 def _undated(cell: Match, by: datetime | None = None) -> Match:
-    """Gives a cell the last day of its span, which ends no later than `by`."""
+    """Gives a cell the last day of its span as its day. The span ends `by` then, at the latest."""
     if not cell.played_between:
         return cell._replace(day=None, kickoff=None)
     first, last = (min(moment, by or moment) for moment in cell.played_between)
@@ -125,7 +148,7 @@ def grid_spellings(feeds: Sequence[Feed], club_of: Mapping[str, str]) -> Iterato
     """
 
     def named(matches: Iterable[Match]) -> list[Match]:
-        return [m._replace(home=club_of[m.home], away=club_of[m.away]) for m in matches if not m.playoff]
+        return [m.renamed(club_of) for m in matches if not m.playoff]
 
     for grid in (feed for feed in feeds if is_cell(feed.matches[0])):
         for other in (feed for feed in feeds if feed.provider != grid.provider):
@@ -134,9 +157,7 @@ def grid_spellings(feeds: Sequence[Feed], club_of: Mapping[str, str]) -> Iterato
             found = namesakes(ours, theirs)
             left = clubs_of(ours) - clubs_of(theirs) - found.keys()
             strangers = clubs_of(theirs) - clubs_of(ours) - set(found.values())
-            alike = [
-                (a, b) for a, b in product(left, strangers) if resemble(a, b) or len(left | strangers) == 2
-            ]
+            alike = [p for p in product(left, strangers) if resemble(*p) or len(left | strangers) == 2]
             counts = Counter(name for pair in alike for name in pair)
             yield from found.items()
             yield from sorted(pair for pair in alike if counts[pair[0]] == counts[pair[1]] == 1)
@@ -149,8 +170,7 @@ def namesakes(ones: Sequence[Match], others: Sequence[Match]) -> dict[str, str]:
     """
 
     def results(name: str, matches: Sequence[Match]) -> set[object]:
-        own = (m if m.home == name else m.turned() for m in matches if name in m.pairing and m.decided)
-        return {(m.away, m.score) for m in own if m.away in shared}
+        return {(m.away, m.score) for m in matches_of(name, matches) if m.decided and m.away in shared}
 
     shared = clubs_of(ones) & clubs_of(others)
     theirs = {name: results(name, others) for name in sorted(clubs_of(others) - shared)}

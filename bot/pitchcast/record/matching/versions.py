@@ -18,7 +18,7 @@ _SMALL_MOVE = timedelta(days=14)
 
 
 class MatchRow(NamedTuple):
-    """The few facts that tell a match from all others."""
+    """A row has the few facts that tell a match from all others."""
 
     home: str
     away: str
@@ -60,6 +60,14 @@ def pair_up(before: Sequence[MatchRow], after: Sequence[MatchRow]) -> dict[int, 
             if place not in pairs and (queue := waiting.get(way(row))):
                 pairs[place] = queue.popleft()
     return pairs
+
+
+def listed_in_both(ones: Sequence[MatchRow], others: Sequence[MatchRow]) -> dict[int, int]:
+    """Map each index in `others` to that of the same result in `ones`, which are of other competitions."""
+    places = {(frozenset(row.pairing), row.day): place for place, row in enumerate(ones) if row.day}
+    slack = range(-_SLACK_WHEN_PLAYED, _SLACK_WHEN_PLAYED + 1)
+    near = ((at, (frozenset(row.pairing), row.day + by)) for at, row in enumerate(others) for by in slack)
+    return {at: places[key] for at, key in near if key in places}
 
 
 def is_listed_again(old: Match, new: Match, *, played: bool) -> bool:
@@ -128,6 +136,7 @@ def clubs_in(rows: Iterable[MatchRow]) -> Iterator[tuple[str, str]]:
 
 
 def _look_alike(one: MatchRow, other: MatchRow) -> bool:
+    """Say whether two rows may be one match in which a club is spelled in two ways."""
     played = one.score and other.score
     if played and (one.score != other.score or abs(one.day - other.day) > _SLACK_WHEN_PLAYED):
         return False

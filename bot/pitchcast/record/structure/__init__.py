@@ -1,1 +1,1 @@
-"""The place of each match in its competition: its season, stage, round, tie and leg."""
+"""Gives each match its place in its competition: its season, stage, round, tie and leg."""

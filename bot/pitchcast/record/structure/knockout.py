@@ -26,11 +26,10 @@ def with_ties(later: list[Match], stages: Stages, rules: Rules) -> list[Match]:
     matches = {}
     for match in later:
         name, cancelled = read_round(match.round), match.status is Status.CANCELLED
+        is_knockout = match.playoff or name.knockout or not (stages.table or stages.opening)
         in_bracket = not (cancelled or name.shown == THIRD_PLACE)
         matches[match.key] = match._replace(
-            phase=Phase.KNOCKOUT
-            if match.playoff or name.knockout or not (stages.table or stages.opening)
-            else Phase.UNPLACED,
+            phase=Phase.KNOCKOUT if is_knockout else Phase.UNPLACED,
             round=declared.get(name.in_bracket, name.in_bracket) if for_title else name.shown,
             round_number=0 if name.play_off else name.round_number,
             tie=numbers.setdefault(frozenset(match.pairing), len(numbers) + 1) if in_bracket else 0,
@@ -39,7 +38,7 @@ def with_ties(later: list[Match], stages: Stages, rules: Rules) -> list[Match]:
         matches |= {m.key: m._replace(phase=Phase.KNOCKOUT, round=THIRD_PLACE, tie=0) for m in third.matches}
     ties = linked(matches.values())
     rounds = dict(_placed(ties, title, stages, rules) if for_title else ())
-    for tie in ties:
+    for tie in ties:  # one that has no place in the format keeps its name, and counts its own legs
         for leg, match in enumerate(tie.matches, 1):
             matches[match.key] = match = match._replace(leg=leg, legs=min(len(tie.matches), 3))
             if own := rounds.get(tie):

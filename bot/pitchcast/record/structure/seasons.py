@@ -27,7 +27,7 @@ _BREAK = timedelta(days=28)
 _SHORTEST_CLOSE_SEASON = timedelta(days=56)
 _LONGEST_OVERRUN = timedelta(days=75)  # of a season past the month in which the next should open
 _BETWEEN_LEGS = timedelta(days=100)
-_LONGEST_PAUSE = timedelta(days=180)
+_LONGEST_PAUSE = timedelta(days=180)  # within a season
 _NEARLY_A_YEAR = timedelta(days=300)
 _LONGEST_PAUSED_SEASON = timedelta(days=340)  # from its opening to the end of a break within it
 _LONGEST_SEASON = timedelta(days=430)
@@ -83,7 +83,7 @@ def _plain_names(feeds: Sequence[Feed], competition: Competition) -> dict[str, s
             if not earlier or opening > earlier[-1]:
                 earlier.append(close)
             names[label] = name + _SUFFIXES[min(len(earlier), len(_SUFFIXES)) - 1]
-    for label in sorted(label for label, name in names.items() if not name):
+    if label := min((label for label, name in names.items() if not name), default=""):
         way = option(columns={"season": "none"})
         raise InputError(
             f"{origins[label]}: {label!r} is not a season; write it like 2024 or 2024-25, or use {way}."
@@ -119,9 +119,8 @@ def _days_by_label(feeds: Sequence[Feed]) -> dict[str, list[date]]:
 
 def _names_by_dates(spans: list[Span], competition: Competition) -> Iterable[str]:
     """Yield a name for each season, given its first and last day."""
-    crossing = any(first.year < last.year for first, last in spans) or all(
-        first.month >= SUMMER for first, _ in spans
-    )
+    all_in_autumn = all(first.month >= SUMMER for first, _ in spans)
+    crossing = all_in_autumn or any(first.year < last.year for first, last in spans)
     for opening, close in spans:
         in_one_year = opening.year == close.year
         if competition.kind == "cup":
@@ -137,9 +136,7 @@ def _seasons_by_day(
     dated = [(match.day, match) for feed in feeds for match in feed.matches if match.day]
     if all(match.season for _, match in dated):
         return {}
-    games = sorted(
-        {_DatedMatch(day, clubs[m.home], clubs[m.away], clubs.get(_loser(m), "")) for day, m in dated}
-    )
+    games = sorted({_DatedMatch(d, clubs[m.home], clubs[m.away], clubs.get(_loser(m), "")) for d, m in dated})
     stated = {day: match.season for day, match in dated if match.season}
     starts = competition.season_starts or _opening_month(stated)
     if starts:
@@ -160,6 +157,7 @@ def _opening_month(stated: dict[date, str]) -> int | None:
 
 
 def _by_calendar(games: list[_DatedMatch], starts: int, change: date) -> dict[date, str]:
+    """Return each day's season, if seasons open in the month `starts` and from `change` on in its month."""
     seasons: dict[str, list[_DatedMatch]] = {}
     by_day = {
         game.day: calendar_season(game.day, starts if game.day < change else change.month) for game in games
@@ -175,6 +173,7 @@ def _by_calendar(games: list[_DatedMatch], starts: int, change: date) -> dict[da
 
 
 def _by_breaks(games: list[_DatedMatch], competition: Competition, origin: str) -> dict[date, str]:
+    """Return each day's season, by asking at every long break whether a new one opens."""
     opens_season = _opens_cup if competition.kind == "cup" else _opens_league
     first, *runs = _runs(games)
     seasons = [first]
@@ -229,10 +228,9 @@ def _is_brief(pause: timedelta, season: list[_DatedMatch]) -> bool:
 
 
 def _midwinter(run: list[_DatedMatch], season: list[_DatedMatch]) -> bool:
-    """Leagues whose clubs meet three or four times repeat their pairings after the winter break too."""
-    return (
-        season[0].day.month >= SUMMER - 1 and season[0].day.year < run[0].day.year and run[0].day.month <= 3
-    )
+    """Say whether a run follows a winter break, after which leagues of three or four laps meet again."""
+    opened, resumed = season[0].day, run[0].day
+    return opened.month >= SUMMER - 1 and opened.year < resumed.year and resumed.month <= 3
 
 
 def _opens_cup(run: list[_DatedMatch], season: list[_DatedMatch]) -> bool:
@@ -243,9 +241,8 @@ def _opens_cup(run: list[_DatedMatch], season: list[_DatedMatch]) -> bool:
     returning = out & _clubs(game for game in run if frozenset(game.pairing) not in met)
     narrowed = len({game.day for game in season[-2:]}) == 2  # a final stands alone on its day
     age = run[0].day - season[0].day
-    return age >= _LONGEST_PAUSED_SEASON + _LONGEST_OVERRUN or (
-        bool(returning) and (narrowed or age >= _NEARLY_A_YEAR)
-    )
+    is_back = bool(returning) and (narrowed or age >= _NEARLY_A_YEAR)
+    return is_back or age >= _LONGEST_PAUSED_SEASON + _LONGEST_OVERRUN
 
 
 def _runs(games: list[_DatedMatch]) -> list[list[_DatedMatch]]:

@@ -1,4 +1,7 @@
-"""Gives each match its phase and its round. Most sources name no stages, so the matches are counted off."""
+"""Gives each match its phase and its round: qualifying, the table, the parts of a split, or a knockout.
+
+Most sources name no stages, so matches are counted off in playing order until a declared stage is full.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -45,9 +48,8 @@ def structured(matches: Sequence[Match], rules: Rules, kind: Kind) -> list[Match
     later = _without(proper, opening)
     after_split = _after_split(later, clubs_of(opening), stages.split) if stages.split else []
     later = _without(later, after_split)
-    placed = {
-        match.key: match for match in with_ties(later, stages._replace(opening=opening + after_split), rules)
-    }
+    in_ties = with_ties(later, stages._replace(opening=opening + after_split), rules)
+    placed = {match.key: match for match in in_ties}
     placed |= {match.key: _in_table(match, Phase.TABLE) for match in opening}
     placed |= {match.key: _in_table(match, Phase.SPLIT) for match in after_split}
     return [placed.get(match.key) or match._replace(phase=Phase.QUALIFYING) for match in matches]
@@ -97,9 +99,8 @@ def _without_qualifiers(matches: list[Match]) -> list[Match]:
     """Leave out the knockout rounds that some sources list ahead of a group phase."""
     start = next((index for index, match in enumerate(matches) if read_round(match.round).group_phase), 0)
     before = ((match, read_round(match.round)) for match in matches[:start])
-    return [match for match, name in before if name.number or name.matchday or not match.round] + matches[
-        start:
-    ]
+    of_table = [match for match, name in before if name.number or name.matchday or not match.round]
+    return of_table + matches[start:]
 
 
 def _count_off(matches: list[Match], stage: Stage, largest_group: int) -> list[Match]:
