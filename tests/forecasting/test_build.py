@@ -12,7 +12,7 @@ from pitchcast.domain.format import RoundRules
 from pitchcast.domain.inputs import Inputs
 from pitchcast.forecasting.build import build_forecast
 from pitchcast.forecasting.soundness import check_chances
-from pitchcast.forecasting.teams import summarise, summarise_teams
+from pitchcast.forecasting.summaries import summarise, summarise_teams
 from pitchcast.models.posterior import Drift
 from tests.support.forecasts import MID_SEASON, cup_forecast, league_forecast, league_inputs
 from tests.support.leagues import inputs_of, made_up_posterior, written

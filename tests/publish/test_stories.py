@@ -14,8 +14,7 @@ from pitchcast.publish import posts
 from pitchcast.publish.messages import plain_text
 from pitchcast.report.facts.lines import best_few, match_that_matters
 from pitchcast.report.facts.settled import newly_settled, round_deciders
-from pitchcast.report.pictures.posts import review_picture
-from pitchcast.report.pictures.sheet import Sheet
+from pitchcast.report.pictures.posts import Sheet, review_picture
 from pitchcast.store import archive
 from pitchcast.store.stories import load_history, load_round_story, load_week_story
 from tests.support.channel import messages
@@ -163,7 +162,7 @@ def test_a_long_round_of_ties_is_told_by_its_best_few_and_its_upsets(played):
 
 
 def test_each_picture_shows_its_clubs_and_the_channel_and_the_kinds_take_turns(played, monkeypatch):
-    monkeypatch.setattr("pitchcast.report.pictures.sheet.rasterise", str.strip)
+    monkeypatch.setattr("pitchcast.report.pictures.cards.rasterise", str.strip)
     marks = {"The chance of each final place": "grid", "chances over time": "race", "Pts": "table"}
     marks |= {"Quarter-finals</text>": "bracket", "The chance of winning it": "favourites"}
     kinds = []
@@ -211,7 +210,7 @@ def test_a_tie_that_is_played_apart_from_its_round_has_its_date_in_the_heading(p
 
 
 def test_a_picture_shortens_a_long_name_to_one_that_the_club_goes_by(played, monkeypatch):
-    monkeypatch.setattr("pitchcast.report.pictures.sheet.picture", lambda *_, names, **__: names)
+    monkeypatch.setattr("pitchcast.report.pictures.posts.picture", lambda *_, names, **__: names)
     forecast = stories(played)[0].forecast
     clubs = {"Borussia Dortmund": "Dortmund", "Netherfield Wanderers": "Netherfield", "Inter": "Inter"}
     teams = tuple(forecast.teams[0].model_copy(update={"name": club}) for club in clubs)

@@ -188,7 +188,7 @@ def test_the_font_has_the_letters_of_european_clubs():
 def test_a_rounds_picture_shows_each_match_with_its_chances(db, league, monkeypatch):
     story = load_round_story(db, league.rounds[-1], SETTINGS)
     assert png_size(round_picture(story, SETTINGS))[0] == 810
-    monkeypatch.setattr("pitchcast.report.pictures.sheet.rasterise", str.strip)
+    monkeypatch.setattr("pitchcast.report.pictures.cards.rasterise", str.strip)
 
     shown = texts(round_picture(story, SETTINGS))
 
@@ -198,7 +198,7 @@ def test_a_rounds_picture_shows_each_match_with_its_chances(db, league, monkeypa
 
 
 def test_a_large_rounds_picture_keeps_the_focus_club_and_counts_the_rest(db, monkeypatch):
-    monkeypatch.setattr("pitchcast.report.pictures.sheet.rasterise", str.strip)
+    monkeypatch.setattr("pitchcast.report.pictures.cards.rasterise", str.strip)
     story = load_round_story(db, load_competition(db, CUP).rounds[0], SETTINGS)
     shown = texts(round_picture(story, SETTINGS))
     dropped = next(line for line in story.lines if line.home not in shown)
@@ -215,7 +215,7 @@ def test_a_link_preview_has_the_size_that_sites_ask_for(files):
 
 
 def test_a_link_preview_has_something_to_show_without_an_open_race(league, monkeypatch):
-    monkeypatch.setattr("pitchcast.report.pictures.sheet.rasterise", str.strip)
+    monkeypatch.setattr("pitchcast.report.pictures.cards.rasterise", str.strip)
 
     finished = texts(preview_picture(cup_forecast(FIRST_CYCLE + timedelta(weeks=6)), SETTINGS))
     no_outlook = texts(preview_picture(league.forecast.model_copy(update={"season": ()}), SETTINGS))

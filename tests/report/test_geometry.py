@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pitchcast.report.charts.labels import LINE_HEIGHT, Box, place, short_names, shorten, spread, text_width
-from pitchcast.report.charts.scales import chance_axis, date_axis, ellipse_axes, number_axis
+from pitchcast.report.charts.panel import chance_axis, date_axis, ellipse_axes, number_axis
 from pitchcast.report.text.wording import wording_in
 
 WORDS = wording_in("en")

@@ -32,7 +32,7 @@ def report(db, round_):
 
 
 def test_with_nothing_fitted_no_club_and_no_match_is_singled_out(tmp_path, monkeypatch):
-    monkeypatch.setattr("pitchcast.report.pictures.sheet.rasterise", str.strip)
+    monkeypatch.setattr("pitchcast.report.pictures.cards.rasterise", str.strip)
     with open_database(tmp_path / "store.db") as db:
         forecast_at(db, Settings(), LEAGUE, EVE)
         stored = load_competition(db, "league")

@@ -10,8 +10,8 @@ import pitchcast.simulate
 from pitchcast.domain.outlook import CupRound, CupRow
 from pitchcast.domain.rules import Deduction
 from pitchcast.report import addresses
+from pitchcast.report.documents.blocks import outlook
 from pitchcast.report.documents.sentences import no_outlook_sentence
-from pitchcast.report.documents.standings import outlook
 from pitchcast.report.text.wording import wording_in
 from pitchcast.simulate.outlook.whole import table_so_far
 from pitchcast.store.competition import load_competition

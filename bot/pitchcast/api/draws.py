@@ -7,8 +7,8 @@ import xarray
 
 from pitchcast.domain.forecast import Fixture
 from pitchcast.domain.inputs import Inputs
-from pitchcast.forecasting.checks import replicated_goals
 from pitchcast.forecasting.fixtures import matches_of
+from pitchcast.forecasting.summaries import replicated_goals
 from pitchcast.models.chances import log_rate_shifts
 from pitchcast.models.fit import Fit
 from pitchcast.models.posterior import Floats, Posterior

@@ -159,7 +159,7 @@ class Forecast:
     @property
     def charts(self) -> "dict[str, Chart]":
         """Charts go by name. Each shows in a notebook, and has `save(path)` for SVG and PNG."""
-        from pitchcast.report.charts.outlook import forecast_charts
+        from pitchcast.report.documents.current import forecast_charts
 
         return forecast_charts(self.document)
 

@@ -13,11 +13,9 @@ from pitchcast.domain.errors import GateRefused
 from pitchcast.domain.forecast import Forecast, Provenance
 from pitchcast.domain.inputs import Baseline, Inputs
 from pitchcast.domain.text import fingerprint
-from pitchcast.forecasting.checks import model_checks
 from pitchcast.forecasting.fixtures import forecast_fixtures, head_to_head
-from pitchcast.forecasting.misreadings import refuse_misreading
-from pitchcast.forecasting.soundness import check_chances
-from pitchcast.forecasting.teams import summarise_shared, summarise_teams
+from pitchcast.forecasting.soundness import check_chances, refuse_misreading
+from pitchcast.forecasting.summaries import model_checks, summarise_shared, summarise_teams
 from pitchcast.forecasting.wholeness import marked, without_false_proofs
 from pitchcast.models.attempts import Attempts
 from pitchcast.models.cmdstan import cmdstan_version

@@ -6,10 +6,11 @@ from datetime import date, datetime
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.inputs import ALL_SIGNALS, Inputs, Signal
-from pitchcast.domain.match import Match
+from pitchcast.domain.match import Match, Score, clubs_of
 from pitchcast.domain.models import ModelChoice, StanFile, default_model, spec_of
 from pitchcast.domain.ratings import Ratings
 from pitchcast.domain.record import Record
+from pitchcast.domain.rules import Rules
 from pitchcast.domain.seasons import (
     SUMMER,
     calendar_season,
@@ -21,8 +22,8 @@ from pitchcast.domain.seasons import (
     without_pending_spans,
 )
 from pitchcast.domain.source import SEASONS_SEEN
+from pitchcast.domain.text import look_up
 from pitchcast.forecasting.pools import arrivals_at, bearing_on, matches_at, members_at
-from pitchcast.forecasting.rulings import under_rulings
 from pitchcast.record.wholeness import with_wholeness
 from pitchcast.simulate.known import as_known
 
@@ -51,7 +52,7 @@ def inputs_at(
     season = season or current_season(matches, now)
     matches = [match for match in matches if match.season == season or not match.playoff]
     matches, edition = _edition_at(competition, matches, season, now.date())
-    matches, rules, forfeits = under_rulings(
+    matches, rules, forfeits = _under_rulings(
         results, matches, competition.rules.for_season(edition), season, now.date()
     )
     others = bearing_on(results, leagues)
@@ -118,3 +119,31 @@ def _edition_at(
 def _mostly_priced(matches: Sequence[Match]) -> bool:
     priced = [match.odds is not None for match in matches if match.played]
     return 2 * sum(priced) > len(priced)
+
+
+def _under_rulings(
+    results: Record, matches: list[Match], rules: Rules, season: str, today: date
+) -> tuple[list[Match], Rules, dict[str, Score]]:
+    """Returns the matches, rules and forfeits after the deductions and withdrawals that are in force today.
+
+    A club that is struck out counts as last, so the zones keep their places and the last place goes.
+    """
+    deductions = tuple(each for each in rules.deductions if each.date <= today)
+    rules = rules.model_copy(update={"deductions": deductions}).under_names(results.spellings)
+    league, forfeits = results.competition.kind == "league", {}
+    for withdrawal in results.competition.withdrawn(season, today):
+        club = look_up(withdrawal.club, results.spellings) or withdrawal.club
+        clubs = clubs_of(match for match in matches if match.season == season and not match.playoff)
+        if league and withdrawal.matches == "struck":
+            matches = [match for match in matches if match.season != season or club not in match.pairing]
+            if rules.clubs and (club in clubs or len(clubs) < rules.clubs):  # its rows may be deleted already
+                rules = rules.model_copy(update={"clubs": rules.clubs - 1})
+        elif club in clubs:
+            forfeits[club] = Score(*sorted(withdrawal.score))
+
+    def ruled(match: Match) -> Match:
+        """Award a withdrawn club's match. In a league it loses its date, since it belongs to no round."""
+        awarded = match.season == season and match.forfeited(forfeits)
+        return (awarded._replace(day=None, kickoff=None) if league else awarded) if awarded else match
+
+    return list(map(ruled, matches)) if forfeits else matches, rules, forfeits

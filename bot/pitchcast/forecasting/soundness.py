@@ -1,16 +1,22 @@
-"""Keeps a Forecast's numbers sound: it rounds chances short of 0 and 1, and checks that they add up."""
+"""Keeps a Forecast sound: it rounds chances short of 0 and 1, and refuses sums or seasons that cannot be."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from math import comb
 
 import numpy as np
 
-from pitchcast.domain.errors import GateRefused
+from pitchcast.domain.errors import GateRefused, InputError
 from pitchcast.domain.forecast import Forecast
+from pitchcast.domain.inputs import Inputs
+from pitchcast.domain.match import Phase, clubs_of
 from pitchcast.models.posterior import Floats
+from pitchcast.sources.competitions import losers_are_gone
 
 _TOLERANCE = 1e-5
 _CHANCE_DIGITS = 6
 _SMALLEST_CHANCE = 10.0**-_CHANCE_DIGITS
+_NEARLY_AS_MANY = 0.75
 
 
 def rounded(values: Floats) -> Floats:
@@ -60,3 +66,35 @@ def _groups(forecast: Forecast) -> Iterator[tuple[str, Sequence[float], bool]]:
     if forecast.cup:
         unnamed = (each.unnamed_win for each in forecast.cup_rounds)
         yield "winning the cup", [*(club.win for club in forecast.cup), *unnamed], True
+
+
+def refuse_misreading(inputs: Inputs) -> None:
+    rules = inputs.rules
+    if inputs.from_provider or inputs.kind != "league" or rules.stages or rules.splits:
+        return
+    table = [match for match in inputs.season_matches if match.in_table]
+    clubs, beyond = len(clubs_of(table)), sum(m.phase is Phase.UNPLACED for m in inputs.season_matches)
+    if rules.meetings and beyond > max(clubs, _NEARLY_AS_MANY * len(table)):
+        often = min(round(rules.meetings * (1 + beyond / len(table))), 6)
+        raise InputError(
+            f"{inputs.season} has {len(table) + beyond} matches, but {clubs} clubs play {len(table)} when "
+            f"`meetings` is {rules.meetings}. If they meet more often, {_say_meetings(often)}. "
+            "If these are two seasons or competitions, tell them apart in a column headed season or league.",
+            inputs.name,
+        )
+    met, pairs, whole = Counter[frozenset[str]](), comb(clubs, 2), 0
+    for count, match in enumerate(() if rules.meetings else table, 1):
+        met[frozenset(match.pairing)] += 1
+        if count % pairs == 0 and len(met) == pairs and len(set(met.values())) == 1:
+            whole = count
+    if whole and table[whole:] and losers_are_gone(table[whole:]):
+        raise InputError(
+            f"every pair of clubs has met equally often, and a knockout seems to follow, from "
+            f"{' v '.join(table[whole].pairing)}. To keep it out of the table, "
+            f"{_say_meetings(whole // pairs)}. If the league goes on, give a higher number.",
+            inputs.name,
+        )
+
+
+def _say_meetings(count: int) -> str:
+    return f"use --meetings {count} (in a config, `meetings: {count}` under `rules`)"

@@ -8,7 +8,7 @@ from pitchcast.domain.post import CLAIMS, Scores
 from pitchcast.publish.messages import PostText
 from pitchcast.publish.rendering import render_post
 from pitchcast.report import addresses
-from pitchcast.report.documents.matches import record_sentence
+from pitchcast.report.documents.sentences import record_sentence
 from pitchcast.report.facts.clubs import focus_club
 from pitchcast.report.facts.lines import ChangedResult, MatchLine
 from pitchcast.report.facts.news import SETTLED, News
@@ -16,8 +16,7 @@ from pitchcast.report.facts.races import is_over, races
 from pitchcast.report.facts.reviews import record_of
 from pitchcast.report.facts.seasons import SeasonStory, predicted_places
 from pitchcast.report.facts.settled import round_deciders
-from pitchcast.report.facts.stories import RoundStory
-from pitchcast.report.facts.weeks import WeekStory
+from pitchcast.report.facts.stories import RoundStory, WeekStory
 from pitchcast.report.text.wording import wording
 
 

@@ -19,6 +19,19 @@ ARCHIVE = "archive.html"
 FEED = "feed.xml"
 SCHEMA = "forecast.schema.json"
 
+# Each of these takes a competition's key.
+competition_page = "{}/index.html".format
+matches_page = "{}/matches.html".format
+ratings_page = "{}/ratings.html".format
+what_if_page = "{}/what-if.html".format
+record_page = "{}/record.html".format
+model_page = "{}/model.html".format
+share_page = "{}/share.html".format
+current_report = "{}/report.md".format
+stan_program = "{}/model.stan.txt".format
+forecast_json = "{}/forecast.json".format
+preview_picture = "{}/preview.png".format
+
 _LONGEST_SLUG = 60
 _YEARS = re.compile("[0-9]{4}-[0-9]{2}")
 
@@ -30,34 +43,6 @@ def asset(name: str) -> str:
 def ranking_row(club_id: str) -> str:
     """The anchor of a club's row on the ranking's page."""
     return f"club-{_digest(club_id)}"
-
-
-def competition_page(competition: str) -> str:
-    return f"{competition}/index.html"
-
-
-def matches_page(competition: str) -> str:
-    return f"{competition}/matches.html"
-
-
-def ratings_page(competition: str) -> str:
-    return f"{competition}/ratings.html"
-
-
-def what_if_page(competition: str) -> str:
-    return f"{competition}/what-if.html"
-
-
-def record_page(competition: str) -> str:
-    return f"{competition}/record.html"
-
-
-def model_page(competition: str) -> str:
-    return f"{competition}/model.html"
-
-
-def share_page(competition: str) -> str:
-    return f"{competition}/share.html"
 
 
 def post_picture(competition: str, name: str) -> str:
@@ -103,28 +88,12 @@ def year_archive(year: int) -> str:
     return f"weeks/{year}.html"
 
 
-def current_report(competition: str) -> str:
-    return f"{competition}/report.md"
-
-
 def figure(competition: str, name: str) -> str:
     return f"{competition}/figures/{name}.svg"
 
 
-def stan_program(competition: str) -> str:
-    return f"{competition}/model.stan.txt"
-
-
-def forecast_json(competition: str) -> str:
-    return f"{competition}/forecast.json"
-
-
 def csv_export(competition: str, table: str) -> str:
     return f"{competition}/{table}.csv"
-
-
-def preview_picture(competition: str) -> str:
-    return f"{competition}/preview.png"
 
 
 def picture_of(page: str) -> str:

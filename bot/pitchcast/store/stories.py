@@ -13,8 +13,7 @@ from pitchcast.report.facts.lines import MatchLine, in_playing_order, in_their_t
 from pitchcast.report.facts.races import tells_clubs_apart, winner
 from pitchcast.report.facts.reviews import Review
 from pitchcast.report.facts.seasons import SeasonStory
-from pitchcast.report.facts.stories import RoundStory, round_story
-from pitchcast.report.facts.weeks import CompetitionWeek, WeekStory
+from pitchcast.report.facts.stories import CompetitionWeek, RoundStory, WeekStory, round_story
 from pitchcast.store import archive, forecasts
 from pitchcast.store.calls import load_calls
 from pitchcast.store.competition import StoredCompetition

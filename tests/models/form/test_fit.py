@@ -15,7 +15,7 @@ from pitchcast.domain.invented_league import simulate_league
 from pitchcast.domain.match import Match, Odds, Score
 from pitchcast.domain.record import Record
 from pitchcast.forecasting.inputs import inputs_at
-from pitchcast.forecasting.teams import summarise_teams
+from pitchcast.forecasting.summaries import summarise_teams
 from pitchcast.models.chances import match_chances
 from pitchcast.models.fit import fit
 from pitchcast.models.form.history import filter_seasons

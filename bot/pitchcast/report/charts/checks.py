@@ -8,8 +8,7 @@ from pitchcast.domain.forecast import Checks, Forecast, PredictiveCheck, Trace
 from pitchcast.forecasting.backtest.scoring import calibration_bands
 from pitchcast.report.charts.chart import SERIES, Chart, Key
 from pitchcast.report.charts.labels import Box, shorten
-from pitchcast.report.charts.panel import WIDTH, Plot
-from pitchcast.report.charts.scales import Axis, chance_axis, number_axis
+from pitchcast.report.charts.panel import WIDTH, Axis, Plot, chance_axis, number_axis
 from pitchcast.report.text.parameters import label
 from pitchcast.report.text.wording import Wording
 

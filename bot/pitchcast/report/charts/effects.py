@@ -8,8 +8,7 @@ from typing import NamedTuple
 from pitchcast.domain.forecast import Effect, Forecast, Team
 from pitchcast.report.charts.chart import Chart, Key
 from pitchcast.report.charts.labels import short_names
-from pitchcast.report.charts.panel import Plot
-from pitchcast.report.charts.scales import ellipse_reach, number_axis
+from pitchcast.report.charts.panel import Plot, ellipse_reach, number_axis
 from pitchcast.report.facts.races import ranked_teams, tells_clubs_apart
 from pitchcast.report.tables.bracket import ExitStage, cup_stages
 from pitchcast.report.text.language import N_

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from pitchcast.report.charts.scales import Point
+Point = tuple[float, float]
 
 TEXT_SIZE = 12  # as in charts.css
 LINE_HEIGHT = 13

@@ -1,4 +1,4 @@
-"""Charts with a row for each club."""
+"""Charts with a row for each club: of strengths, of results against one opponent, and of a race."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -7,9 +7,9 @@ from typing import NamedTuple
 from pitchcast.domain.forecast import Forecast
 from pitchcast.report.charts.chart import Chart, Key
 from pitchcast.report.charts.labels import Box, short_names, shorten, text_width
-from pitchcast.report.charts.panel import WIDTH, Panel
-from pitchcast.report.charts.scales import Axis, number_axis
-from pitchcast.report.facts.races import ranked_teams
+from pitchcast.report.charts.panel import WIDTH, Axis, Panel, number_axis
+from pitchcast.report.documents.sentences import season_title
+from pitchcast.report.facts.races import Race, races, ranked_teams
 from pitchcast.report.tables.bracket import ExitStage, cup_stages
 from pitchcast.report.text.percentages import percent_figures
 from pitchcast.report.text.wording import Wording
@@ -20,6 +20,9 @@ _PANELS = 3  # for more rows than that
 _WIDEST_NAME = 150
 _NO_TICKS = Axis(0, 1, {})
 _RESULTS = ("win", "draw", "loss")
+_BAR_ROW = 20
+_MOST_CLUBS = 16
+_NAMES, _FIGURES = 150, 40  # their widths
 
 
 class _RankingBar(NamedTuple):
@@ -144,3 +147,31 @@ def _lay_out(
         panel.height += _ROW if axis.ticks else 0
         panels.append(panel)
     return panels, rows
+
+
+def race_bars(forecast: Forecast, words: Wording) -> Chart | None:
+    """A panel for each zone, or one for a cup. None when no race is open."""
+    every = races(forecast)
+    if all(race.settled for race in every):
+        return None
+    title = f"{season_title(forecast)}, {words.long_date(forecast.last_result or forecast.as_of)}"
+    return Chart(words, title, "", [_bars(race, words) for race in every])
+
+
+def _bars(race: Race, words: Wording) -> Panel:
+    heading = words.race_name(race.zone)
+    chances = {club.team: club.chance for club in race.contenders[:_MOST_CLUBS] if club.chance}
+    told = ", ".join(f"{club} {words.percent(chance)}" for club, chance in chances.items())
+    panel, names = (
+        Panel(_BAR_ROW * (len(chances) + 1), f"{heading}: {told}."),
+        short_names(chances, _NAMES - 8),
+    )
+    panel.text(0, _BAR_ROW / 2, shorten(heading, WIDTH), style="strong")
+    for row, (club, chance) in enumerate(chances.items(), start=1):
+        middle, end = _BAR_ROW * (row + 0.5), _NAMES + chance * (WIDTH - _NAMES - _FIGURES)
+        panel.text(0, middle, names[club])
+        panel.rectangle(
+            Box(_NAMES, middle - 7, end, middle + 7), f"zone-{race.zone.kind if race.zone else 'title'}"
+        )
+        panel.text(end + 4, middle, words.percent(chance))
+    return panel

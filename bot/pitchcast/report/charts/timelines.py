@@ -1,6 +1,6 @@
 """Charts along the calendar."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import date, timedelta
 from itertools import accumulate
 from typing import NamedTuple
@@ -11,8 +11,7 @@ from pitchcast.domain.outlook import CUP_WIN
 from pitchcast.domain.rules import Zone
 from pitchcast.report.charts.chart import SERIES, Chart, Key
 from pitchcast.report.charts.labels import short_names, shorten, text_width
-from pitchcast.report.charts.panel import Plot
-from pitchcast.report.charts.scales import chance_axis, date_axis, number_axis
+from pitchcast.report.charts.panel import Plot, chance_axis, date_axis, number_axis
 from pitchcast.report.text.wording import Wording
 
 History = Sequence[Moment]
@@ -99,13 +98,7 @@ def strength_history(team: Team, words: Wording) -> Chart | None:
         return None
     _ = words.gettext
     days, means, lows, highs = zip(*((p.day, p.mean, p.q05, p.q95) for p in team.history), strict=True)
-    description = _("%(name)s: from %(first)s on %(start)s to %(last)s on %(end)s.") % {
-        "name": team.name,
-        "first": words.signed(means[0], 2),
-        "start": words.long_date(days[0]),
-        "last": words.signed(means[-1], 2),
-        "end": words.long_date(days[-1]),
-    }
+    description = _change(team.name, words.signed(means[0], 2), words.signed(means[-1], 2), days, words)
     strengths = number_axis([0, *lows, *highs], words.signed)
     plot = Plot(date_axis(days, words), strengths, _HEIGHT, description, right=52)
     xs = [day.toordinal() for day in days]
@@ -175,21 +168,26 @@ def _caption(live: str, history: History, words: Wording) -> str:
     return past if any(moment.reconstructed for moment in history) else live
 
 
+def _change(name: str, first: str, last: str, days: Collection[date], words: Wording) -> str:
+    ends = {
+        "first": first,
+        "last": last,
+        "start": words.long_date(min(days)),
+        "end": words.long_date(max(days)),
+    }
+    return words.gettext("%(name)s: from %(first)s on %(start)s to %(last)s on %(end)s.") % dict(
+        ends, name=name
+    )
+
+
 def _chance_plot(named: Sequence[_Series], others: Sequence[_Series], words: Wording) -> Plot:
     every = [*named, *others]
     days = {day for one in every for day in one.chances}
     labels = [f"{words.percent(one.last)} {shorten(one.name, _ZONE_ROOM)}" for one in named]
-    sentence = words.gettext("%(name)s: from %(first)s on %(start)s to %(last)s on %(end)s.")
-    start, end = words.long_date(min(days)), words.long_date(max(days))
     description = " ".join(
-        sentence
-        % {
-            "name": one.name,
-            "first": words.percent(next(iter(one.chances.values()))),
-            "start": start,
-            "last": words.percent(one.last),
-            "end": end,
-        }
+        _change(
+            one.name, words.percent(next(iter(one.chances.values()))), words.percent(one.last), days, words
+        )
         for one in named
     )
     chances = chance_axis(max(one.peak for one in every), words)

@@ -9,15 +9,13 @@ from pitchcast.report import addresses
 from pitchcast.report.charts import timelines
 from pitchcast.report.charts.chart import Chart
 from pitchcast.report.charts.effects import attack_defence
-from pitchcast.report.documents import matches, sentences, standings
+from pitchcast.report.documents import blocks, sentences
 from pitchcast.report.documents.document import Block, Document, Figure, Paragraph, Section, bullets, headed
-from pitchcast.report.documents.workings import notices, workings
 from pitchcast.report.facts.lines import match_that_matters
 from pitchcast.report.facts.news import News
 from pitchcast.report.facts.races import table_is_final, tells_clubs_apart
 from pitchcast.report.facts.reviews import Review
-from pitchcast.report.facts.stories import RoundStory
-from pitchcast.report.facts.weeks import CompetitionWeek, WeekStory
+from pitchcast.report.facts.stories import CompetitionWeek, RoundStory, WeekStory
 from pitchcast.report.templating import environment
 from pitchcast.report.text.football import told
 from pitchcast.report.text.wording import Wording
@@ -30,37 +28,30 @@ def round_document(story: RoundStory, words: Wording) -> Document:
     _ = words.gettext
     round_, forecast, review = story.round, story.forecast, story.review
     key = round_.competition
-    remarks = notices(forecast, story.sealed, words) + _corrected(round_.corrected, words)
+    remarks = blocks.notices(forecast, story.sealed, words) + _corrected(round_.corrected, words)
     remarks += filter(None, [_about_the_review(story, words)])
     key_match = story.key_match if len(story.lines) > 1 else None
     over = round_.reviewed_at is not None
     if review:
         summary = told(review.headlines, review.forecast, words)
     elif key_match and not over:
-        summary = [_("The match to watch is %(match)s.") % {"match": matches.pairing(key_match)}]
+        summary = [_("The match to watch is %(match)s.") % {"match": blocks.pairing(key_match)}]
     else:
         summary = [", ".join(f"{line.home} {line.scoreline or '–'} {line.away}" for line in story.told) + "."]
     figure = Figure(round_figure(story, words), addresses.round_report(key, round_.id, "svg"))
+    titles = [_("The matches"), _("What is at stake"), _("Goals")]
+    if over:
+        titles = [_("Results beside our forecasts"), _("What was at stake"), _("The goals that we expected")]
+    record = [sentences.record_sentence(review.record, words)] if review else []
     sections = [
-        Section(
-            _("Results beside our forecasts") if over else _("The matches"), matches.match_list(story.lines)
-        ),
+        Section(titles[0], blocks.match_list(story.lines)),
         Section(_("After the round"), _afterwards(review, words) if review else []),
-        Section(
-            _("What was at stake") if over else _("What is at stake"),
-            matches.stakes(key_match, forecast, words),
-        ),
-        Section(
-            _("The goals that we expected") if over else _("Goals"),
-            matches.goal_forecasts(story.lines, words),
-        ),
-        Section(_("Before the round"), [] if over else standings.outlook(forecast, words)),
+        Section(titles[1], blocks.stakes(key_match, forecast, words)),
+        Section(titles[2], blocks.goal_forecasts(story.lines, words)),
+        Section(_("Before the round"), [] if over else blocks.outlook(forecast, words)),
         Section(_("Strengths before the round"), [figure] if tells_clubs_apart(forecast) else []),
-        Section(
-            _("Our record this season"),
-            bullets([matches.record_sentence(review.record, words)] if review else []),
-        ),
-        Section(_("How the forecast was made"), workings(forecast, words)),
+        Section(_("Our record this season"), bullets(record)),
+        Section(_("How the forecast was made"), blocks.workings(forecast, words)),
     ]
     links = {
         addresses.round_report(key, round_.id): "HTML",
@@ -117,7 +108,7 @@ def week_document(story: WeekStory, words: Wording) -> Document:
         (part, told(part.headlines or _looking_ahead(part), part.forecast, words)) for part in story.by_news
     ]
     leads = [f"{part.name}: {said[0]}" if several else " ".join(said) for part, said in by_news if said]
-    records = ((part.name, matches.record_sentence(part.record, words)) for part in story.parts)
+    records = ((part.name, sentences.record_sentence(part.record, words)) for part in story.parts)
     sections = [
         Section(_("Headlines"), bullets(leads[1:])),
         *(
@@ -158,11 +149,8 @@ def week_figure(part: CompetitionWeek, words: Wording) -> Chart | None:
 
 
 def _looking_ahead(part: CompetitionWeek) -> list[News]:
-    return [
-        News("to_come", line.match.pairing, line=line)
-        for line in [match_that_matters(part.ahead, part.forecast)]
-        if line
-    ]
+    line = match_that_matters(part.ahead, part.forecast)
+    return [News("to_come", line.match.pairing, line=line)] if line else []
 
 
 def _afterwards(review: Review, words: Wording) -> list[Block]:
@@ -172,7 +160,7 @@ def _afterwards(review: Review, words: Wording) -> list[Block]:
         filter(None, (review.reason(race.mover) for race in review.races if race.headline))
     )
     return [
-        *standings.outlook(review.forecast, words, review.since, with_table=not was_final),
+        *blocks.outlook(review.forecast, words, review.since, with_table=not was_final),
         *bullets(told(reasons, review.forecast, words)),
     ]
 
@@ -186,7 +174,7 @@ def _competition_week(part: CompetitionWeek, story: WeekStory, words: Wording) -
     settling = environment(words).get_template("posts/settling.html").module
     ahead = bullets(Markup(vars(settling)["decider"](each)).striptags() for each in part.deciders)
     if stakes := [
-        b for line in part.key_matches for b in matches.stakes(line, forecast, words, _STAKES_IN_A_WEEK)
+        b for line in part.key_matches for b in blocks.stakes(line, forecast, words, _STAKES_IN_A_WEEK)
     ]:
         ahead += [
             Paragraph(_("The season's chances after each result, for the clubs that it matters most to.")),
@@ -197,14 +185,11 @@ def _competition_week(part: CompetitionWeek, story: WeekStory, words: Wording) -
         *([Figure(chart, addresses.week_figure(monday, part.key))] if chart else []),
         *headed(
             last_week if all(line.when for line in part.lines) else _("Latest results"),
-            matches.match_list(part.lines),
+            blocks.match_list(part.lines),
         ),
-        *headed(
-            _("Better or worse than their results"),
-            bullets(told(part.fortunes, forecast, words)),
-        ),
+        *headed(_("Better or worse than their results"), bullets(told(part.fortunes, forecast, words))),
         *headed(_("What is at stake this week"), ahead),
-        *headed(this_week, matches.match_list(part.ahead)),
+        *headed(this_week, blocks.match_list(part.ahead)),
     ]
 
 

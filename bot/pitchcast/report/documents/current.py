@@ -8,19 +8,35 @@ from pitchcast.domain.moment import Moment
 from pitchcast.report import addresses
 from pitchcast.report.charts import checks, effects, ranking, timelines
 from pitchcast.report.charts.chart import Chart
-from pitchcast.report.documents import matches, sentences, standings
+from pitchcast.report.documents import blocks, sentences
 from pitchcast.report.documents.document import Block, Document, Figure, Heading, Paragraph, Section
-from pitchcast.report.documents.workings import notices, workings
 from pitchcast.report.facts.races import races, winner
 from pitchcast.report.facts.season_matches import SeasonMatches
 from pitchcast.report.tables.clubs import ratings_table
-from pitchcast.report.text.wording import Wording
+from pitchcast.report.text.wording import Wording, wording_in
 
 
 class Figures(NamedTuple):
     races: list[Figure]
     clubs: list[Figure]
     checks: list[Figure]
+
+
+def forecast_charts(forecast: Forecast) -> dict[str, Chart]:
+    """Returns every chart that a Forecast has by itself, with the one that tells most first."""
+    words = wording_in("en")
+    charts = {
+        "chances": ranking.race_bars(forecast, words),
+        "strengths": ranking.strength_intervals(forecast, words),
+        "attack_defence": effects.attack_defence(forecast, words),
+        "effect_pairs": effects.effect_pairs(forecast, words),
+        "against_typical": ranking.outcome_bars(forecast, words),
+        "traces": checks.traces(forecast, words),
+        "prior_check": checks.prior_check(forecast, words),
+        "posterior_check": checks.posterior_check(forecast, words),
+        "margins_check": checks.margins_check(forecast, words),
+    }
+    return {name: chart for name, chart in charts.items() if chart}
 
 
 def current_figures(
@@ -60,16 +76,16 @@ def current_document(
     champion = sentences.winner_sentence(winner(forecast), forecast, words)
     coming: list[Block] = []
     for label, lines in season.next_up:
-        coming += [Heading(label), *matches.match_list(lines), *matches.goal_forecasts(lines, words)]
+        coming += [Heading(label), *blocks.match_list(lines), *blocks.goal_forecasts(lines, words)]
     if not (coming or champion):
         coming = [Paragraph(_("No coming match has a date yet."))]
-    outlook = [*standings.outlook(forecast, words), *figures.races]
+    outlook = [*blocks.outlook(forecast, words), *figures.races]
     strengths: list[Block] = [ratings_table(forecast, words), *figures.clubs]
     sections = [
         Section(_("Coming matches"), coming),
         Section(_("The cup") if forecast.cup and not forecast.table else _("Table"), outlook),
-        Section(_("Strengths"), [*strengths, *standings.disagreements(forecast, words)]),
-        Section(_("Diagnostics"), [*workings(forecast, words), *figures.checks]),
+        Section(_("Strengths"), [*strengths, *blocks.disagreements(forecast, words)]),
+        Section(_("Diagnostics"), [*blocks.workings(forecast, words), *figures.checks]),
     ]
     links = {addresses.competition_page(key): "HTML", addresses.forecast_json(key): "JSON"}
     links |= {addresses.csv_export(key, name): f"{title} (CSV)" for name, title in downloads.items()}
@@ -77,7 +93,7 @@ def current_document(
         kicker=sentences.season_title(forecast),
         title=_("Latest forecasts"),
         summary=f"{summary} {champion}".strip(),
-        notices=warning + notices(forecast, sealed, words),
+        notices=warning + blocks.notices(forecast, sealed, words),
         sections=sections,
         links=links,
         national=forecast.national,

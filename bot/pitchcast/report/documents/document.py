@@ -20,7 +20,6 @@ class Text(NamedTuple):
 
 Paragraph = partial(Text, kind="paragraph")
 Heading = partial(Text, kind="heading")
-Note = partial(Text, kind="note")  # small print that explains the block above it
 
 
 class Bullets(NamedTuple):

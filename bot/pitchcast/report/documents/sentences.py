@@ -3,6 +3,7 @@
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.seasons import UNDATED
 from pitchcast.report.facts.races import table_is_final, tells_clubs_apart, winner
+from pitchcast.report.facts.reviews import Tallies
 from pitchcast.report.text.wording import Wording
 
 _MOST_NAMED = 2  # of many missing results
@@ -103,4 +104,18 @@ def lacks_sentence(forecast: Forecast, words: Wording) -> str:
         said.append(_("A match is missing for each of %(clubs)s.") % {"clubs": clubs})
     if clubs := words.listing(forecast.contradicted):
         said.append(_("A result may be missing or wrong for %(clubs)s.") % {"clubs": clubs})
+    return " ".join(said)
+
+
+def record_sentence(record: Tallies, words: Wording) -> str:
+    """Says how often our likeliest outcome came about, and the bookmakers' if they priced every match."""
+    _, said = words.gettext, []
+    ours = (
+        _("Our likeliest outcome came up in %(called)s of %(matches)s."),
+        _("Our likeliest outcome came up in %(called)s of %(matches)s (reconstructed)."),
+    )
+    for sentence, tally in zip(ours, record, strict=True):
+        if tally:
+            market = _("The bookmakers' came up in %(market_called)s.") * (tally.market_called is not None)
+            said.append(f"{sentence} {market}".strip() % tally._asdict())
     return " ".join(said)

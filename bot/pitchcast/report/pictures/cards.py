@@ -1,23 +1,40 @@
-"""Pictures to forward: link previews of a competition, a club and a match, and a title or a relegation."""
+"""Draws a template in `charts/`, and the cards to forward: link previews, a title or a relegation."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pitchcast.config.settings import Settings
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.outlook import SeasonRow
+from pitchcast.report.charts.labels import shorten, text_width
+from pitchcast.report.charts.raster import rasterise
+from pitchcast.report.colours import site_colours
 from pitchcast.report.documents.sentences import all_alike_sentence, marked, season_title
 from pitchcast.report.facts.lines import MatchLine
 from pitchcast.report.facts.news import News
 from pitchcast.report.facts.races import races
-from pitchcast.report.pictures.sheet import picture
 from pitchcast.report.tables.bracket import cup_stages
+from pitchcast.report.templating import environment
 from pitchcast.report.text.football import remarks
 from pitchcast.report.text.language import N_
-from pitchcast.report.text.wording import Wording
+from pitchcast.report.text.wording import Wording, wording
 
+_SMALLEST = 0.75  # of its size, that a long text shrinks to before it is cut
 _MOST_BARS = 5
 _FATES = {"champions": N_("Champions"), "promoted": N_("Promoted"), "relegated": N_("Relegated")}
+
+
+def picture(template: str, settings: Settings, national: bool, **values: Any) -> bytes:
+    drawing = environment(wording(settings, national)).get_template(f"charts/{template}.svg")
+    return rasterise(
+        drawing.render(site=settings.site, colours=site_colours(settings.site.colour), fit=_fit, **values)
+    )
+
+
+def _fit(text: str, room: float, size: float) -> tuple[str, float]:
+    """Returns the text and its size, shrunk and then cut to stay within its room."""
+    size = round(max(size * _SMALLEST, min(size, room / (text_width(text, 1) or 1) - 0.1)), 1)
+    return shorten(text, room, size), size
 
 
 class Bar(NamedTuple):

@@ -1,22 +1,27 @@
 """Which picture each of the channel's posts gets. Each is drawn to be read at a phone's width."""
 
+import math
 from collections.abc import Sequence
 from itertools import takewhile
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from pitchcast.config.presets.catalog import listed_names
 from pitchcast.config.settings import Settings
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.moment import Moment
 from pitchcast.domain.outlook import CUP_WIN, QUALIFIES
 from pitchcast.domain.rules import Zone
 from pitchcast.report.charts import timelines
+from pitchcast.report.charts.labels import short_names, text_width
+from pitchcast.report.documents.sentences import marked, season_title
+from pitchcast.report.facts.clubs import focus_club
 from pitchcast.report.facts.lines import by_interest
 from pitchcast.report.facts.races import is_over, races, tells_clubs_apart
 from pitchcast.report.facts.seasons import SeasonStory, predicted_table
 from pitchcast.report.facts.stories import RoundStory
-from pitchcast.report.pictures.cards import settled_card
-from pitchcast.report.pictures.sheet import Sheet
+from pitchcast.report.pictures.cards import picture, settled_card
 from pitchcast.report.tables.bracket import BracketColumn, bracket
 from pitchcast.report.tables.clubs import league_table
 from pitchcast.report.tables.table import Cell, Column, Row, Table
@@ -31,6 +36,39 @@ _MOST_FAVOURITES = 10
 _EVERY = 10  # rounds, for the grid and for the race over time
 _MOST_ROWS = 26  # a longer table is set in two halves
 _MOST_ZONES = 3
+
+
+class Sheet(NamedTuple):
+    """What every picture of a competition shares."""
+
+    forecast: Forecast
+    subtitle: str
+    settings: Settings
+
+    def draw(self, template: str, brief: float = 100, **values: Any) -> bytes:
+        """A name wider than `brief`, at the charts' size of text, loses the words that it can spare."""
+        forecast = self.forecast
+        chats = (platform.chat_of(forecast.competition) or "" for platform in self.settings.platforms)
+        handles = [chat for chat in chats if chat.startswith("@")]
+        frame = {
+            "title": season_title(forecast),
+            "subtitle": marked(self.subtitle, forecast, wording(self.settings, forecast.national)),
+            "channel": " · ".join([self.settings.site.title, *handles[:1]]),
+        }
+        focus = focus_club(forecast, self.settings)
+        names = _brief_names([team.name for team in forecast.teams], brief)
+        return picture(
+            template, self.settings, forecast.national, frame=frame, focus=focus, names=names, **values
+        )
+
+
+def _brief_names(clubs: Sequence[str], width: float) -> dict[str, str]:
+    """A part of the name that the club goes by is best: Dortmund, where its first word would be Borussia."""
+    names = short_names(clubs, math.inf, width)
+    for club in (club for club in clubs if text_width(club) > width):
+        parts = (name for name in listed_names().get(club, ()) if name in club and text_width(name) <= width)
+        names[club] = max(parts, key=len, default=names[club])
+    return names
 
 
 def round_picture(story: RoundStory, settings: Settings) -> bytes:
@@ -64,7 +102,7 @@ def review_picture(story: RoundStory, history: Sequence[Moment], settings: Setti
     if not forecast.table:
         return None
     played = max(row.played for row in forecast.table)
-    is_new_round = played > max((row.played for row in story.table), default=0)
+    is_new_round = played > max((row.played for row in story.forecast.table), default=0)
     race = next((race for race in story.review.races if race.headline and not race.settled), None)
     if race and is_new_round and not (story.review.settled or forecast.cup):
         if played % _EVERY == 0 and (chart := timelines.race(history, race.zone, words, story.focus)):
