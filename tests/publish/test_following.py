@@ -13,9 +13,8 @@ from telegram import Bot
 
 from pitchcast.cli.backups import restore
 from pitchcast.config.load import load_config
-from pitchcast.domain.club import Club
 from pitchcast.domain.match import Score, Status
-from pitchcast.domain.record import Record
+from pitchcast.domain.record import Club, Record
 from pitchcast.publish.approval import decide, open_posts
 from pitchcast.publish.messages import plain_text
 from pitchcast.publish.telegram.bot import broadcast as broadcasting

@@ -3,11 +3,10 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from pitchcast.config.settings import Settings, SiteSettings
-from pitchcast.domain.club import Club
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import Odds, clubs_of
-from pitchcast.domain.record import Record
+from pitchcast.domain.record import Club, Record
 from pitchcast.domain.rules import Rules
 from pitchcast.domain.text import fingerprint
 from pitchcast.forecasting.pools import members_at

@@ -4,11 +4,10 @@ from datetime import UTC, date, datetime
 
 import numpy as np
 
-from pitchcast.domain.club import Club, first_id
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import Match, Status, clubs_of
-from pitchcast.domain.record import Record
+from pitchcast.domain.record import Club, Record, first_id
 from pitchcast.models.posterior import Posterior
 from tests.support.classic_calibration import play
 

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from functools import cache, partial
 
-from pitchcast.domain.club import current_names
 from pitchcast.domain.forecast import Chances, Fixture, Forecast
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, closing_chances
 from pitchcast.domain.moment import Call, Entry
+from pitchcast.domain.record import current_names
 from pitchcast.store import calls, forecasts, results
 from pitchcast.store.database import Database
 

@@ -7,16 +7,14 @@ from functools import cache, cached_property, partial
 
 from pitchcast import __version__
 from pitchcast.cycle.intake import Intake
-from pitchcast.domain.club import Club
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError, PitchcastError, SourceUnavailable
-from pitchcast.domain.record import Record, TimeSpan
+from pitchcast.domain.record import Club, Record, TimeSpan
 from pitchcast.domain.source import Source
 from pitchcast.domain.text import fingerprint
 from pitchcast.record.coverage import remembered, watching
 from pitchcast.record.identity.ids import rank_of
-from pitchcast.record.merge import merge_feeds
-from pitchcast.record.revisions import lost_results, revisions
+from pitchcast.record.merge import lost_results, merge_feeds, revisions
 from pitchcast.sources.collect import collect
 from pitchcast.sources.competitions import adopt
 from pitchcast.sources.http.fetcher import Fetcher

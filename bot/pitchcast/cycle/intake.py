@@ -11,10 +11,9 @@ from pitchcast.domain.record import Record, TimeSpan
 from pitchcast.domain.source import Feed, Source
 from pitchcast.domain.text import fingerprint
 from pitchcast.record.coverage import listed_spans
-from pitchcast.record.holds import state_of, why_held
 from pitchcast.record.identity.clubs import with_countries
 from pitchcast.record.matching.versions import MatchRow
-from pitchcast.record.snapshots import ReplyReader, SnapshotChange
+from pitchcast.record.snapshots import ReplyReader, SnapshotChange, state_of, why_held
 from pitchcast.record.trust import trusted
 from pitchcast.sources.competitions import adopt, feeds_for, is_foreign, learn_from
 from pitchcast.sources.provider import FeedFile, Look

@@ -149,7 +149,7 @@ class Stage(Frozen):
         return self.matches or meetings * (clubs // len(self.group_names) - 1)
 
     def runs(self, clubs: int) -> list[tuple[str, int, int]]:
-        """List a split's parts from the top, as name, places above and size. Places left out have no name."""
+        """List a split's parts from the top, as name, places above and size. A gap has an empty name."""
         names = {first - 1: name for name, (first, _) in self.split.items()}
         edges = sorted(
             {min(at, clubs) for at in (0, clubs, *names, *(last for _, last in self.split.values()))}

@@ -5,13 +5,12 @@ from datetime import date
 from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
-from pitchcast.domain.club import Club, first_id
 from pitchcast.domain.competition import Sampling
 from pitchcast.domain.frozen import Frozen
 from pitchcast.domain.match import Match, Score, clubs_of
 from pitchcast.domain.models import Kind, ModelSpec, StanFile, spec_of
 from pitchcast.domain.ratings import Ratings
-from pitchcast.domain.record import Wholeness
+from pitchcast.domain.record import Club, Wholeness, first_id
 from pitchcast.domain.rules import Rules
 
 Signal = Literal["goals", "shots", "xg", "odds"]

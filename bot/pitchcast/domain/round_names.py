@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from pitchcast.domain.match import Match
 from pitchcast.domain.rounds import GROUP_STAGE, PLAY_OFF_ROUND, THIRD_PLACE, TITLE_BY_SIZE, numbered_round
 
 ROUND_WORD = r"(?:round|match ?day|match ?week|game ?week|week|runde|spieltag|omgång|jornada|regular season)"
@@ -77,6 +78,12 @@ def read_round(name: str) -> RoundName:
         round_number=number,
         shown=title or (GROUP_STAGE if group_phase else name.removesuffix(" Replays")),
     )
+
+
+def is_named_knockout(match: Match) -> bool:
+    """Says whether a source puts a match in a knockout. A split's "play-off" is none, as it has matchdays."""
+    name = read_round(match.round)
+    return match.playoff or name.knockout or (read_round(match.stage).knockout and not name.matchday)
 
 
 def mentions_a_round(text: str) -> bool:

@@ -8,7 +8,7 @@ from math import comb
 from typing import Any
 
 from pitchcast.domain.match import Match, clubs_of
-from pitchcast.domain.round_names import mentions_a_round, read_round
+from pitchcast.domain.round_names import is_named_knockout, mentions_a_round, read_round
 
 _REGULAR_STAGE = re.compile(r"^regular(?: season)?(?:, |$)", re.IGNORECASE)
 _GROUP = re.compile(r"\b(?:group|gruppe|grupp|grupo|groupe|gruppo|pool)[ _]([a-z]\d?|\d\d?)\b", re.IGNORECASE)
@@ -46,28 +46,22 @@ def without_placeholders(matches: Sequence[Match]) -> list[Match]:
     """A name such as `2A` is a club only if it has a result, or a match outside the knockout."""
     unknown = set(filter(_PLACEHOLDER.fullmatch, clubs_of(matches)))
     if unknown:
-        real = (m for m in matches if m.decided or not (_is_knockout(m) or read_round(m.round).title))
+        real = (m for m in matches if m.decided or not (is_named_knockout(m) or read_round(m.round).title))
         unknown -= clubs_of(real)
     return [match for match in matches if unknown.isdisjoint(match.pairing)]
 
 
 def mark_playoffs(matches: list[Match]) -> list[Match]:
-    """Knockout rounds are play-offs after a league season, but not in a cup."""
+    """Marks knockout rounds that follow a league season, so that its file does not look like a cup."""
     seasons = defaultdict(list)
     for match in matches:
         seasons[match.season].append(match)
     leagues = {season for season, held in seasons.items() if _is_league(held)}
-    return [m._replace(playoff=True) if m.season in leagues and _is_knockout(m) else m for m in matches]
-
-
-def _is_knockout(match: Match) -> bool:
-    """Half of a split league may be called a play-off too, but it has matchdays."""
-    name = read_round(match.round)
-    return name.knockout or (read_round(match.stage).knockout and not name.matchday)
+    return [m._replace(playoff=True) if m.season in leagues and is_named_knockout(m) else m for m in matches]
 
 
 def _is_league(matches: list[Match]) -> bool:
-    table = [match for match in matches if not _is_knockout(match)]
+    table = [match for match in matches if not is_named_knockout(match)]
     labels = {label for match in table for label in (match.round, match.stage, match.group)}
     if 2 * len(table) <= len(matches) or any(read_round(label).group_phase for label in labels):
         return False

@@ -6,9 +6,8 @@ from datetime import date
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from pitchcast.domain.club import renamed_nations
 from pitchcast.domain.match import Match
-from pitchcast.domain.record import Record
+from pitchcast.domain.record import Record, renamed_nations
 from pitchcast.domain.rounds import Round, Week, round_name
 from pitchcast.store.database import Database
 

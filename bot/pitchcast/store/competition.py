@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from pitchcast.domain.club import current_names
 from pitchcast.domain.forecast import Fixture, Forecast
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match
 from pitchcast.domain.moment import Call, Moment
+from pitchcast.domain.record import current_names
 from pitchcast.domain.rounds import Round
 from pitchcast.store import archive, calls, forecasts, problems, results
 from pitchcast.store.database import Database

@@ -10,12 +10,12 @@ from itertools import groupby
 
 from pydantic_core import from_json, to_json
 
-from pitchcast.domain.club import Club, renamed_nations
 from pitchcast.domain.errors import GateRefused, InputError
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.moment import Entry as Entry
 from pitchcast.domain.moment import Moment
+from pitchcast.domain.record import Club, renamed_nations
 from pitchcast.store.database import Database, adapter, from_row, transaction
 from pitchcast.store.pieces import load_pieces, restored, save_in_pieces
 

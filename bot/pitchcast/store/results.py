@@ -6,9 +6,8 @@ from datetime import UTC, datetime
 from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
-from pitchcast.domain.club import Club
 from pitchcast.domain.match import Match
-from pitchcast.domain.record import Coverage, Record, Revision
+from pitchcast.domain.record import Club, Coverage, Record, Revision
 from pitchcast.domain.rules import Deduction
 from pitchcast.domain.source import Feed
 from pitchcast.domain.text import fingerprint

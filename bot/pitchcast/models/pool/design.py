@@ -12,9 +12,9 @@ from functools import cache, partial
 from statistics import fmean
 from typing import NamedTuple
 
-from pitchcast.domain.club import Club
 from pitchcast.domain.inputs import Division, Signal
 from pitchcast.domain.match import Match
+from pitchcast.domain.record import Club
 from pitchcast.models.form.settings import tuned as tuned_form
 from pitchcast.models.pool.easing import easing
 from pitchcast.models.pool.leagues import Leagues

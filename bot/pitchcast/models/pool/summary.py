@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from pitchcast.domain.club import Club
 from pitchcast.domain.forecast import SenseCheck
 from pitchcast.domain.inputs import Division
 from pitchcast.domain.match import clubs_of
 from pitchcast.domain.ratings import CupTerms, Level, Normal, Rating
+from pitchcast.domain.record import Club
 from pitchcast.models import sense
 from pitchcast.models.kalman import GaussianState
 from pitchcast.models.pool.design import Design

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pitchcast.config.presets.catalog import club_names, country_code, country_name, listed_countries
-from pitchcast.domain.club import Club, untagged
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.match import Match
+from pitchcast.domain.record import Club, untagged
 from pitchcast.domain.source import Feed
 from pitchcast.domain.text import fold
 from pitchcast.record.identity.likeness import ClubIndex, Likeness
@@ -35,7 +35,7 @@ def with_countries(feed: Feed) -> Feed:
 
 
 class ClubGroups:
-    """Disjoint sets of spellings, each of which is a club.
+    """Keeps spellings in disjoint sets, each of which is a club.
 
     One spelling, the head, stands for a set. `head` maps each spelling to it, and `groups` it to its club.
     """
@@ -49,7 +49,7 @@ class ClubGroups:
                 self._rows[match.away].append((feed, match))
         self.head = {spelling: spelling for spelling in sorted(self._rows)}
         self.unconfirmed: set[str] = set()  # joined by fixtures alone, so never the shown name
-        self.misprints: set[str] = set()  # misprints, which are left out of the club's spellings
+        self.misprints: set[str] = set()  # these are left out of the club's spellings
         nations = () if competition.country else self.head.keys() & club_names("nations").keys()
         self.national = 2 * len(nations) > len(self.head)
         self.groups = {spelling: self._spelt(spelling) for spelling in self.head}
@@ -67,7 +67,7 @@ class ClubGroups:
         return bool(listed or countries) or second in self._rivals(first).values()
 
     def could_be_one(self, first: str, second: str) -> bool:
-        """Two heads are not one club if they are set apart, or one source has both playing on one day."""
+        """Say whether two heads may be one club: they are not set apart, and never play on one day."""
         if first == second or self.set_apart(first, second):
             return False
         ones, others = (
@@ -133,12 +133,14 @@ class ClubGroups:
         return (row for spelling in self.groups[head].spellings for row in self._rows[spelling])
 
     def _rivals(self, head: str) -> dict[tuple[str, Match], str]:
+        """Return the head of the opponent in each of a club's rows, by the row's feed and match."""
         return {
             (feed.origin, m): self.head[m.away if self.head[m.home] == head else m.home]
             for feed, m in self._matches_of(head)
         }
 
     def _spelt(self, spelling: str) -> Club:
+        """Make a club of one spelling, with the country of its tag, as in PSV (NED), or the competition's."""
         feed, match = self._rows[spelling][0]
         tagged = match.home_country or match.away_country or feed.provider == "openfootball"
         code = spelling.removeprefix(untagged(spelling)).strip(" ()") if tagged else ""
@@ -161,6 +163,7 @@ class ClubGroups:
                 yield Club(f"{country}/{name}", name, country, aliases=(name, *others))
 
     def _join_listed(self) -> None:
+        """Give each listed club to the spelling most like it, and join its other spellings to that."""
         entries = list(self._entries())
         own = entries[: len(self._competition.aliases)]
         exact = {name: entry for entry in own for name in entry.aliases}

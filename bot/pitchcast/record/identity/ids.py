@@ -9,9 +9,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 
-from pitchcast.domain.club import Club, current_names, first_id
 from pitchcast.domain.competition import Competition
-from pitchcast.domain.record import Record
+from pitchcast.domain.record import Club, Record, current_names, first_id
 from pitchcast.record.identity.likeness import ClubIndex, resemble
 from pitchcast.record.matching.versions import pair_up, renamed, rows_of, twins
 

@@ -8,7 +8,7 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from pitchcast.domain.club import Club
+from pitchcast.domain.record import Club
 from pitchcast.domain.text import fold, plain_letters
 
 # Words such as FC and IL give a club's legal form, which one source writes and another leaves out.

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.match import Match, Score, Status
-from pitchcast.domain.round_names import read_round
+from pitchcast.domain.round_names import is_named_knockout
 from pitchcast.domain.rules import Rules
 from pitchcast.domain.stages import early_pairings
 from pitchcast.record.matching.reports import Pairings, Report
@@ -153,13 +153,13 @@ def _scores(match: Match) -> tuple[Score | None, ...]:
 def _is_duplicate(report: Report, earlier: Report, known: _Frequency) -> bool:
     """Say whether a league match is listed again under another date, as its round or its score shows."""
     match, other, gap = report.match, earlier.match, report.day - earlier.day
-    in_table = report.day <= known.table_until and not read_round(match.round).knockout
+    in_table = report.day <= known.table_until and not is_named_knockout(match)
     if len({match.score, other.score} - {None}) > 1 or match.playoff or other.playoff:
         return False
     if known.knockout and not in_table:
         return False
     if match.round and other.round:
-        same_round = match.round == other.round and not read_round(match.round).knockout
+        same_round = match.round == other.round and not is_named_knockout(match)
         return same_round and (gap <= _LONGEST_MOVE or not known.repeats)
     none_due = (in_table and gap <= _MOVE_AMONG_REPEATS) or not (known.repeats or report.day > known.all_met)
     return match.decided and other.decided and none_due

@@ -14,7 +14,7 @@ from zoneinfo import ZoneInfo
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.format import Stage
 from pitchcast.domain.match import Match
-from pitchcast.domain.round_names import read_round
+from pitchcast.domain.round_names import is_named_knockout
 from pitchcast.domain.source import Feed
 from pitchcast.record.matching.undated import is_cell
 from pitchcast.sources.registry import results_rank
@@ -75,7 +75,7 @@ def _host_first(match: Match, table: Stage | None) -> Match:
     """Name a tournament's host first, unless it is one of several, which may play its ties abroad."""
     if not table or match.neutral or match.home in table.hosts or match.away not in table.hosts:
         return match
-    return match if len(table.hosts) > 1 and read_round(match.round).knockout else match.turned()
+    return match if len(table.hosts) > 1 and is_named_knockout(match) else match.turned()
 
 
 def settle_clashes(

@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from pitchcast.config.presets.catalog import load_preset, name_in, nicknames, preset_keys
-from pitchcast.domain.club import current_names
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.moment import Entry
+from pitchcast.domain.record import current_names
 from pitchcast.domain.text import Spellings, words
 from pitchcast.publish.telegram.bot.commands import LANGUAGES, handle
 from pitchcast.report.facts.clubs import club_spellings
