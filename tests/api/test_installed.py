@@ -88,9 +88,8 @@ def test_every_library_that_is_imported_is_a_dependency():
     def plain(name):
         return re.sub(r"[-_.]", "", re.match(r"[\w.-]+", name)[0].lower())
 
-    declared = set(
-        map(plain, tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])
-    )
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    declared = set(map(plain, [*project["dependencies"], *project["optional-dependencies"]["arviz"]]))
     nodes = [node for path in (ROOT / "bot").rglob("*.py") for node in ast.walk(ast.parse(path.read_bytes()))]
     names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
     names += [node.module for node in nodes if isinstance(node, ast.ImportFrom)]

@@ -92,7 +92,7 @@ def test_a_league_is_refitted_for_its_own_results_and_the_pool_when_enough_is_ne
         assert (inputs.divisions, len(inputs.ratings.clubs)) == ((), 16)
 
     def refuse(members):
-        raise GateRefused("The ratings of Cup: refused.")
+        raise GateRefused("refused.", "The ratings of Cup")
 
     monkeypatch.setattr(rate, "rate_pool", refuse)
     country.give("second", 8)
@@ -125,7 +125,8 @@ def brought_in(tmp_path, entries, live=True):
 def test_a_cup_brings_in_leagues_from_open_providers_and_those_in_use(tmp_path):
     from_file, mirror = "sources: [{type: file, path: cup.csv}]", "http://127.0.0.1:9"
     english = ["premier-league", "championship", "league-one", "league-two"]
-    assert brought_in(tmp_path, "{preset: fa-cup}") == {key: [("openfootball", None)] for key in english}
+    keyless = [("openfootball", None), ("wikipedia", None)]
+    assert brought_in(tmp_path, "{preset: fa-cup}") == dict.fromkeys(english, keyless)
     assert brought_in(tmp_path, f"{{preset: fa-cup, {from_file}}}", live=False) == {}
     assert list(brought_in(tmp_path, f"{{preset: norwegian-cup, {from_file}}}")) == [
         "eliteserien",
@@ -135,7 +136,7 @@ def test_a_cup_brings_in_leagues_from_open_providers_and_those_in_use(tmp_path):
 
     league_too = f'{{preset: premier-league, sources: [{{type: football-data-co-uk, base_url: "{mirror}"}}]}}'
     found = brought_in(tmp_path, f"{{preset: fa-cup}}, {league_too}")
-    assert found == {key: [("football-data-co-uk", mirror), ("openfootball", None)] for key in english[1:]}
+    assert found == {key: [("football-data-co-uk", mirror), *keyless] for key in english[1:]}
 
 
 def test_the_operator_adds_to_them_or_turns_them_off(tmp_path):

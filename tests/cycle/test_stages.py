@@ -64,6 +64,7 @@ def test_the_games_of_a_series_are_numbered_and_carry_no_goals_over(operator):
 
 def test_matches_that_do_not_fit_the_format_raise_an_alert_that_readers_do_not_see(operator):
     operator.configure(competition="model: classic\n    rules: {meetings: 1}")
+    operator.write_results(MATCHES[:21])
     assert operator.cycle("2025-03-28T12:00") == []
     (alert,) = operator.alerts()
     assert "no stage has room for" in alert and "under `rules`" in alert

@@ -19,6 +19,7 @@ from pitchcast.store.competition import load_competition
 from pitchcast.store.database import open_database
 from tests.support.browser import PHONE, flaws, served, watched_page
 from tests.support.formats import TOURNAMENT, Edition
+from tests.support.leagues import in_format
 from tests.support.sites import HOSTILE_CLUBS, forecast_at, write_site
 
 RULES = RuleBook.model_validate(yaml.safe_load(TOURNAMENT))
@@ -37,9 +38,8 @@ def stage(request, tmp_path_factory):
     day = MATCHES[8].day if request.param == "groups" else MATCHES[-1].day
     now = datetime.combine(day, time.min, UTC)
     with open_database(folder / "store.db") as db:
-        forecast_at(
-            db, settings, Record(Competition(key="cup", name="Cup", kind="cup", rules=RULES), MATCHES), now
-        )
+        cup = Competition(key="cup", name="Cup", kind="cup", rules=RULES)
+        forecast_at(db, settings, Record(cup, in_format(MATCHES, EDITION.rules, "cup")), now)
         write_site(db, settings, ["cup"])
         yield request.param, load_competition(db, "cup"), settings, now
 

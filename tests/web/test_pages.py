@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from datetime import UTC, datetime, timedelta
+from importlib.metadata import distribution
 from pathlib import Path
 
 import pytest
@@ -124,7 +125,7 @@ def test_what_may_not_be_public_is_refused(league, config, refusal):
 
 def test_the_workflow_installs_this_commit_and_holds_no_token(league, monkeypatch):
     origin = {"url": "https://me:token@git.example/our/pitchcast.git", "vcs_info": {"commit_id": "abc123"}}
-    monkeypatch.setattr("importlib.metadata.PathDistribution.read_text", lambda *_: json.dumps(origin))
+    monkeypatch.setattr(type(distribution("pitchcast")), "read_text", lambda *_: json.dumps(origin))
     init_pages(league)
     workflow = yaml.safe_load((league / WORKFLOW).read_text())
     assert workflow["env"]["PITCHCAST_ORIGIN"] == "https://git.example/our/pitchcast.git@abc123"
