@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from pitchcast.domain.errors import GateRefused, InputError, PitchcastError
-from pitchcast.site.upload import run_upload
+from pitchcast.site.folder import run_upload
 from pitchcast.store import forecasts
 from pitchcast.store.results import load_matches
 from tests.support.fake_telegram import CHANNEL

@@ -16,7 +16,7 @@ from tests.support.operator import at, eventually
 
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
-    monkeypatch.setattr("pitchcast.cycle.jobs.PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("pitchcast.cycle.context.PATIENCE_SECONDS", 0)
     monkeypatch.setattr("pitchcast.cycle.publisher._LOOK_SECONDS", 0.05)
 
 

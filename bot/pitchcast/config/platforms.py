@@ -137,6 +137,8 @@ class TelegramSettings(PlatformSettings):
 
     def token(self) -> str:
         if token := read_secret(TELEGRAM_TOKEN):
+            if not re.fullmatch(r"[\w:-]+", token):
+                raise InputError(f"{TELEGRAM_TOKEN} should be like 123456:ABC-DEF, with no quotes or spaces.")
             return token
         raise InputError(
             f"The config has a telegram block, but neither {TELEGRAM_TOKEN} nor {TELEGRAM_TOKEN}_FILE "

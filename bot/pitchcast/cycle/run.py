@@ -17,8 +17,7 @@ from pitchcast.cycle.competition import CompetitionRun
 from pitchcast.cycle.context import Context
 from pitchcast.cycle.plan.times import next_cycle
 from pitchcast.cycle.pool import fitting_steps, for_ratings_only
-from pitchcast.cycle.publisher import Publisher
-from pitchcast.cycle.sending import send_posts
+from pitchcast.cycle.publisher import Publisher, send_posts
 from pitchcast.domain.errors import PitchcastError, Trouble
 from pitchcast.publish.notices import send_alert_directly
 from pitchcast.record.identity.ids import rank_of

@@ -1,14 +1,16 @@
-"""The archive's files. A report is read from the store and drawn only when it, or a neighbour, is new."""
+"""The archive's files and the Atom feed. A report is read and drawn only when it, or a neighbour, is new."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cached_property, lru_cache, partial
 from operator import call
 from typing import Any, NamedTuple
+from uuid import NAMESPACE_URL, uuid5
 
-from pitchcast.domain.rounds import Round
+from pitchcast.domain.rounds import Round, Week
 from pitchcast.report import addresses
 from pitchcast.report.charts.chart import empty_chart
+from pitchcast.report.charts.raster import well_formed
 from pitchcast.report.documents.archived import (
     round_document,
     round_figure,
@@ -17,7 +19,8 @@ from pitchcast.report.documents.archived import (
     week_figure,
 )
 from pitchcast.report.documents.document import Document
-from pitchcast.site.atom import FEED_LENGTH, atom_feed
+from pitchcast.report.templating import environment
+from pitchcast.report.text.wording import Wording, wording
 from pitchcast.site.downloads import json_file
 from pitchcast.site.folder import Page
 from pitchcast.site.layout import FEW, Layout
@@ -31,6 +34,7 @@ _LATEST_ON_A_CROWDED_SHELF = 3
 _FORMATS: tuple[addresses.ReportFormat, ...] = ("html", "md")
 
 Listed = ListedRound | ListedWeek
+_FEED_LENGTH = 30
 
 
 class Shelf(NamedTuple):
@@ -69,7 +73,7 @@ class Archive:
         return list(self._seasons)
 
     def pages_of(self, key: str) -> Iterator[Page]:
-        """Those in one competition's folder."""
+        """Yields the reports and the lists of them in one competition's folder."""
         _, seasons = self._words.gettext, self._seasons.get(key, {})
         rounds = [listed for of_season in seasons.values() for listed in of_season]
         for place, listed in enumerate(rounds):
@@ -79,7 +83,7 @@ class Archive:
             yield self._index(addresses.season_archive(key, season), shown, {key: season}, None)
 
     def pages(self) -> Iterator[Page]:
-        """Those of no one competition."""
+        """Yields the weekly reports, the lists that span competitions, and the feed."""
         _ = self._words.gettext
         for place, week in enumerate(self._weeks):
             yield from self._week(week, _beside(self._weeks, place, _("Previous week"), _("Next week")))
@@ -108,14 +112,13 @@ class Archive:
         )
 
     def _week(self, listed: ListedWeek, beside: dict[str, Listed]) -> Iterator[Page]:
+        words = self._words
         story = partial(
             self._recent, lambda: load_week_story(self._db, load_week(self._db, listed), self._settings)
         )
 
         def compose() -> Document:
-            return week_document(story(), self._words)._replace(
-                providers=self._providers(listed.competitions)
-            )
+            return week_document(story(), words)._replace(providers=self._providers(listed.competitions))
 
         def figure(key: str) -> str:
             part = next(part for part in story().parts if part.key == key)
@@ -166,10 +169,23 @@ class Archive:
         return Shelf(key, self._names[key], season, rounds, len(every), others)
 
     def _feed(self) -> str:
-        rounds = [load_round(self._db, listed) for listed in self._rounds[:FEED_LENGTH]]
-        weeks = [load_week(self._db, listed) for listed in self._weeks[:FEED_LENGTH]]
-        since = max((each.entry.made_at for each in self._configured.values()), default=_NEVER)
-        return atom_feed(rounds, weeks, self._names, since, self._settings)
+        db, site, words = self._db, self._settings.site, wording(self._settings)
+        rounds = (load_round(db, listed) for listed in self._rounds[:_FEED_LENGTH])
+        entries = [entry for each in rounds for entry in _round_entries(each, self._names, words)]
+        entries += [_week_entry(load_week(db, listed), words) for listed in self._weeks[:_FEED_LENGTH]]
+        entries.sort(key=lambda entry: entry.published, reverse=True)
+        forecast_at = max((each.entry.made_at for each in self._configured.values()), default=_NEVER)
+        template = environment(words).get_template("reports/feed.xml")
+        return well_formed(
+            template.render(
+                site=site,
+                id=uuid5(NAMESPACE_URL, site.base_url or site.title).urn,
+                updated=max((entry.updated for entry in entries), default=forecast_at),
+                entries=entries[:_FEED_LENGTH],
+                addresses=addresses,
+                link=lambda path: addresses.absolute(path, site.base_url) or path,
+            )
+        )
 
     def _providers(self, keys: Sequence[str]) -> list[str]:
         return [name for key in keys if key in self._configured for name in self._configured[key].providers]
@@ -181,7 +197,7 @@ class Archive:
 
 
 def _beside(newest_first: Sequence[Listed], place: int, previous: str, following: str) -> dict[str, Listed]:
-    """A report's neighbours, by the words that link to them."""
+    """Returns a report's neighbours, by the words that link to them."""
     beside = ((f"← {previous}", place + 1), (f"{following} →", place - 1))
     return {label: newest_first[other] for label, other in beside if 0 <= other < len(newest_first)}
 
@@ -193,5 +209,53 @@ def _address(listed: Listed, suffix: addresses.ReportFormat) -> str:
 
 
 def _revision(reports: Sequence[Listed]) -> int:
-    """Grows whenever a report is added or changed."""
+    """Returns a number that grows whenever a report is added or changed."""
     return sum(report.revision for report in reports)
+
+
+class FeedEntry(NamedTuple):
+    kind: str
+    path: str
+    published: datetime
+    title: str
+    summary: str
+    revised: datetime | None = None
+
+    @property
+    def updated(self) -> datetime:
+        return self.revised or self.published
+
+    @property
+    def id(self) -> str:
+        """The id does not depend on where the site is served, so a move makes no old entry new."""
+        return uuid5(NAMESPACE_URL, f"{self.path} {self.kind} {self.published.isoformat()}").urn
+
+
+def _round_entries(round_: Round, names: Mapping[str, str], words: Wording) -> Iterator[FeedEntry]:
+    _ = words.gettext
+    path = addresses.round_report(round_.competition, round_.id)
+    subject = {"competition": names[round_.competition], "round": words.round_label(round_)}
+    if round_.history:  # it is in the archive, but was never news
+        return
+    if round_.reviewed_at:
+        results = (f"{m.home} {m.score.home}–{m.score.away} {m.away}" for m in round_.matches if m.score)
+        title = _marked(_("%(competition)s, %(round)s: review") % subject, round_.corrected, words)
+        yield FeedEntry("review", path, round_.reviewed_at, title, ", ".join(results), round_.revised_at)
+    # A round that was over before the service saw it never had a preview.
+    if round_.reviewed_at != round_.previewed_at:
+        pairings = ", ".join(f"{match.home} – {match.away}" for match in round_.matches)
+        title = _("%(competition)s, %(round)s: preview") % subject
+        yield FeedEntry("preview", path, round_.previewed_at, title, pairings)
+
+
+def _week_entry(week: Week, words: Wording) -> FeedEntry:
+    _ = words.gettext
+    title = _marked(f"{_('Weekly report')}, {words.long_date(week.monday)}", week.corrected, words)
+    summary = _("Last week's results beside our forecasts, what moved, and the week ahead.")
+    return FeedEntry(
+        "week", addresses.week_report(week.monday), week.made_at, title, summary, week.revised_at
+    )
+
+
+def _marked(title: str, corrected: bool, words: Wording) -> str:
+    return words.gettext("%(title)s (corrected)") % {"title": title} if corrected else title

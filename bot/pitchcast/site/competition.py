@@ -1,12 +1,13 @@
 """The files that follow one competition's latest Forecast, each with a fingerprint of what it shows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
 from pitchcast.config.settings import Settings
 from pitchcast.domain.moment import Call
+from pitchcast.domain.post import with_links_spelt_out
 from pitchcast.domain.rules import ZONE_OF
 from pitchcast.domain.text import fingerprint
 from pitchcast.forecasting.backtest.scoring import USUAL_OUTCOMES, base_rates
@@ -19,11 +20,12 @@ from pitchcast.report.facts.settled import settled
 from pitchcast.report.pictures.cards import Card, club_card, competition_card, match_card
 from pitchcast.report.tables.bracket import bracket
 from pitchcast.report.tables.clubs import cup_table
-from pitchcast.site import downloads, head_to_head, record, scripts
+from pitchcast.site import downloads, head_to_head, record
 from pitchcast.site.folder import Page
-from pitchcast.site.ranking import Rank
+from pitchcast.site.ranking import Scale, ranks_in
 from pitchcast.site.view import CompetitionView
 from pitchcast.site.what_if import WhatIfPage
+from pitchcast.store.shared_posts import load_shared, shared_picture
 
 TOOLS: dict[str, Any] = {
     "charts": {"checks": checks, "effects": effects, "ranking": ranking, "timelines": timelines},
@@ -46,36 +48,27 @@ class CompetitionFiles:
         menu: str,
         render: Callable[..., str],
         settings: Settings,
-        ranks: dict[str, Rank],
+        scales: Sequence[Scale],
     ) -> None:
-        self._view, self._render, self._settings, self._ranks = view, render, settings, ranks
+        self._view, self._render, self._settings = view, render, settings
+        self._ranks = ranks_in(view, scales)
         stored, entry = view.stored, view.stored.entry
         self._forecast = str(entry.id)
         # What surrounds every page and seldom changes: navigation, club links, notices and credits.
+        navigation = (menu, bool(view.forecast.season), view.forecast.kind, entry.season, view.zones)
         self._frame = _digest(
-            (
-                menu,
-                bool(view.forecast.season),
-                view.forecast.kind,
-                entry.season,
-                view.zones,
-                list(view.club_pages),
-            ),
-            (stored.out_of_date, entry.sealed, stored.providers),
+            navigation, *view.club_pages, stored.out_of_date, entry.sealed, stored.providers
         )
         self._history = _digest(entry.id, [moment.as_of for moment in stored.history])
         self._news = self._frame + view.revision
 
     def every(self) -> list[Page]:
-        return [*self._pages(), *self._earlier_seasons(), *self._report(), *self._data()]
+        return [*self._pages(), *self._earlier_seasons(), *self._share(), *self._report(), *self._data()]
 
     def _pages(self) -> Iterator[Page]:
         view, key = self._view, self._view.key
-        yield self._page(
-            "league" if view.forecast.table else view.forecast.kind,
-            addresses.competition_page(key),
-            self._news,
-        )
+        overview = "league" if view.forecast.table else view.forecast.kind
+        yield self._page(overview, addresses.competition_page(key), self._news)
         yield self._page("matches", addresses.matches_page(key), self._news)
         yield self._page("ratings", addresses.ratings_page(key), self._frame + self._forecast)
         yield self._page("model", addresses.model_page(key), self._news)
@@ -91,7 +84,7 @@ class CompetitionFiles:
                 yield self._page("match-ahead", line.address, self._news, line=line)
 
     def _earlier_seasons(self) -> Iterator[Page]:
-        """These have no menu and no notices, so that nothing of today has them drawn again."""
+        """Yields past seasons' match pages. They have no menu or notices, so that they are drawn once."""
         view = self._view
         for call in view.stored.calls:
             if call.season != view.forecast.season_name and call.key not in view.matches.by_key:
@@ -104,6 +97,18 @@ class CompetitionFiles:
             line = replace(line, match=match)
         return str(self._page("match-played", path, "", line=line).draw())
 
+    def _share(self) -> Iterator[Page]:
+        """Yields the page of the latest posts, which readers pass on by hand, and their pictures."""
+        db, key, cards = self._view.stored.db, self._view.key, []
+        posts = load_shared(db, key, self._settings)
+        for post in posts:
+            # A corrected picture has a new address, so that no phone shares the old one from its cache.
+            picture = post.has_picture and addresses.post_picture(key, fingerprint(post.html, 6))
+            cards.append({"html": post.html, "text": with_links_spelt_out(post.html), "picture": picture})
+            if picture:
+                yield Page(picture, "", partial(shared_picture, db, post.key))
+        yield self._page("share", addresses.share_page(key), f"{self._news}{posts}", posts=cards)
+
     def _report(self) -> Iterator[Page]:
         view, stored = self._view, self._view.stored
         path = addresses.current_report(view.key)
@@ -115,11 +120,9 @@ class CompetitionFiles:
                 figures,
                 view.downloads,
                 sealed=stored.entry.sealed,
-                out_of_date=stored.out_of_date,
-            )
-            return document._replace(providers=stored.providers, focus=[view.focus]).markdown(
-                path, view.words
-            )
+                out_of_date=view.out_of_date,
+            )._replace(providers=stored.providers, focus=[view.focus])
+            return document.markdown(path, view.words)
 
         yield Page(path, f"{self._frame}{self._history}{len(stored.calls)}", draw)
         yield from (Page(each.address, self._history, each.chart.svg) for each in figures.races)
@@ -134,17 +137,12 @@ class CompetitionFiles:
         document = partial(downloads.json_file, view.forecast, view.stored.entry.sealed)
         yield Page(addresses.forecast_json(key), self._forecast, document)
         pictures = {addresses.picture_of(page): card for page, card in self._cards.items()}
-        for path, card in (
-            pictures | {addresses.preview_picture(key): competition_card(view.forecast, view.words)}
-        ).items():
+        pictures[addresses.preview_picture(key)] = competition_card(view.forecast, view.words)
+        for path, card in pictures.items():
             yield Page(path, repr(card), partial(card.draw, self._settings), can_wait=True)
-        week = str(view.stored.followed_until)
-        for name, write in scripts.scripts_of(view).items():
-            yield Page(
-                addresses.page_data(key, name),
-                self._forecast + week * (name == "status"),
-                partial(write, view),
-            )
+        for name, write in downloads.scripts_of(view).items():
+            week = view.stored.followed_until if name == "status" else ""
+            yield Page(addresses.page_data(key, name), f"{self._forecast}{week}", partial(write, view))
         past = {"chances-over-time": self._history, "track-record": _digest(view.stored.calls)}
         for name in view.downloads:
             draw = partial(downloads.csv_file, view.stored, name)
@@ -152,7 +150,7 @@ class CompetitionFiles:
 
     @cached_property
     def _cards(self) -> dict[str, Card]:
-        """The link previews of clubs and coming matches, by page. Only `base_url` makes them of use."""
+        """Returns the link previews of clubs and coming matches by page, or none without `base_url`."""
         view, forecast = self._view, self._view.forecast
         if not self._settings.site.base_url:
             return {}
@@ -163,12 +161,9 @@ class CompetitionFiles:
         }
 
     def _page(self, template: str, path: str, shown: str, **context: Any) -> Page:
-        preview = (
-            addresses.picture_of(path) if path in self._cards else addresses.preview_picture(self._view.key)
-        )
-        draw = partial(
-            self._render, f"site/{template}.html", path, preview, competition=self._view, **context
-        )
+        view = self._view
+        preview = addresses.picture_of(path) if path in self._cards else addresses.preview_picture(view.key)
+        draw = partial(self._render, f"site/{template}.html", path, preview, competition=view, **context)
         return Page(path, shown, draw)
 
 

@@ -1,22 +1,29 @@
-"""Writing the site folder so that readers always find it whole, and the operator's own files stay."""
+"""Writing the site folder so that readers find it whole and the operator's files stay, and its upload."""
 
 import json
 import logging
 import os
+import re
 import shutil
-from collections.abc import Callable, Iterable
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from pitchcast.domain.errors import InputError
+from pitchcast.config.secrets import CHAT_SECRETS
+from pitchcast.domain.errors import InputError, PitchcastError
 from pitchcast.domain.text import fingerprint
+from pitchcast.processes import kill_tree
 from pitchcast.report.addresses import FRONT
+from pitchcast.sources.registry import KEY_VARIABLES
 
 log = logging.getLogger(__name__)
 
 MARKER = ".pitchcast"
 _STAGING = ".pitchcast-staging"
 _FOR_THE_HOST = {".git", ".nojekyll", "CNAME"}
+_SECRETS = (*CHAT_SECRETS, *KEY_VARIABLES)
 
 
 class Page(NamedTuple):
@@ -40,7 +47,7 @@ class SiteFolder:
         self.stamp = ""
         if folder.exists() and not folder.is_dir():
             raise InputError(f"The site folder {folder} is a file. Choose another `site.dir`.")
-        names = {entry.name for entry in folder.iterdir()} if folder.exists() else set()
+        names = _names_in(folder)
         if names & {MARKER, FRONT} or not (was_ours or names <= _FOR_THE_HOST | {_STAGING}):
             self._read_marker()
 
@@ -49,10 +56,13 @@ class SiteFolder:
         return list(self._files)
 
     def is_whole(self) -> bool:
-        return not self._missing()
+        """Lists each folder once, since an idle cycle should not ask after thousands of files."""
+        paths = [path.rpartition("/") for path in self._files]
+        names = {parent: _names_in(self._folder / parent) for parent in {each[0] for each in paths}}
+        return all(name in names[parent] for parent, _, name in paths)
 
     def distrust(self) -> None:
-        """Has the next `write` draw every page again."""
+        """Makes the next `write` draw every page again."""
         self._files, self.stamp = dict.fromkeys(self._files, ""), ""
 
     def write(self, pages: Iterable[Page], look: str, stamp: str, hurried: bool = False) -> int:
@@ -63,15 +73,12 @@ class SiteFolder:
             wanted, staged = self._stage([page for page in pages if not (hurried and page.can_wait)], look)
             wanted = self._files | wanted if hurried else wanted
             self._swap_in(staged)
-            self._remove(self._files.keys() - wanted.keys())
+            for path in self._files.keys() - wanted.keys():
+                (self._folder / path).unlink(missing_ok=True)
             self._write_marker(wanted, stamp)
         finally:
             shutil.rmtree(self._staging, ignore_errors=True)
         return len(staged)
-
-    def _missing(self) -> list[str]:
-        names = {parent: _names_in(self._folder / parent) for parent in set(map(_parent, self._files))}
-        return [path for path in self._files if path.rpartition("/")[2] not in names[_parent(path)]]
 
     def _stage(self, pages: Iterable[Page], look: str) -> tuple[dict[str, str], dict[str, Path]]:
         """Everything is drawn before anything moves, so a failed page or a full disk changes nothing."""
@@ -80,7 +87,7 @@ class SiteFolder:
             if page.path not in self._files and (self._folder / page.path).exists():
                 log.warning("Keeping your own %s in the site folder.", page.path)
                 continue
-            wanted[page.path] = _mark(page, look)
+            wanted[page.path] = fingerprint(f"{look}{page.fingerprint}", 8)
             if self._files.get(page.path) != wanted[page.path] or not (self._folder / page.path).exists():
                 content = page.draw()
                 draft = self._staging / f"{len(wanted)}.draft"
@@ -91,17 +98,13 @@ class SiteFolder:
     def _swap_in(self, staged: dict[str, Path]) -> None:
         # Claim the files first: after a kill they must be known as ours, and be drawn again.
         self._write_marker(self._files | dict.fromkeys(staged, ""), stamp="")
-        for folder in {_parent(path) for path in staged}:
+        for folder in {path.rpartition("/")[0] for path in staged}:
             (self._folder / folder).mkdir(parents=True, exist_ok=True)
         # New files go in before the pages that readers can already reach begin to link to them.
         for path in sorted(
             staged, key=lambda path: (path == FRONT, (self._folder / path).exists(), path.endswith(".html"))
         ):
             staged[path].replace(self._folder / path)
-
-    def _remove(self, paths: Iterable[str]) -> None:
-        for path in paths:
-            (self._folder / path).unlink(missing_ok=True)
 
     def _read_marker(self) -> None:
         try:
@@ -124,13 +127,35 @@ class SiteFolder:
         self._files, self.stamp = files, stamp
 
 
-def _mark(shown: Page, look: str) -> str:
-    return fingerprint(f"{look}{shown.fingerprint}", 8)
-
-
-def _parent(path: str) -> str:
-    return path.rpartition("/")[0]
-
-
 def _names_in(folder: Path) -> set[str]:
     return {entry.name for entry in os.scandir(folder)} if folder.is_dir() else set()
+
+
+def run_upload(command: Sequence[str], folder: Path, seconds: float = 300) -> None:
+    """Runs the operator's upload command in the folder, without any of pitchcast's secrets."""
+    # A pipe would stay open for as long as anything that the command leaves running, such as ssh's master.
+    with tempfile.TemporaryFile("w+", errors="replace") as output:
+        try:
+            upload = subprocess.Popen(
+                command,
+                cwd=folder,
+                env={name: value for name, value in os.environ.items() if not name.startswith(_SECRETS)},
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+            )
+        except OSError as error:
+            raise PitchcastError(
+                f"The upload command {command[0]} cannot be run: {error.strerror}."
+            ) from None
+        try:
+            status = upload.wait(seconds)
+        except subprocess.TimeoutExpired:
+            kill_tree(upload.pid)
+            upload.wait()
+            raise PitchcastError(f"The upload command was stopped after {seconds:g} seconds.") from None
+        if status:
+            output.seek(0)
+            # It goes to the admin chat, and git and rsync quote addresses that may hold a password.
+            said = re.sub(r"(?<=://)[^/\s]+@", "<secret>@", output.read().strip())[-500:]
+            raise PitchcastError(f"The upload command failed with status {status}. {said}".strip())

@@ -18,13 +18,13 @@ class FixtureNote(NamedTuple):
 
 
 def idle_clubs(forecast: Forecast) -> list[str]:
-    """The clubs that the model marks down in their next match, and whose every race is settled."""
+    """Lists the clubs that the model marks down in their next match, and whose every race is settled."""
     idle = {row.team for row in forecast.season if set(row.chances.values()) <= {0, 1}}
     return [team.name for team in forecast.teams if team.name in idle and team.easing < _MARKED_DOWN]
 
 
 def fixture_notes(view: CompetitionView) -> dict[str, FixtureNote]:
-    """The next fixture of each host and visitor, by their numbers in the head-to-head, such as "3 12"."""
+    """Describes each pairing's next fixture, by the clubs' numbers in the head-to-head, such as "3 12"."""
     numbers = {club: number for number, club in enumerate(view.forecast.head_to_head.clubs)}
     idle, page = idle_clubs(view.forecast), addresses.ratings_page(view.key)
     return {

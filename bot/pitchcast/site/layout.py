@@ -25,7 +25,7 @@ class Layout:
         self._colours = site_colours(settings.site.colour)
 
     def render(self, template: str, path: str, preview: str | None = None, **context: Any) -> str:
-        """The page at `path`. `preview` is the address of its picture for link previews."""
+        """Renders the page at `path`. `preview` is the address of its picture for link previews."""
         site = self.settings.site
         context.setdefault("link", partial(addresses.relative, start=path))
         return self._render(

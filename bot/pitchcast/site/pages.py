@@ -1,7 +1,7 @@
 """Every file of the site, each with a fingerprint of the data that it shows."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 from functools import partial
 from typing import Any
@@ -16,14 +16,12 @@ from pitchcast.site.archive import Archive
 from pitchcast.site.competition import TOOLS, CompetitionFiles
 from pitchcast.site.folder import Page
 from pitchcast.site.layout import FEW, Layout
-from pitchcast.site.leftovers import Leftovers
-from pitchcast.site.ranking import club_index, ranking_csv, ranks_in, scales_of
-from pitchcast.site.share import share_pages
+from pitchcast.site.leftovers import with_leftovers
+from pitchcast.site.ranking import club_index, ranking_csv, scales_of
 from pitchcast.site.view import CompetitionView
 from pitchcast.store.competition import StoredCompetition
 from pitchcast.store.database import Database
 from pitchcast.store.ratings import load_pools, load_ratings
-from pitchcast.store.shared_posts import load_shared
 from pitchcast.store.state import bot_to_follow
 
 _SOONEST = 6  # the matches on a front page that has many competitions
@@ -39,7 +37,7 @@ class Site:
         settings: Settings,
         published: Collection[str] = (),
     ) -> None:
-        self._db, self._settings = db, settings
+        self._settings = settings
         self._layout = Layout(settings, all(each.forecast.national for each in stored))
         self._published = defaultdict[str, set[str]](set)  # by the first folder of the path
         for path in published:
@@ -50,22 +48,21 @@ class Site:
         pooled = {tuple(pool.members): load_ratings(db, pool) for pool in self._pools}
         self._scales = scales_of(pooled, self.views)
         self._menu = str(names)
-        self._render: Callable[..., str] = partial(
-            self._layout.render,
-            competitions=self.views,
-            bot=bot_to_follow(db, settings),
-            **TOOLS,
-        )
+        bot = bot_to_follow(db, settings)
+        self._render = partial(self._layout.render, competitions=self.views, bot=bot, **TOOLS)
         self._archive = Archive(db, stored, names, self._layout)
 
     def pages(self) -> Iterator[Page]:
-        shared = [*self._shared(), *self._layout.assets(), *self._archive.pages()]
-        yield from Leftovers(self._layout).added_to(shared, self._published[""] | self._published["weeks"])
+        layout, published, archive = self._layout, self._published, self._archive
+        shared = [*self._shared(), *layout.assets(), *archive.pages()]
+        yield from with_leftovers(shared, published[""] | published["weeks"], layout)
         for view in self.views:
-            yield from Leftovers(self._layout, view).added_to(self._pages_of(view), self._published[view.key])
-        others = {*self._archive.keys, *self._published} - {"", "weeks", "assets"}
-        for key in sorted(others - {view.key for view in self.views}):
-            yield from Leftovers(self._layout).added_to([*self._archive.pages_of(key)], self._published[key])
+            files = CompetitionFiles(view, self._menu, self._render, layout.settings, self._scales)
+            pages = [*files.every(), *archive.pages_of(view.key)]
+            yield from with_leftovers(pages, published[view.key], layout, view)
+        former = {*archive.keys, *published} - {"", "weeks", "assets", *(view.key for view in self.views)}
+        for key in sorted(former):
+            yield from with_leftovers([*archive.pages_of(key)], published[key], layout)
 
     def _shared(self) -> Iterator[Page]:
         """Yields the pages that belong to no one competition."""
@@ -75,9 +72,8 @@ class Site:
         crowded = len(views) > FEW
         context: dict[str, Any] = {"crowded": crowded, "soonest": self._soonest() if crowded else []}
         context["in_the_news"] = self._in_the_news
-        yield Page(
-            addresses.FRONT, shown, partial(render, "site/front.html", addresses.FRONT, preview, **context)
-        )
+        front = partial(render, "site/front.html", addresses.FRONT, preview, **context)
+        yield Page(addresses.FRONT, shown, front)
 
         shown += str(self._scales)
         providers = [provider for each in (*self._pools, *views) for provider in each.providers]
@@ -109,9 +105,3 @@ class Site:
             if (line.match.ends or now) > now and not view.matches.hitch(line)
         ]
         return sorted(coming, key=lambda each: each[1].match.ends or now)[:_SOONEST]
-
-    def _pages_of(self, view: CompetitionView) -> list[Page]:
-        files = CompetitionFiles(view, self._menu, self._render, self._settings, ranks_in(view, self._scales))
-        posts = load_shared(self._db, view.key, self._settings)
-        share = share_pages(view, posts, f"{self._menu}{view.revision}{posts}", self._render)
-        return [*files.every(), *self._archive.pages_of(view.key), *share]

@@ -46,7 +46,7 @@ def scales_of(pools: dict[tuple[str, ...], Ratings], views: Sequence[Competition
 
 
 def ranks_in(view: CompetitionView, scales: Sequence[Scale]) -> dict[str, Rank]:
-    """The rank of each of a competition's clubs that has one, by the club's name."""
+    """Returns the rank of each of a competition's clubs that has one, by the club's name."""
     by_id = {}
     for scale in scales:
         ranked = [row for row in scale.clubs if row["rank"]]

@@ -26,8 +26,8 @@ class Comparison(NamedTuple):
     matches: int
     ours: Scores
     base_rates: Scores
-    market: Scores | None
-    gap: scoring.Estimate | None  # our RPS minus the market's
+    market: Scores | None = None
+    gap: scoring.Estimate | None = None  # our RPS minus the market's
 
 
 class TrackRecord(NamedTuple):
@@ -45,7 +45,7 @@ class TrackRecord(NamedTuple):
 
 
 def track_records(calls: Sequence[Call]) -> list[TrackRecord]:
-    """Sealed forecasts and reconstructed ones, never mixed. A kind with no calls is left out."""
+    """Scores sealed forecasts and reconstructed ones apart. A kind with no calls is left out."""
     base_rates = dict(_base_rates(calls))
     return [
         _record([call for call in calls if call.sealed is sealed], tally, base_rates)
@@ -55,7 +55,7 @@ def track_records(calls: Sequence[Call]) -> list[TrackRecord]:
 
 
 def _base_rates(calls: Sequence[Call]) -> Iterator[tuple[str, Chances]]:
-    """For each match, the shares of the three results on the days before it."""
+    """Yields for each match the shares of the three results on the days before it."""
     outcomes: list[int] = []
     for _, of_day in groupby(calls, lambda call: call.day):
         shares = scoring.base_rates(outcomes).tolist()
@@ -85,17 +85,12 @@ def _compare(calls: Sequence[Call], base_rates: dict[str, Chances]) -> Compariso
     outcomes = [call.score.outcome for call in calls]
     ours = [call.chances for call in calls]
     market = [call.market for call in calls if call.market]
-    all_priced = FEWEST_FOR_THE_MARKET <= len(market) == len(calls)
 
     def scores(chances: Sequence[Chances]) -> Scores:
         return Scores(*(float(score(chances, outcomes).mean()) for score in (scoring.rps, scoring.log_loss)))
 
-    return Comparison(
-        matches=len(calls),
-        ours=scores(ours),
-        base_rates=scores([base_rates[call.key] for call in calls]),
-        market=scores(market) if all_priced else None,
-        gap=scoring.paired_gap(scoring.rps(ours, outcomes), scoring.rps(market, outcomes))
-        if all_priced
-        else None,
-    )
+    unpriced = Comparison(len(calls), scores(ours), scores([base_rates[call.key] for call in calls]))
+    if not FEWEST_FOR_THE_MARKET <= len(market) == len(calls):
+        return unpriced
+    gap = scoring.paired_gap(scoring.rps(ours, outcomes), scoring.rps(market, outcomes))
+    return unpriced._replace(market=scores(market), gap=gap)

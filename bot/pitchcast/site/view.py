@@ -56,7 +56,7 @@ class CompetitionView:
 
     @cached_property
     def revision(self) -> str:
-        """Changes with anything that the competition's pages show."""
+        """Returns a hash that changes with anything that the competition's pages show."""
         stored = self.stored
         rounds = [(round_.id, round_.revision) for round_ in stored.rounds]
         return fingerprint(repr((stored.entry, stored.out_of_date, stored.providers, rounds, stored.calls)))
@@ -79,7 +79,7 @@ class CompetitionView:
         return self.standings.groups
 
     def rivals(self, club: str) -> list[Row]:
-        """The clubs among which it will take a place."""
+        """Returns the clubs among which a club will take its place: its group, or the whole league."""
         in_one_league = max(row.place for row in self.table.values()) == len(self.table)
         return list(self.table.values()) if in_one_league else self.groups[self.table[club].group]
 
@@ -93,12 +93,12 @@ class CompetitionView:
 
     @cached_property
     def downloads(self) -> dict[str, str]:
-        """The titles of the CSV files that have at least one row, by name."""
+        """Returns the titles of the CSV files that have at least one row, by name."""
         tables = exports.downloads(self.forecast, self.stored.history, self.stored.calls)
         return {name: self.words.gettext(title) for name, (title, rows) in tables.items() if next(rows, None)}
 
     def run_in_rank(self, club: str) -> int:
-        """1 for the club whose remaining opponents are strongest."""
+        """Ranks a club by the strength of its remaining opponents, with 1 for the hardest run-in."""
         own = self.season_rows[club].remaining_opponents or 0
         opponents = (row.remaining_opponents for row in self.forecast.season)
         return 1 + sum(strength is not None and strength > own for strength in opponents)

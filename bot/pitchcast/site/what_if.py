@@ -33,33 +33,23 @@ class WhatIfPage:
     @cached_property
     def columns(self) -> list[AimColumn]:
         forecast, words = self._view.forecast, self._view.words
+        columns = []
         if self.shows_table:
-            return [
-                AimColumn(
-                    z.key, words.zone_name(z), z.kind, {r.team: r.chances[z.key] for r in forecast.season}, z
-                )
-                for z in forecast.followed
-            ]
+            for zone in forecast.followed:
+                chances = {row.team: row.chances[zone.key] for row in forecast.season}
+                columns.append(AimColumn(zone.key, words.zone_name(zone), zone.kind, chances, zone))
+            return columns
         rounds = self._view.open_rounds
-        return [
-            *(
-                AimColumn(
-                    f"reach {name}",
-                    words.round_name(name),
-                    "top",
-                    {r.team: r.reach[name] for r in self.cup_rows},
-                )
-                for name in rounds[:1] + rounds[1:][1 - _ROUNDS_SHOWN :]
-            ),
-            AimColumn(
-                CUP_WIN, words.gettext("Trophy"), "title", {row.team: row.win for row in self.cup_rows}
-            ),
-        ]
+        for name in rounds[:1] + rounds[1:][1 - _ROUNDS_SHOWN :]:
+            chances = {row.team: row.reach[name] for row in self.cup_rows}
+            columns.append(AimColumn(f"reach {name}", words.round_name(name), "top", chances))
+        chances = {row.team: row.win for row in self.cup_rows}
+        return [*columns, AimColumn(CUP_WIN, words.gettext("Trophy"), "title", chances)]
 
     @cached_property
     def goals(self) -> list[dict[str, Any]]:
-        """What a club may need results for. Each `line` is the number of places that it must end within."""
-        forecast, _ = self._view.forecast, self._view.words.gettext
+        """Lists what a club may need results for. A `line` is the lowest place that reaches the goal."""
+        forecast, words, _ = self._view.forecast, self._view.words, self._view.words.gettext
         if not (self.table_is_open and forecast.may_settle):
             return []
         zones, goals = {zone.key: zone for zone in forecast.zones}, []
@@ -69,20 +59,10 @@ class WhatIfPage:
         fallbacks = {verdict.play_off for verdict in verdicts if verdict.kind == "safe"}
         for verdict in (each for each in verdicts if each.kind != "clear" or each.place not in fallbacks):
             zone = zones[verdict.zone]
-            name = (
-                _("Clear of: {zone}")
-                if zone.bottom
-                else _("{zone} or better")
-                if zone.first > 1
-                else "{zone}"
-            )
-            name = (
-                _("Staying up")
-                if verdict.kind == "safe"
-                else name.format(zone=self._view.words.zone_name(zone))
-            )
+            wider = _("{zone} or better") if zone.first > 1 else "{zone}"
+            name = (_("Clear of: {zone}") if zone.bottom else wider).format(zone=words.zone_name(zone))
+            key, name = ("safety", _("Staying up")) if verdict.kind == "safe" else (zone.key, name)
             play_off = verdict.play_off and {"line": verdict.play_off} | self._play_off_words(verdict)
-            key = "safety" if verdict.kind == "safe" else zone.key
             goals.append({"key": key, "name": name, "line": verdict.place, "play_off": play_off})
         return goals
 
@@ -103,7 +83,7 @@ class WhatIfPage:
         }
 
     def data(self) -> dict[str, Any]:
-        """A match without an `id` is no fixture, and cannot be picked."""
+        """Returns the script's data. A match without an `id` is no fixture, and cannot be picked."""
         view, words = self._view, self._view.words
         matches = [dict(match) for match in self._game["matches"]]
         numbers = {match.pop("key"): number for number, match in enumerate(matches)}
