@@ -56,9 +56,7 @@ class CompetitionFiles:
         self._forecast = str(entry.id)
         # What surrounds every page and seldom changes: navigation, club links, notices and credits.
         navigation = (menu, bool(view.forecast.season), view.forecast.kind, entry.season, view.zones)
-        self._frame = _digest(
-            navigation, *view.club_pages, stored.out_of_date, entry.sealed, stored.providers
-        )
+        self._frame = _digest(navigation, *view.club_pages, view.out_of_date, entry.sealed, view.providers)
         self._history = _digest(entry.id, [moment.as_of for moment in stored.history])
         self._news = self._frame + view.revision
 
@@ -115,13 +113,9 @@ class CompetitionFiles:
         figures = current_figures(view.forecast, stored.history, view.focus, view.words)
 
         def draw() -> str:
-            document = current_document(
-                view.matches,
-                figures,
-                view.downloads,
-                sealed=stored.entry.sealed,
-                out_of_date=view.out_of_date,
-            )._replace(providers=stored.providers, focus=[view.focus])
+            notices = {"sealed": stored.entry.sealed, "out_of_date": stored.out_of_date}
+            document = current_document(view.matches, figures, view.downloads, **notices)
+            document = document._replace(providers=stored.providers, focus=[view.focus])
             return document.markdown(path, view.words)
 
         yield Page(path, f"{self._frame}{self._history}{len(stored.calls)}", draw)

@@ -37,16 +37,15 @@ def with_leftovers(
 
 def _notices(paths: Sequence[str], layout: Layout, view: CompetitionView | None) -> Iterator[Page]:
     """Yields a page for each path that leads to its club's new name, or says what became of its subject."""
-    clubs = (
-        {addresses.club_page(view.key, old): new for old, new in view.stored.names.items()} if view else {}
-    )
+    key, names = (view.key, view.stored.names) if view else ("", {})
+    clubs = {addresses.club_page(key, former): today for former, today in names.items()}
     matches = _matches_by_address(view) if view else {}
     for path in paths:
         club, folder = clubs.get(path), PurePosixPath(path).parent.name
         if view and club and (target := view.club_pages.get(club)):
             yield Page(path, target, partial(layout.render, "site/moved.html", path, target=target))
             continue
-        match = matches.get(path) or matches.get(path.rpartition("--")[0])
+        match = matches.get(path, matches.get(path.rpartition("--")[0])) if folder == "matches" else None
         subject = {"competition": view, "folder": folder, "line": match and MatchLine(match), "club": club}
         shown = f"gone {view and view.name} {club} {match and match.without_statistics()}"
         yield Page(path, shown, partial(layout.render, "site/gone.html", path, None, **subject))

@@ -76,7 +76,8 @@ class Site:
         yield Page(addresses.FRONT, shown, front)
 
         shown += str(self._scales)
-        providers = [provider for each in (*self._pools, *views) for provider in each.providers]
+        providers = [name for pool in self._pools for name in pool.providers]
+        providers += [name for view in views for name in view.providers]
         context = {"clubs": club_index(views, self._scales), "scales": self._scales, "providers": providers}
         for path in (addresses.CLUBS, addresses.RANKING):
             yield Page(path, shown, partial(render, f"site/{path}", path, **context))

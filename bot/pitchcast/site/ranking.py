@@ -47,7 +47,7 @@ def scales_of(pools: dict[tuple[str, ...], Ratings], views: Sequence[Competition
 
 def ranks_in(view: CompetitionView, scales: Sequence[Scale]) -> dict[str, Rank]:
     """Returns the rank of each of a competition's clubs that has one, by the club's name."""
-    by_id = {}
+    by_id: dict[str, Rank] = {}
     for scale in scales:
         ranked = [row for row in scale.clubs if row["rank"]]
         by_id |= {row["id"]: Rank(row["rank"], len(ranked)) for row in ranked}
