@@ -51,6 +51,7 @@ def publish_site(
     from pitchcast.site.pages import Site
 
     pages = list(Site(cycle.db, stored, cycle.settings, folder.paths).pages())
+    hurried = hurried and any(page.can_wait and not folder.is_current(page, look) for page in pages)
 
     def write(in_part: bool) -> None:
         drawn = folder.write(pages, look, f"{stamp} in part" if in_part else stamp, in_part)

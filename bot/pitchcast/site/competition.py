@@ -133,7 +133,7 @@ class CompetitionFiles:
         pictures = {addresses.picture_of(page): card for page, card in self._cards.items()}
         pictures[addresses.preview_picture(key)] = competition_card(view.forecast, view.words)
         for path, card in pictures.items():
-            yield Page(path, repr(card), partial(card.draw, self._settings), can_wait=True)
+            yield Page(path, repr(card), partial(card.draw, self._settings), can_wait=bool(self._cards))
         for name, write in downloads.scripts_of(view).items():
             week = view.stored.followed_until if name == "status" else ""
             yield Page(addresses.page_data(key, name), f"{self._forecast}{week}", partial(write, view))

@@ -61,6 +61,9 @@ class SiteFolder:
         names = {parent: _names_in(self._folder / parent) for parent in {each[0] for each in paths}}
         return all(name in names[parent] for parent, _, name in paths)
 
+    def is_current(self, page: Page, look: str) -> bool:
+        return self._files.get(page.path) == _mark(page, look) and (self._folder / page.path).exists()
+
     def distrust(self) -> None:
         """Makes the next `write` draw every page again."""
         self._files, self.stamp = dict.fromkeys(self._files, ""), ""
@@ -87,8 +90,8 @@ class SiteFolder:
             if page.path not in self._files and (self._folder / page.path).exists():
                 log.warning("Keeping your own %s in the site folder.", page.path)
                 continue
-            wanted[page.path] = fingerprint(f"{look}{page.fingerprint}", 8)
-            if self._files.get(page.path) != wanted[page.path] or not (self._folder / page.path).exists():
+            wanted[page.path] = _mark(page, look)
+            if not self.is_current(page, look):
                 content = page.draw()
                 draft = self._staging / f"{len(wanted)}.draft"
                 draft.write_bytes(content.encode() if isinstance(content, str) else content)
@@ -125,6 +128,10 @@ class SiteFolder:
         draft.write_text(json.dumps(marker), encoding="utf-8")
         draft.replace(self._folder / MARKER)
         self._files, self.stamp = files, stamp
+
+
+def _mark(page: Page, look: str) -> str:
+    return fingerprint(f"{look}{page.fingerprint}", 8)
 
 
 def _names_in(folder: Path) -> set[str]:

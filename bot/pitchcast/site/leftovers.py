@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence, Set
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from pitchcast.domain.match import Match
 from pitchcast.report import addresses
@@ -27,7 +27,8 @@ def with_leftovers(
     for path in sorted(left - gone):
         file = layout.settings.site.dir / path
         # Old figures must not pass for today's, so a table loses its rows and a chart its lines.
-        if PurePosixPath(path).parent.name in ("rounds", "weeks") and file.exists():
+        stays = Path(path).parent.name in ("rounds", "weeks") or (view and file.suffix == ".png")
+        if stays and file.exists():
             yield Page(path, "left over", file.read_bytes)
         elif view and file.suffix == ".csv" and file.exists():
             yield Page(path, "left over", partial(_heading_of, file))
@@ -41,7 +42,7 @@ def _notices(paths: Sequence[str], layout: Layout, view: CompetitionView | None)
     clubs = {addresses.club_page(key, former): today for former, today in names.items()}
     matches = _matches_by_address(view) if view else {}
     for path in paths:
-        club, folder = clubs.get(path), PurePosixPath(path).parent.name
+        club, folder = clubs.get(path), Path(path).parent.name
         if view and club and (target := view.club_pages.get(club)):
             yield Page(path, target, partial(layout.render, "site/moved.html", path, target=target))
             continue
