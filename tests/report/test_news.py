@@ -18,10 +18,10 @@ from pitchcast.domain.record import Record
 from pitchcast.domain.rules import RuleBook
 from pitchcast.report.documents.archived import week_document
 from pitchcast.report.facts.lines import MatchLine
-from pitchcast.report.facts.news import RANKING, SETTLED
-from pitchcast.report.facts.races import Contender
+from pitchcast.report.facts.news import RANKING, SETTLED, News, of_races, of_ratings
+from pitchcast.report.facts.races import Contender, Race
 from pitchcast.report.facts.reviews import Review
-from pitchcast.report.text.football import remarks, sentence
+from pitchcast.report.text.football import remarks, sentence, told
 from pitchcast.report.text.wording import wording_in
 from pitchcast.simulate.outlook import whole
 from pitchcast.store import archive
@@ -301,3 +301,41 @@ def test_a_second_leg_after_extra_time_gives_every_score_and_who_went_through():
         "4–3 on aggregate",
         f"{match.home} go through",
     ]
+
+
+@pytest.mark.parametrize(
+    ("score", "said"),
+    [
+        (Score(0, 2), "{0} lost 2–0 to {1}, and we now give them 30% to win the trophy, down from 50%."),
+        (Score(2, 0), "We now give {0} 30% to win the trophy, down from 50%."),
+    ],
+)
+def test_a_swing_comes_with_the_clubs_result_only_if_that_points_the_same_way(db, score, said):
+    stored = load_competition(db, LEAGUE)
+    match = stored.matches[0]._replace(score=score)
+
+    (news,) = of_races([Race(None, (Contender(match.home, None, 0.3, 0.5),))], [MatchLine(match)])
+
+    assert sentence(news, stored.forecast, ENGLISH) == said.format(*match.pairing)
+
+
+@pytest.mark.parametrize(
+    ("row", "is_told"), [({}, True), ({"deduction": 60}, False), ({"played": 5, "points": 15}, False)]
+)
+def test_a_deduction_or_games_in_hand_are_not_bad_results(db, row, is_told):
+    forecast = load_competition(db, LEAGUE).forecast
+    best, *others = (team.name for team in forecast.teams)
+    rows = {each.team: each for each in forecast.season}
+    season = [rows[club].model_copy(update={"played": 20, "points": 40}) for club in others]
+    season.append(rows[best].model_copy(update={"played": 20, "points": 10} | row))
+
+    found = of_ratings(forecast.model_copy(update={"season": tuple(season)}))
+
+    assert (("underrated", (best,)) in [news[:2] for news in found]) == is_told
+
+
+@pytest.mark.parametrize(("in_hand", "subject"), [(0, "They"), (1, "Brann")])
+def test_they_never_follows_a_clause_about_another_club(db, in_hand, subject):
+    news = [News("leader", ("Brann", "Viking"), size=2, figures=(in_hand,)), News("bottom", ("Brann",))]
+
+    assert told(news, load_competition(db, LEAGUE).forecast, ENGLISH)[1].startswith(subject)

@@ -1,4 +1,4 @@
-"""Making a Forecast say what its record lacks, and claim no more than that record can prove."""
+"""Makes a Forecast say what its record lacks, and claim no more than that record can prove."""
 
 from collections.abc import Iterator, Mapping
 from typing import TypeVar

@@ -41,7 +41,7 @@ def asset(name: str) -> str:
 
 
 def ranking_row(club_id: str) -> str:
-    """The anchor of a club's row on the ranking's page."""
+    """Returns the anchor of a club's row on the ranking's page."""
     return f"club-{_digest(club_id)}"
 
 
@@ -59,12 +59,12 @@ def match_page(competition: str, match_key: str) -> str:
 
 
 def match_id(match_key: str) -> str:
-    """Short and always the same, as a shared what-if link needs."""
+    """Returns an id that is short and always the same, as a shared what-if link needs."""
     return _digest(match_key)
 
 
 def page_data(competition: str, name: str) -> str:
-    """Data for a page's script. It is a script itself, since a page on file:// may fetch nothing else."""
+    """A page's data is a script itself, since a page on file:// may fetch nothing else."""
     return f"{competition}/{name}.js"
 
 
@@ -107,7 +107,7 @@ def follow_link(bot: str, club_id: str) -> str:
 
 
 def relative(target: str, start: str) -> str:
-    """The link to `target` from the page at `start`. It works under any sub-path and on file://."""
+    """Returns the link to `target` from the page at `start`. It works under any sub-path and on file://."""
     folder = start[: start.rfind("/") + 1]
     climb = ""
     while not target.startswith(folder):
@@ -117,13 +117,13 @@ def relative(target: str, start: str) -> str:
 
 
 def absolute(target: str, base_url: str | None) -> str | None:
-    """None when the operator has not said where the site is served."""
+    """Returns None when the operator has not said where the site is served."""
     return f"{base_url}/{target}" if base_url else None
 
 
 @lru_cache(maxsize=4096)
 def slug(name: str) -> str:
-    """A file name that depends on this name alone, and that no other name has.
+    """Returns a file name that depends on this name alone, and that no other name has.
 
     `Aston Villa` can be read back from `aston-villa`. Any name that cannot be gets a digest as well.
     """

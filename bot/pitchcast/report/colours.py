@@ -30,7 +30,7 @@ def site_colours(colour: str | None) -> Colours:
 
 
 def contrast(one: str, other: str) -> float:
-    """The WCAG contrast ratio, from 1 to 21."""
+    """Returns the WCAG contrast ratio, from 1 to 21."""
     darker, lighter = sorted(map(_luminance, (one, other)))
     return (lighter + 0.05) / (darker + 0.05)
 

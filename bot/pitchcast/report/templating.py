@@ -36,7 +36,7 @@ _LIST_NUMBER = re.compile(r"^(\d+)([.)] )")  # as in "1. FC Köln"
 
 
 class Markdown(Markup):
-    """Finished Markdown. Whatever is formatted into it is escaped, unless that is markup too."""
+    """This is finished Markdown. Whatever is formatted into it is escaped, unless that is markup too."""
 
     @classmethod
     def escape(cls, value: Any, /) -> Self:
@@ -48,7 +48,7 @@ class Markdown(Markup):
 
 @cache
 def environment(words: Wording) -> jinja2.Environment:
-    """Shared by all callers, so pass values to `render` and leave its globals alone."""
+    """All callers share the environment, so pass values to `render` and leave its globals alone."""
     language, templates_dir = words.language, words.templates_dir
     built_in = jinja2.FileSystemLoader(TEMPLATES_DIR)
     overrides = [jinja2.FileSystemLoader(templates_dir, encoding="utf-8-sig")] if templates_dir else []
@@ -88,7 +88,7 @@ class _FinalizingOnlyMarkdown(CodeGenerator):
 
 
 def _translators(words: Wording) -> dict[str, Callable[..., str]]:
-    """As Jinja's own, which would escape the values for HTML whatever the template is written in."""
+    """These replace Jinja's own, which escape values for HTML whatever the template is written in."""
 
     def fill(context: Context, message: str, values: dict[str, Any]) -> str:
         kind = Markdown if _is_markdown(context.name) else Markup if context.eval_ctx.autoescape else str

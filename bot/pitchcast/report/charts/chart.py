@@ -24,7 +24,7 @@ _ZOOM = 1.5
 
 
 class Key(NamedTuple):
-    """One entry of a legend."""
+    """A Key is one entry of a legend."""
 
     label: str
     style: str
@@ -62,15 +62,15 @@ class Chart:
 
     @property
     def description(self) -> str:
-        """What it shows, for those who cannot see it."""
+        """Says what the chart shows, for those who cannot see it."""
         return " ".join(panel.description for panel in self.panels)
 
     def __html__(self) -> str:
-        """The legend and the panels. The page adds the title and the caption."""
+        """Returns the legend and the panels. The page adds the title and the caption."""
         return environment(self.words).get_template("charts/inline.html").render(chart=self, width=WIDTH)
 
     def svg(self) -> str:
-        """With its title and its own colours, on white."""
+        """Returns the chart as a file of its own, with its title and its colours, on white."""
         env = environment(self.words)
         columns = 1 if len(self.panels) == 1 else 2
         if len(self.panels) % 3 == 0:
@@ -97,12 +97,12 @@ class Chart:
         return f"<Chart: {self.title}>"
 
     def save(self, path: str | PathLike[str]) -> None:
-        """As SVG or PNG, by the end of the name."""
+        """Writes the chart as SVG or PNG, according to the end of the file's name."""
         file = Path(path).expanduser()
         file.write_bytes(self.png() if picture_format(file) == "png" else self.svg().encode())
 
     def _heading(self, width: float) -> tuple[list[tuple[float, float, Panel]], float]:
-        """The title and the legend, each at its position, and where they end."""
+        """Returns the title and the legend, each at its position, and the height at which they end."""
         title = Panel(0, "")
         title.text(0, 8, shorten(self.title, width, 15), style="heading")
         placed: list[tuple[float, float, Panel]] = [(_MARGIN, _MARGIN, title)]
@@ -130,6 +130,6 @@ def picture_format(path: Path) -> str:
 
 
 def _without_variables(styles: str) -> str:
-    """The chart's own rules with their fallback colours, since few programs but browsers know var()."""
+    """Returns the chart's rules with their fallback colours, since few programs but browsers know var()."""
     rules = "\n".join(line for line in styles.splitlines() if line.startswith(".chart "))
     return re.sub(r"var\(--[\w-]+, ([^)]+)\)", r"\1", rules)

@@ -65,7 +65,7 @@ def margins_check(forecast: Forecast, words: Wording) -> Chart | None:
 
 
 def calibration(forecasts: Iterable[tuple[Sequence[float], int]], words: Wording) -> Chart | None:
-    """Each forecast is a match's three chances and its `Score.outcome`. None while there are too few."""
+    """Each forecast is a match's three chances and its `Score.outcome`. With too few there is no chart."""
     listed = list(forecasts)
     bands = calibration_bands([chances for chances, _ in listed], [outcome for _, outcome in listed])
     groups = [

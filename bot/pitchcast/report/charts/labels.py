@@ -65,7 +65,7 @@ class Box(NamedTuple):
 
 
 class Spot(NamedTuple):
-    """Where a label goes."""
+    """A Spot is where a label goes."""
 
     box: Box
     anchor: str  # the side that faces its point, as SVG's text-anchor
@@ -80,7 +80,7 @@ class Spot(NamedTuple):
 
 
 def text_width(text: str, size: float = TEXT_SIZE) -> float:
-    """An estimate on the wide side, since the reader's own sans-serif draws the text."""
+    """Estimates a text's width on the wide side, since the reader's own sans-serif draws it."""
     return size * sum(map(_letter_width, text))
 
 
@@ -96,7 +96,7 @@ def _letter_width(letter: str) -> float:
 
 
 def shorten(text: str, room: float, size: float = TEXT_SIZE) -> str:
-    """The text, cut short with an ellipsis if it does not fit."""
+    """Cuts the text short with an ellipsis if it does not fit."""
     if text_width(text, size) <= room:
         return text
     left = room - size
@@ -108,7 +108,7 @@ def shorten(text: str, room: float, size: float = TEXT_SIZE) -> str:
 
 
 def short_names(names: Collection[str], room: float, brief: float | None = None) -> dict[str, str]:
-    """Each name within the room. One wider than `brief` keeps only the words that tell it from the others."""
+    """Fits each name in the room. One wider than `brief` keeps only the words that tell it apart."""
     return {
         name: shorten(name if text_width(name) <= (brief or room) else _telling_start(name, names), room)
         for name in names
@@ -116,14 +116,14 @@ def short_names(names: Collection[str], room: float, brief: float | None = None)
 
 
 def _telling_start(name: str, names: Collection[str]) -> str:
-    """`Tottenham` for Tottenham Hotspur, and `West Bromwich` rather than `West`."""
+    """Returns `Tottenham` for Tottenham Hotspur, and `West Bromwich` rather than `West`."""
     words = name.split()
     starts = (" ".join(words[:count]) for count, word in enumerate(words, 1) if len(word) > _SHORT_WORD)
     return next((start for start in starts if sum(other.startswith(start) for other in names) == 1), name)
 
 
 def spread(wanted: Sequence[float], low: float, high: float) -> list[float]:
-    """Heights for a column of labels, a line apart and as near as can be to the ascending `wanted`."""
+    """Returns heights for labels that are a line apart, and as near as can be to the ascending `wanted`."""
     runs: list[list[float]] = []  # labels that touch, each by where it would have the run start
 
     def start(run: list[float]) -> float:
@@ -139,7 +139,7 @@ def spread(wanted: Sequence[float], low: float, high: float) -> list[float]:
 
 
 def place(labels: Sequence[tuple[str, Point]], dots: Sequence[Point], within: Box) -> list[Spot | None]:
-    """A free spot near each label's point, or None. Labels that find none go first in the next try."""
+    """Finds a free spot near each label's point, or None. Labels that find none go first in the next try."""
     options = [_Options(text, point, dots, within) for text, point in labels]
     first: list[int] = []
     tries = []
@@ -153,7 +153,7 @@ def place(labels: Sequence[tuple[str, Point]], dots: Sequence[Point], within: Bo
 
 
 class _Options:
-    """One label's spots that are clear of every dot, worked out when they are first needed."""
+    """Finds one label's spots that are clear of every dot, when they are first needed."""
 
     def __init__(self, text: str, point: Point, dots: Sequence[Point], within: Box) -> None:
         self._width = text_width(text)
@@ -191,7 +191,7 @@ class _Options:
 
     @cached_property
     def _in_the_way(self) -> list[Box]:
-        """The dots that a line could be taken to come from. Those that touch this one cannot be avoided."""
+        """Returns the dots that a line could seem to come from. Those touching this one cannot be avoided."""
         near = (dot for dot in self._dots if 2 * _DOT_ROOM < math.dist(dot, self._point) < _LAST_RESORT)
         return [Box(x - 2, y - 2, x + 2, y + 2) for x, y in near]
 

@@ -19,14 +19,14 @@ class Axis(NamedTuple):
     title: str = ""
 
     def share(self, value: float) -> float:
-        """How far along the axis the value lies, from 0 to 1."""
+        """Returns how far along the axis the value lies, from 0 to 1."""
         return (value - self.low) / (self.high - self.low)
 
 
 def number_axis(
     values: Iterable[float], label: Callable[[float, int], str], title: str = "", ticks: int = 6
 ) -> Axis:
-    """An axis that holds the values. `label` is given a tick and the decimals that it needs."""
+    """Returns an axis that holds the values. `label` is given a tick and the decimals that it needs."""
     ordered = sorted(values)
     low, high = ordered[0], ordered[-1]
     margin = (high - low) * 0.04 or 0.5
@@ -40,14 +40,14 @@ def number_axis(
 
 
 def chance_axis(highest: float, words: Wording, title: str = "") -> Axis:
-    """From zero to a round percentage."""
+    """Returns an axis from zero to a round percentage."""
     step = next((step for step in (1, 2, 5, 10) if highest * 100 <= step * 5), 25)
     marks = range(0, max(math.ceil(highest * 100 / step), 1) * step + 1, step)
     return Axis(0, marks[-1] / 100, {mark / 100: words.percent(mark / 100) for mark in marks}, title)
 
 
 def date_axis(days: Iterable[date], words: Wording) -> Axis:
-    """Positions are day ordinals."""
+    """Returns an axis that holds these days, on which a position is a day's ordinal."""
     ordered = sorted(days)
     first, last = ordered[0], ordered[-1]
     low, high = first.toordinal(), max(last.toordinal(), first.toordinal() + 1)
@@ -64,12 +64,12 @@ def date_axis(days: Iterable[date], words: Wording) -> Axis:
 
 
 def ellipse_reach(share: float) -> float:
-    """In standard deviations, of the ellipse that holds `share` of a bivariate normal."""
+    """Returns the radius, in standard deviations, within which `share` of a bivariate normal lies."""
     return math.sqrt(-2 * math.log(1 - share))
 
 
 def ellipse_axes(sd_x: float, sd_y: float, correlation: float, share: float) -> tuple[float, float, float]:
-    """The two radii and the tilt, in degrees, of the ellipse that holds `share` of a bivariate normal."""
+    """Returns the radii and the tilt, in degrees, of the ellipse that holds `share` of a bivariate normal."""
     reach = ellipse_reach(share)
     middle, half_gap = (sd_x**2 + sd_y**2) / 2, (sd_x**2 - sd_y**2) / 2
     covariance = correlation * sd_x * sd_y
@@ -93,7 +93,7 @@ class ChartText(NamedTuple):
 
 
 class Panel:
-    """Positions count from the top left corner."""
+    """A Panel collects shapes and text. Positions count from its top left corner."""
 
     def __init__(self, height: float, description: str) -> None:
         self.height = height
@@ -121,7 +121,7 @@ class Panel:
 
 
 class Plot(Panel):
-    """A panel with two axes. `at` turns data into positions."""
+    """A Plot is a panel with two axes. `at` turns data into positions."""
 
     def __init__(self, x: Axis, y: Axis, height: float, description: str, right: float = 14) -> None:
         super().__init__(height, description)
@@ -192,7 +192,7 @@ def _path(points: Iterable[Point]) -> str:
 
 
 def _oval(centre: Point, radii: Point, tilt: float) -> str:
-    """Two half arcs between the ends of the long axis. Each is stretched to reach, which keeps its shape."""
+    """Draws two half arcs between the ends of the long axis. SVG scales each to reach, keeping its shape."""
     x, y = radii[0] * math.cos(math.radians(tilt)), radii[0] * math.sin(math.radians(tilt))
     arc = f"a1 {radii[1] / radii[0]:.3g} {tilt:.1f} 0 0 "
     start = _path([(centre[0] - x, centre[1] - y)])

@@ -70,7 +70,7 @@ def strength_intervals(forecast: Forecast, words: Wording, highlight: str | None
 def outcome_bars(
     forecast: Forecast, words: Wording, opponent: str | None = None, highlight: str | None = None
 ) -> Chart:
-    """Against the opponent, or else against a typical club."""
+    """Charts each club's chances against the opponent, or else against a typical club."""
     _ = words.gettext
     if opponent:
         chances = _home_and_away(forecast, opponent)
@@ -113,7 +113,7 @@ def _home_and_away(forecast: Forecast, opponent: str) -> dict[str, tuple[float, 
 def _lay_out(
     summaries: dict[str, str], stages: Sequence[ExitStage], axis: Axis, highlight: str | None
 ) -> tuple[list[Panel], list[_RankingBar]]:
-    """Panels with their names, headings and grid, and a row to draw in for each club of `summaries`."""
+    """Returns panels with their names, headings and grid, and a row to draw in for each club."""
     stages = stages or [ExitStage("", list(summaries), "series-1")]
     listed = [(stage, club) for stage in stages for club in summaries if club in stage.clubs]
     names = short_names(summaries, _WIDEST_NAME)
@@ -150,7 +150,7 @@ def _lay_out(
 
 
 def race_bars(forecast: Forecast, words: Wording) -> Chart | None:
-    """A panel for each zone, or one for a cup. None when no race is open."""
+    """Charts the chances with a panel for each zone, or one for a cup, while any race is open."""
     every = races(forecast)
     if all(race.settled for race in every):
         return None

@@ -41,7 +41,7 @@ class _Series(NamedTuple):
 
 
 def race(history: History, zone: Zone | None, words: Wording, highlight: str | None = None) -> Chart | None:
-    """The contenders' chances of a zone, or with no zone of winning the cup. None before the second day."""
+    """Charts the contenders' chances of a zone or, with none, of the cup. It takes two days' chances."""
     _ = words.gettext
     key = zone.key if zone else CUP_WIN
     clubs = history[-1].clubs if history else {}
@@ -72,7 +72,7 @@ def race(history: History, zone: Zone | None, words: Wording, highlight: str | N
 
 
 def club_chances(history: History, club: str, zones: Sequence[Zone], words: Wording) -> Chart | None:
-    """With no zones, of winning the cup. None before the second day."""
+    """Charts a club's chances of the zones or, with none, of the cup. It takes two days' chances."""
     _ = words.gettext
     every = [_Series(words.zone_name(zone), _chances(history, club, zone.key, words)) for zone in zones] or [
         _Series(words.race_name(None), _chances(history, club, CUP_WIN, words))
@@ -93,7 +93,7 @@ def club_chances(history: History, club: str, zones: Sequence[Zone], words: Word
 
 
 def strength_history(team: Team, words: Wording) -> Chart | None:
-    """None for a model in which strength does not move."""
+    """Charts a club's strength over time, if the model lets strength move."""
     if len(team.history) < 2:
         return None
     _ = words.gettext
@@ -111,7 +111,7 @@ def strength_history(team: Team, words: Wording) -> Chart | None:
 
 
 def against_expectation(calls: Iterable[Call], club: str, words: Wording) -> Chart | None:
-    """Points won less points expected, match by match. None before the club's second forecast match."""
+    """Charts points won less points expected, from the club's second forecast match on."""
     played = [call for call in calls if club in (call.home, call.away)]
     if len(played) < 2:
         return None
@@ -151,7 +151,7 @@ def _colours(contenders: Sequence[str], clubs: Sequence[str]) -> list[str]:
 
 
 def _chances(history: History, club: str, zone: str, words: Wording) -> dict[date, float]:
-    """The last word of each day. One that was made late is drawn before the results that it lacks."""
+    """Returns each day's last chance. One that was given late is dated before the results that it lacks."""
     chances = {}
     for moment, following in zip(history, [*history[1:], None], strict=True):
         day = words.local_day(moment.as_of)

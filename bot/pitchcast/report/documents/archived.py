@@ -91,7 +91,7 @@ def round_figure(story: RoundStory, words: Wording) -> Chart:
 
 
 def round_forecast(story: RoundStory) -> Forecast:
-    """The preview's Forecast without its bulk: later fixtures, strength histories and traces."""
+    """Returns the preview's Forecast without its bulk: later fixtures, strength histories and traces."""
     forecast = story.forecast
     return forecast.model_copy(
         update={

@@ -155,7 +155,7 @@ def _result(match: CupMatch, words: Wording) -> str:
 
 
 def notices(forecast: Forecast, sealed: bool, words: Wording) -> list[str]:
-    """When the forecast was made, and what it cannot know."""
+    """Says when the forecast was made, and what it cannot know."""
     _ = words.gettext
     sentence = (
         _("Sealed: this forecast was stored on %(time)s, and has not been touched since.")

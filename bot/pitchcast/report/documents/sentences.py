@@ -10,7 +10,7 @@ _MOST_NAMED = 2  # of many missing results
 
 
 def no_outlook_sentence(forecast: Forecast, words: Wording) -> str:
-    """The reason is stored in English. One with names or numbers in it has no translation."""
+    """Says why there is no outlook. A reason with names or numbers in it is stored only in English."""
     reason = forecast.no_outlook_reason
     if reason and (words.language == "en" or words.gettext(reason) != reason):
         return words.gettext(reason)
@@ -18,7 +18,7 @@ def no_outlook_sentence(forecast: Forecast, words: Wording) -> str:
 
 
 def unnamed_sentence(forecast: Forecast, words: Wording) -> str:
-    """On the share of a cup's chances that belongs to no listed club."""
+    """Says what share of a cup's chances belongs to clubs that have yet to enter."""
     clubs = sum(each.unnamed for each in forecast.cup_rounds)
     sentence = words.ngettext(
         "%(num)d club has yet to enter, and is not listed. Its chance of winning the cup is %(chance)s.",
@@ -31,7 +31,7 @@ def unnamed_sentence(forecast: Forecast, words: Wording) -> str:
 
 
 def cup_only_sentence(forecast: Forecast, words: Wording) -> str:
-    """Without it, a reader takes a top club's even chances against a small one for a fault."""
+    """Explains why a top club may have only even chances against a small one, which looks like a fault."""
     if forecast.spec.kind != "cup" or forecast.spec.pooled or winner(forecast):
         return ""
     return words.gettext(
@@ -47,7 +47,7 @@ def all_alike_sentence(forecast: Forecast, words: Wording) -> str:
 
 
 def blind_spot_sentence(forecast: Forecast, words: Wording) -> str:
-    """What the model cannot know, if a reader would otherwise be misled."""
+    """Says what the model cannot know, if a reader would otherwise be misled."""
     return cup_only_sentence(forecast, words) or all_alike_sentence(forecast, words)
 
 
@@ -63,7 +63,7 @@ def winner_sentence(club: str | None, forecast: Forecast, words: Wording) -> str
 
 
 def last_season_sentence(forecast: Forecast | None, club: str, words: Wording) -> str:
-    """How a club left, by the last Forecast of its last season. Nothing, if that was not of the end."""
+    """Says how a club left, if the last Forecast of its last season saw the end of it."""
     if not forecast:
         return ""
     _, facts = words.gettext, {"season": forecast.season_name}

@@ -7,7 +7,7 @@ from pitchcast.domain.text import Spellings, look_up
 
 
 def club_spellings(forecast: Forecast) -> Spellings:
-    """Each club's name, what the feeds call it, and what its preset knows it as."""
+    """Returns each club's name, what the feeds call it, and what its preset knows it as."""
     aliases = load_preset(forecast.competition).aliases if forecast.competition in preset_keys() else {}
     return {
         team.name: (team.name, *team.source_names, *aliases.get(team.name, ())) for team in forecast.teams
@@ -15,5 +15,5 @@ def club_spellings(forecast: Forecast) -> Spellings:
 
 
 def focus_club(forecast: Forecast, settings: Settings) -> str | None:
-    """No guessing here: the operator's club is absent from most competitions."""
+    """Finds the operator's club without guessing, since it is absent from most competitions."""
     return look_up(settings.focus_club, club_spellings(forecast)) if settings.focus_club else None

@@ -40,7 +40,7 @@ class MatchLine:
         return cls(match, fixture.chances, fixture, focus=focus in (fixture.home, fixture.away))
 
     def side(self, club: str) -> int:
-        """1 for the host and -1 for the visitor: the step that reads chances and scores from its side."""
+        """Returns 1 for the host and -1 for the visitor: the step that reads scores from the club's side."""
         return 1 if self.home == club else -1
 
     @property
@@ -61,7 +61,7 @@ class MatchLine:
 
     @property
     def scoreline(self) -> str:
-        """`2–1`, after any extra time, or `1–1 (4–3)` after a shoot-out. Empty without a result."""
+        """Returns `2–1` after any extra time, `1–1 (4–3)` after a shoot-out, or nothing without a result."""
         goals, shootout = self.match.extra_time or self.match.score, self.match.shootout
         if goals is None:
             return ""
@@ -69,13 +69,13 @@ class MatchLine:
 
     @property
     def winner(self) -> str | None:
-        """As the scoreline shows it."""
+        """Returns the club that won after any extra time and penalties."""
         goals = self.match.shootout or self.match.extra_time or self.match.score
         return (self.home, None, self.away)[goals.outcome] if goals else None
 
     @property
     def aggregate(self) -> tuple[int, ...] | None:
-        """The score over both legs, once the second has been played."""
+        """Returns the score over both legs, once the second has been played."""
         goals = self.match.extra_time or self.match.score
         if not (goals and self.earlier_score and self.two_legs):
             return None
@@ -92,12 +92,12 @@ class MatchLine:
 
     @property
     def importance(self) -> float:
-        """How far its result is expected to move the season's chances."""
+        """Returns how far the result is expected to move the season's chances."""
         return round(self.fixture.stakes.importance, 2) if self.fixture and self.fixture.stakes else 0
 
     @property
     def swings(self) -> list[Swing]:
-        """Each club's largest stake in the result, if it is worth telling. Those who play come first."""
+        """Returns each club's largest stake that is worth telling, with those who play first."""
         largest: dict[str, Swing] = {}
         for swing in self.fixture.stakes.every_swing if self.fixture and self.fixture.stakes else ():
             if abs(swing.if_home - swing.if_away) >= _SWING_WORTH_TELLING:
@@ -110,13 +110,13 @@ class MatchLine:
 
     @property
     def chance_of_result(self) -> float | None:
-        """The chance given to the outcome after 90 minutes. An awarded match is not graded."""
+        """Returns the chance given to the outcome after 90 minutes. An awarded match is not graded."""
         score = self.match.score
         return self.chances[score.outcome] if self.chances and score and self.match.played else None
 
     @property
     def chance_of_going_through(self) -> float | None:
-        """The chance given to the club that won the tie."""
+        """Returns the chance that was given to the club that won the tie."""
         home = self.fixture.p_home_advances if self.fixture else None
         if home is None or self.through is None:
             return None
@@ -124,7 +124,7 @@ class MatchLine:
 
     @property
     def upset(self) -> float | None:
-        """The chance that was given to what happened, if that was small enough to make it an upset."""
+        """Returns the chance that was given to what happened, if it was small enough to make an upset."""
         if self.called is None or not self.match.score:
             return None
         if self.through:  # a favourite that loses a second leg, or needs extra time, has not been upset
@@ -135,7 +135,7 @@ class MatchLine:
 
     @property
     def underdog(self) -> str:
-        """The club that an upset is to the credit of."""
+        """Returns the club that deserves the credit for an upset."""
         home, _, away = self.chances or (0, 0, 0)
         return self.through or self.winner or (self.home if home < away else self.away)
 
@@ -145,7 +145,7 @@ class MatchLine:
 
     @property
     def tie_favourite(self) -> tuple[str, float] | None:
-        """The club likelier to win a cup tie, and its chance."""
+        """Returns the club that is likelier to win a cup tie, and its chance."""
         home = self.fixture.p_home_advances if self.fixture else None
         if home is None or self.no_favourite:
             return None
@@ -153,7 +153,7 @@ class MatchLine:
 
     @property
     def called(self) -> bool | None:
-        """Whether the likeliest outcome came about."""
+        """Tells whether the likeliest outcome came about."""
         chance = self.chance_of_result
         return (
             None if chance is None or not self.chances or self.no_favourite else chance == max(self.chances)

@@ -22,7 +22,7 @@ class Move(NamedTuple):
 
     @property
     def is_visible(self) -> bool:
-        """Whether it changed the percentage shown, settled the matter, or had a cause of some size."""
+        """A move shows if it changed the percentage, settled the matter, or had a cause of some size."""
         before, *causes = dict(self.movement).values()
         settled = self.chance in (0, 1) and self.chance != before
         return (

@@ -40,13 +40,13 @@ class Race(NamedTuple):
 
     @property
     def leading(self) -> list[Contender]:
-        """Enough of the likeliest to fill the places and three more, and whoever moved most."""
+        """Returns enough of the likeliest to fill the places and three more, and whoever moved most."""
         shown = _places(self.zone) + 3
         return [club for rank, club in enumerate(self.contenders) if rank < shown or club == self.mover]
 
     @property
     def in_brief(self) -> list[Contender]:
-        """The likeliest of those whose fate is open, and whoever moved most."""
+        """Returns the likeliest of those whose fate is open, and whoever moved most."""
         few = [club for club in self.contenders if 0 < club.chance < 1][:_IN_BRIEF]
         return [club for club in self.contenders if club in few or club == self.mover]
 
@@ -66,7 +66,7 @@ def tells_clubs_apart(forecast: Forecast) -> bool:
 
 
 def ranked_teams(forecast: Forecast) -> Sequence[Team]:
-    """Without those of which nothing is known, unless that is all of them."""
+    """Returns the teams of which something is known, or all of them if nothing is."""
     return [team for team in forecast.teams if team.known] or forecast.teams
 
 
@@ -86,13 +86,13 @@ def races(forecast: Forecast, earlier: Forecast | None = None) -> tuple[Race, ..
 
 
 def winner(forecast: Forecast) -> str | None:
-    """The champion or the cup winner, once that is certain."""
+    """Returns the champion or the cup's winner, once that is certain."""
     firsts = [race for race in races(forecast) if race.for_the_trophy]
     return next((club.team for race in firsts for club in race.contenders if club.chance == 1), None)
 
 
 def is_one_table(forecast: Forecast) -> bool:
-    """As against groups or conferences, which count their places from 1 each."""
+    """Tells a single table from groups or conferences, which each count their places from 1."""
     return bool(forecast.season) and max(forecast.places.values()) == len(forecast.season)
 
 
@@ -116,7 +116,7 @@ def is_over(forecast: Forecast) -> bool:
 
 
 def open_rounds(forecast: Forecast) -> list[str]:
-    """The cup rounds that some club may or may not reach."""
+    """Returns the cup rounds that some club may or may not reach."""
     left = [row for row in forecast.cup if not row.out]
     return [each.name for each in forecast.cup_rounds if any(row.reach[each.name] < 1 for row in left)]
 

@@ -30,7 +30,7 @@ class Tally(NamedTuple):
 
 
 class Tallies(NamedTuple):
-    """The running record. Sealed forecasts are never added to reconstructed ones."""
+    """The running record has two parts, since sealed forecasts are never added to reconstructed ones."""
 
     sealed: Tally | None
     reconstructed: Tally | None
@@ -72,7 +72,7 @@ class Review:
 
     @property
     def champion(self) -> str | None:
-        """The champion or the cup's winner, once that is certain."""
+        """Returns the champion or the cup's winner, once that is certain."""
         return winner(self.forecast)
 
     @property
@@ -93,7 +93,7 @@ class Review:
 
     @property
     def new_parts(self) -> dict[str, list[str]]:
-        """The clubs in each part of a league that has just split."""
+        """Returns the clubs in each part of a league that has just split."""
         whole = {row.team for row in (self.earlier.season if self.earlier else ()) if not row.group}
         parts: dict[str, list[str]] = {}
         for row in self.forecast.season:
@@ -103,7 +103,7 @@ class Review:
 
     @cached_property
     def news(self) -> list[News]:
-        """Everything that is news, the largest first."""
+        """Returns everything that is news, the largest first."""
         after, lines = self.forecast, self.lines
         found = [
             *self.settled,
@@ -125,7 +125,7 @@ class Review:
 
     @property
     def main_headlines(self) -> list[News]:
-        """The headlines where room is short: all that was settled, or else the largest news."""
+        """Returns the headlines where room is short: all that was settled, or else the largest news."""
         return news.headlines(self.news, 1)
 
     def news_of(self, clubs: Sequence[str]) -> list[News]:
@@ -159,7 +159,7 @@ class Review:
 
     @property
     def fortunes(self) -> list[News]:
-        """Who has been better or worse than their results: in one of these matches, and over the season."""
+        """Finds who has been better or worse than their results, in these matches and over the season."""
         beaten = [
             News("unlucky", (club,), None, line, shots[0] - shots[1], shots)
             for line in self.lines

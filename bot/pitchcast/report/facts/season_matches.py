@@ -58,19 +58,19 @@ class SeasonMatches:
 
     @property
     def latest_result(self) -> date | None:
-        """The kick-off or the day of the last match that was decided, if that is known."""
+        """Returns the kick-off or the day of the last match that was decided, if that is known."""
         return self._decided[-1].when if self._decided else None
 
     @cached_property
     def results(self) -> list[Group]:
-        """Latest round first."""
+        """Returns the rounds that have been played, the latest first."""
         lines = {line.key: line for line in self.played}
         rounds = self._rounds(self._decided)
         return [self._group([lines[match.key] for match in each]) for each in reversed(rounds)]
 
     @cached_property
     def coming(self) -> list[Group]:
-        """The next few rounds. Their matches have pages."""
+        """Returns the next few rounds, whose matches have pages."""
         rounds, clubs = [], len(self.forecast.teams)
         # Counting matches keeps a lone rearranged match from standing for a round.
         room = (_ROUNDS_WITH_PAGES - 0.5) * (clubs // 2)
@@ -83,7 +83,7 @@ class SeasonMatches:
 
     @cached_property
     def next_up(self) -> list[Group]:
-        """The coming rounds as far as the first of some size, and any later ties of that knockout round."""
+        """Returns the coming rounds up to the first of some size, and later ties of that knockout round."""
         largest = max((len(group.lines) for group in self.coming), default=0)
         to_come = (sum(not self.was_due(line) for line in group.lines) for group in self.coming)
         sizeable = (index for index, count in enumerate(to_come) if 2 * count > largest)
@@ -98,7 +98,7 @@ class SeasonMatches:
 
     @cached_property
     def later(self) -> list[Group]:
-        """Everything else that is still to be played, ending with what has no date."""
+        """Returns everything else that is still to be played, ending with what has no date."""
         groups = [
             self._group([self._ahead(match) for match in matches])
             for matches in self._rounds_ahead[len(self.coming) :]
@@ -133,26 +133,26 @@ class SeasonMatches:
         return [line for line in self.ahead if club in (line.home, line.away)]
 
     def was_due(self, line: MatchLine) -> date | None:
-        """When a match should have been played, if it is off or its result has not come."""
+        """Returns when a match should have been played, if it is off or its result has not come."""
         match = self._pending.get(line.key)
         overdue = match and match.ends and (not line.when or match.ends <= self.forecast.as_of)
         return match.when if match and overdue else None
 
     def hitch(self, line: MatchLine) -> str:
-        """Why a match that is still to be decided is not simply ahead, in a word or two."""
+        """Says in a word or two why an undecided match is not simply ahead."""
         _ = self.words.gettext
         if line.off:
             return _("Abandoned") if line.match.status is Status.ABANDONED else _("Postponed")
         return _("No result yet") if self.was_due(line) else ""
 
     def next_of(self, club: str | None = None) -> MatchLine | None:
-        """The next match that is on: the club's, or else anyone's."""
+        """Returns the club's next match that is on or, with no club, anyone's."""
         lines = self.ahead_of(club) if club else self.ahead
         return next((line for line in lines if line.when and not self.hitch(line)), None)
 
     @cached_property
     def key_match(self) -> MatchLine | None:
-        """Of the next matches, the one that is expected to move the season's chances most."""
+        """Returns the coming match that is expected to move the season's chances most."""
         lines = (line for group in self.next_up for line in group.lines)
         staked = (
             line for line in lines if line.fixture and line.fixture.stakes and line.fixture.stakes.every_swing
@@ -160,7 +160,7 @@ class SeasonMatches:
         return match_that_matters(staked, self.forecast)
 
     def line_of(self, call: Call) -> MatchLine:
-        """Also for a call of an earlier season, of which it says only what the call holds."""
+        """Returns a call's match. Of an earlier season's, it has only what the call holds."""
         line = self.by_key.get(call.key)
         if line and line.call:
             return line

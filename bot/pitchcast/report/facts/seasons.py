@@ -23,7 +23,7 @@ class Finish(NamedTuple):
 
 
 def predicted_table(forecast: Forecast) -> list[SeasonRow]:
-    """Group by group, unless the places run on through the parts of a split."""
+    """Orders the clubs by expected place, within each group unless the table is a single one."""
     groups = [row.group for row in forecast.season]
     as_one = is_one_table(forecast)
     return sorted(
@@ -51,13 +51,13 @@ class SeasonStory:
 
     @property
     def fates(self) -> list[News]:
-        """Who won, went up or down, or has a play-off for that still to come."""
+        """Returns who won, went up or down, or has a play-off for that still to come."""
         kinds = ("champions", "promoted", "relegated", "play_off")
         return [news for news in settled(self.forecast) if news.kind in kinds]
 
     @cached_property
     def first_chances(self) -> dict[str, float]:
-        """Of winning it all, likeliest first."""
+        """Returns each club's earliest chance of the trophy, the likeliest first."""
         first = self.first
         if first and first.cup:
             chances = {club: moment.zones[CUP_WIN] for club, moment in Moment.of(first).clubs.items()}
@@ -69,7 +69,7 @@ class SeasonStory:
 
     @cached_property
     def finishes(self) -> list[Finish]:
-        """Of a table that was foreseen while it still had matches to come."""
+        """Returns each club's place beside the one predicted, if that was while matches were to come."""
         is_open = self.first and any(row.remaining_opponents is not None for row in self.first.season)
         predicted = predicted_places(self.first) if self.first and is_open else {}
         places = self.forecast.places.items()
@@ -77,13 +77,13 @@ class SeasonStory:
 
     @property
     def misses(self) -> list[Finish]:
-        """The club that was most underrated, and the one most overrated."""
+        """Returns the club that was most underrated, and the one that was most overrated."""
         by_error = sorted(self.finishes, key=lambda each: each.place - each.predicted)
         return [each for each in by_error[:1] + by_error[-1:] if abs(each.place - each.predicted) >= _A_MISS]
 
     @property
     def near(self) -> int:
-        """How many clubs ended within two places of the prediction."""
+        """Counts the clubs that ended within two places of the prediction."""
         return sum(abs(each.place - each.predicted) < _A_MISS for each in self.finishes)
 
     @property
@@ -92,7 +92,7 @@ class SeasonStory:
 
     @property
     def least_likely(self) -> Call | None:
-        """Of the matches that had a winner."""
+        """Returns the win to which we gave the smallest chance."""
         won = (call for call in self.calls if call.score.outcome != 1)
         return min(won, key=lambda call: call.chances[call.score.outcome], default=None)
 

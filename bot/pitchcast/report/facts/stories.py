@@ -9,7 +9,7 @@ from pitchcast.config.settings import Settings
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.match import Match
 from pitchcast.domain.moment import Entry, Moment
-from pitchcast.domain.outlook import CupRound, Decider
+from pitchcast.domain.outlook import Decider
 from pitchcast.domain.rounds import Round, Week
 from pitchcast.domain.rules import Zone
 from pitchcast.report.facts.clubs import focus_club
@@ -54,7 +54,7 @@ class RoundStory:
 
     @property
     def has_ties(self) -> bool:
-        """Whether its matches may go on after 90 minutes."""
+        """Tells whether the round's matches may go on after 90 minutes."""
         keys = {match.key for tie in self.forecast.ties for match in tie.matches}
         return any(line.key in keys for line in self.lines) or (
             not self.forecast.table and self.forecast.kind == "cup"
@@ -62,34 +62,17 @@ class RoundStory:
 
     @cached_property
     def told(self) -> tuple[MatchLine, ...]:
-        """The lines that a post has room for."""
+        """Returns the lines that a post has room for."""
         return best_few(self.lines, self.forecast) if self.has_ties else self.lines
-
-    @cached_property
-    def knockout_round(self) -> CupRound | None:
-        return next((each for each in self.forecast.every_round if self._games_in(each)), None)
-
-    @property
-    def is_series(self) -> bool:
-        return bool(self.knockout_round and self.knockout_round.best_of > 1)
-
-    @property
-    def leg(self) -> int | None:
-        """Which leg, or which game of a series, if all of its matches are the same."""
-        each = self.knockout_round
-        numbers = set(self._games_in(each)) if each and max(each.legs, each.best_of) > 1 else set()
-        return numbers.pop() if len(numbers) == 1 else None
 
     @property
     def is_part_of_a_round(self) -> bool:
-        """As when the first ties of a knockout round begin before its last are drawn."""
-        each = self.knockout_round
-        return bool(each and len(self._games_in(each)) < len(each.ties) + len(each.undrawn))
-
-    def _games_in(self, each: CupRound) -> list[int]:
-        """For each of its matches in that round, the number within the tie."""
+        """Tells whether other ties of the same knockout round are played at another time."""
         keys = {line.key for line in self.lines}
-        return [at for tie in each.ties for at, match in enumerate(tie.matches, 1) if match.key in keys]
+        for each in self.forecast.every_round:
+            if here := sum(match.key in keys for tie in each.ties for match in tie.matches):
+                return here < len(each.ties) + len(each.undrawn)
+        return False
 
     @property
     def focus_match(self) -> MatchLine | None:
@@ -140,7 +123,7 @@ def _foreseen(match: Match, forecast: Forecast, entry: Entry, focus: str | None)
 
 @dataclass(frozen=True)
 class CompetitionWeek(Review):
-    """One competition's week, and the week that lies ahead of it."""
+    """This reviews one competition's week, and holds the week that lies ahead of it."""
 
     ahead: Sequence[MatchLine] = ()
     history: Sequence[Moment] = ()  # the season's chances so far, oldest first
@@ -157,7 +140,7 @@ class CompetitionWeek(Review):
 
     @property
     def untold(self) -> list[News]:
-        """What was settled, and the largest news that no review has told."""
+        """Returns what was settled, and the largest news that no review has told."""
         told = {(each.kind, each.clubs[0]) for each in self.reviewed}
         matches = {each.line.key for each in self.reviewed if each.line}
         fresh = (
@@ -171,20 +154,20 @@ class CompetitionWeek(Review):
 
     @property
     def new_fortunes(self) -> list[News]:
-        """These are the `fortunes` that the post has not told, and that were not nearly so a week ago."""
+        """Returns the `fortunes` that the post has not told, and that were not nearly so a week ago."""
         old = [each[:2] for each in of_ratings(self.earlier, _NEARLY_MISPLACED)] if self.earlier else []
         told = [each.line for each in self.untold if each.line]
         return [each for each in self.fortunes if each[:2] not in old and each.line not in told]
 
     @property
     def race(self) -> Race | None:
-        """The race to chart: one that this week settled, or else the first that is open."""
+        """Returns the race to chart: one that this week settled, or else the first that is open."""
         followed = [race for race in self.races if race.headline or race.for_the_trophy]
         return next((race for race in followed if not race.settled or race.mover), None)
 
     @property
     def key_matches(self) -> list[MatchLine]:
-        """The matches ahead that matter most and those of the operator's club, in playing order."""
+        """Returns the matches ahead that matter most and the operator's club's, in playing order."""
         neutral = by_interest([replace(line, focus=False) for line in self.ahead], self.forecast)
         keys = [
             line.key for line in sorted(neutral, key=lambda line: -line.importance)[:_MATCHES_THAT_MATTER]
@@ -208,7 +191,7 @@ class WeekStory:
 
     @property
     def first_day(self) -> date:
-        """The first day of the week that it looks back on."""
+        """Returns the first day of the week that the story looks back on."""
         return self.week.monday - timedelta(days=7)
 
     @property
@@ -221,7 +204,7 @@ class WeekStory:
 
     @property
     def by_news(self) -> list[CompetitionWeek]:
-        """The competitions, the one with the largest news first."""
+        """Returns the competitions, the one with the largest news first."""
         return sorted(
             self.parts, key=lambda part: RANKING.index(part.news[0].kind) if part.news else len(RANKING)
         )

@@ -44,7 +44,7 @@ class Bar(NamedTuple):
 
 
 class Card(NamedTuple):
-    """All that a picture shows, so two that are equal need to be drawn only once."""
+    """A Card holds all that its picture shows, so two that are equal need to be drawn only once."""
 
     title: str
     subject: str

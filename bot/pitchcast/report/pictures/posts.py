@@ -39,7 +39,7 @@ _MOST_ZONES = 3
 
 
 class Sheet(NamedTuple):
-    """What every picture of a competition shares."""
+    """A Sheet is the frame that every picture of a competition shares."""
 
     forecast: Forecast
     subtitle: str
@@ -72,7 +72,7 @@ def _brief_names(clubs: Sequence[str], width: float) -> dict[str, str]:
 
 
 def round_picture(story: RoundStory, settings: Settings) -> bytes:
-    """The round's matches with their chances. Of a large round, those of most interest."""
+    """Draws the round's matches with their chances. Of a large round, it takes those of most interest."""
     lines = [line for line in story.lines if line.chances and not line.off]
     shown = by_interest([line for line in story.told if line in lines], story.forecast)[:_MOST_MATCHES]
     sheet = Sheet(story.forecast, _dated(story, settings), settings)
@@ -126,7 +126,7 @@ def opening_picture(forecast: Forecast, settings: Settings) -> bytes:
 
 
 def closing_picture(story: SeasonStory, settings: Settings) -> bytes | None:
-    """The final table beside the predicted one, or the chances that a cup's favourites were given."""
+    """Draws the final table beside the predicted one, or the chances that a cup's favourites were given."""
     words, forecast = wording(settings, story.national), story.forecast
     _ = words.gettext
     said = story.first and _("What we said on %(date)s") % {"date": words.long_date(story.first.as_of)}
@@ -155,7 +155,7 @@ def _dated(story: RoundStory, settings: Settings) -> str:
 
 
 def _columns_around(story: RoundStory, forecast: Forecast, settings: Settings) -> list[BracketColumn]:
-    """Two or three rounds of the knockout that the round belongs to. None while it is too wide to read."""
+    """Returns two or three rounds of the round's knockout, or none while it is too wide to read."""
     keys = {line.key for line in story.lines}
     for rounds in (forecast.cup_rounds, *(play_off.rounds for play_off in forecast.play_offs)):
         played = [

@@ -25,7 +25,7 @@ class BracketColumn(NamedTuple):
 
 
 def bracket(rounds: Sequence[CupRound], words: Wording) -> list[BracketColumn]:
-    """Empty while there is nothing to draw but blanks."""
+    """Returns a column for each round, or none while there is nothing to draw but blanks."""
     shown: list[tuple[str, list[tuple[BracketLine, ...]]]] = []
     for before, each in zip([None, *rounds], rounds, strict=False):
         came_from = {
@@ -51,7 +51,7 @@ def bracket(rounds: Sequence[CupRound], words: Wording) -> list[BracketColumn]:
 
 
 def _played(tie: Tie, club: str, after: int | None) -> BracketLine:
-    """With its goals in each match, and those of a shoot-out in brackets."""
+    """Returns a club's line with its goals in each match, and those of a shoot-out in brackets."""
     goals = []
     for match in tie.matches:
         side, score = match.away == club, match.extra_time or match.score
@@ -78,7 +78,7 @@ class ExitStage(NamedTuple):
 
 
 def cup_stages(forecast: Forecast, words: Wording) -> list[ExitStage]:
-    """Furthest first; none for a league. When the shades run out, the furthest stages share the darkest."""
+    """Groups a cup's clubs by how far they got, furthest first. Short of shades, those share the darkest."""
     clubs: dict[str, list[str]] = {}
     for row in forecast.cup:
         name = words.pgettext("of a cup", "Winner") if row.win == 1 else words.round_name(row.reached)

@@ -24,7 +24,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 def downloads(
     forecast: Forecast, history: Iterable[Moment], calls: Iterable[Call]
 ) -> dict[str, tuple[str, Rows]]:
-    """By file name: a title, and rows that are not worked out until they are read."""
+    """Returns each file's title and rows by its name. Rows are not worked out until they are read."""
     lacks = lacks_sentence(forecast, wording_in("en", "UTC"))
 
     def marked(rows: Iterable[dict[str, Any]]) -> Rows:

@@ -52,12 +52,12 @@ class Table(NamedTuple):
 
     @property
     def groups(self) -> dict[str, list[Row]]:
-        """The rows by group. A plain table is one group, with no name."""
+        """Returns the rows by group. A plain table is one group, with no name."""
         return {group: list(rows) for group, rows in groupby(self.rows, lambda row: row.group)}
 
     @property
     def chances(self) -> list[str]:
-        """The keys of the columns that hold chances."""
+        """Returns the keys of the columns that hold chances."""
         return [column.key for column in self.columns if column.kind]
 
     @property

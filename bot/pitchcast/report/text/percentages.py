@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 
 def whole_percentages(chances: Iterable[float]) -> list[int]:
-    """Rounded so that they add up as the chances do: those that lose most by rounding down go up."""
+    """Rounds chances so that they add up as before: those that lose most by rounding down go up."""
     exact = [100 * chance for chance in chances]
     whole = [math.floor(value) for value in exact]
     by_loss = sorted(range(len(exact)), key=lambda index: whole[index] - exact[index])
@@ -15,7 +15,7 @@ def whole_percentages(chances: Iterable[float]) -> list[int]:
 
 
 def percent_figures(chances: Iterable[float]) -> list[str]:
-    """Without the sign: `45`, `<1`, `>99`."""
+    """Returns percentages without their sign, such as `45`, `<1` and `>99`."""
     chances = list(chances)
     return [
         "<1" if whole <= 0 < chance else ">99" if whole >= 100 and chance < 1 else str(whole)
@@ -32,7 +32,7 @@ def percent(chance: float) -> str:
 
 
 def points_between(before: float, after: float) -> int:
-    """The change in percentage points between two chances as they are shown. Less than one is none."""
+    """Returns the change in percentage points between two chances as shown. Less than one is none."""
     return round(100 * after) - round(100 * before) if abs(after - before) >= 0.01 else 0
 
 

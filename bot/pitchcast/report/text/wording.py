@@ -46,7 +46,7 @@ class Wording:
         return wording_in(self.language, self.zone.key, self.templates_dir, national)
 
     def percents(self, chances: Iterable[float]) -> list[str]:
-        """For chances shown together, which then add up to 100."""
+        """Writes chances that are shown together, so that they add up to 100."""
         before, after = self._percent_pattern.prefix[0], self._percent_pattern.suffix[0]
         return [f"{before}{figure}{after}" for figure in percent_figures(chances)]
 
@@ -54,11 +54,11 @@ class Wording:
         return self.percents([chance])[0]
 
     def arrow(self, before: float, after: float) -> str:
-        """`▲12`, in percentage points, or nothing."""
+        """Writes a change in percentage points as `▲12`, and no change as nothing."""
         return arrow(points_between(before, after))
 
     def number(self, value: float, digits: int = 0) -> str:
-        """`1,234.5` or `1 234,5`, with a true minus sign."""
+        """Writes `1,234.5` or `1 234,5`, with a true minus sign."""
         marks = {ord(","): self._group_mark, ord("."): self._decimal_mark, ord("-"): "−"}
         return f"{value:z,.{digits}f}".translate(marks)
 
@@ -71,57 +71,57 @@ class Wording:
         return names[number - 2] if 2 <= number < len(names) + 2 else str(number)
 
     def ordinal(self, number: int) -> str:
-        """`1st`, `22nd`"""
+        """Writes, for example, `1st`, `22nd`."""
         _ = self.gettext
         endings = {"one": _("%(n)sst"), "two": _("%(n)snd"), "few": _("%(n)srd")}
         return endings.get(self.locale.ordinal_form(number), _("%(n)sth")) % {"n": number}
 
     def listing(self, items: Iterable[str]) -> str:
-        """`A, B and C`"""
+        """Writes, for example, `A, B and C`."""
         return lists.format_list(list(items), locale=self.locale)
 
     def capitalize_first(self, text: str) -> str:
         return text[:1].upper() + text[1:]
 
     def mid_sentence(self, name: str) -> str:
-        """`top four`, but `Champions League` and `Europe`."""
+        """Lowers the case of `Top four`, but not of `Champions League` or `Europe`."""
         return name if _PROPER_NAME.search(name) else name.lower()
 
     def local_day(self, when: date) -> date:
         return when.astimezone(self.zone).date() if isinstance(when, datetime) else when
 
     def day(self, when: date) -> str:
-        """`Sat 12 Nov`"""
+        """Writes, for example, `Sat 12 Nov`."""
         return self._date(when, "MMMEd").replace(",", "")
 
     def short_date(self, when: date) -> str:
-        """`12 Nov`"""
+        """Writes, for example, `12 Nov`."""
         return self._date(when, "MMMd")
 
     def long_day(self, when: date) -> str:
-        """`Saturday 12 November`"""
+        """Writes, for example, `Saturday 12 November`."""
         return f"{self._date(when, 'EEEE')} {self._date(when, 'MMMMd')}"
 
     def long_date(self, when: date) -> str:
-        """`12 November 2022`"""
+        """Writes, for example, `12 November 2022`."""
         return self._date(when, "long")
 
     def month(self, when: date) -> str:
-        """`Nov`"""
+        """Writes, for example, `Nov`."""
         return self._date(when, "LLL")
 
     def clock(self, when: date | None) -> str:
-        """`17:00`, or nothing when only the day is known."""
+        """Writes `17:00`, or nothing when only the day is known."""
         if not isinstance(when, datetime):
             return ""
         return _format_time(when.astimezone(self.zone).time(), self.locale)
 
     def kickoff(self, when: date | None) -> str:
-        """`Sat 12 Nov 17:00`, or as much of it as is known."""
+        """Writes `Sat 12 Nov 17:00`, or as much of it as is known."""
         return f"{self.day(when)} {self.clock(when)}".strip() if when else self.gettext("Date to be set")
 
     def weekday_and_clock(self, when: date | None) -> str:
-        """`Sat 17:00`, or the date if there is no time."""
+        """Writes `Sat 17:00`, or the date if there is no time."""
         return (
             f"{self._date(when, 'EEE')} {self.clock(when)}"
             if isinstance(when, datetime)
@@ -129,22 +129,22 @@ class Wording:
         )
 
     def zoned_clock(self, when: date | None) -> str:
-        """`17:00 CET`, or `17:00 UTC+03` where the zone has no letters."""
+        """Writes `17:00 CET`, or `17:00 UTC+03` where the zone has no letters."""
         if not isinstance(when, datetime):
             return ""
         zone = str(when.astimezone(self.zone).tzname())
         return f"{self.clock(when)} {zone if zone.isalpha() else f'UTC{zone}'}"
 
     def zoned_kickoff(self, when: date | None) -> str:
-        """`Sat 12 Nov 17:00 CET`"""
+        """Writes, for example, `Sat 12 Nov 17:00 CET`."""
         return f"{self.day(when)} {self.zoned_clock(when)}".strip() if when else self.kickoff(None)
 
     def moment(self, when: datetime) -> str:
-        """`12 November 2022, 17:00 CET`"""
+        """Writes, for example, `12 November 2022, 17:00 CET`."""
         return f"{self.long_date(when)}, {self.zoned_clock(when)}"
 
     def span(self, first: date, last: date) -> str:
-        """`12–14 Nov`"""
+        """Writes, for example, `12–14 Nov`."""
         first, last = self.local_day(first), self.local_day(last)
         if first == last:
             return self.short_date(first)
@@ -153,7 +153,7 @@ class Wording:
         return dates.format_interval(first, last, "MMMd", locale=self.locale)
 
     def result_names(self) -> tuple[str, str, str]:
-        """From one club's side."""
+        """Names the three results as one club sees them."""
         return (
             self.pgettext("result", "Win"),
             self.pgettext("result", "Draw"),
@@ -191,11 +191,11 @@ class Wording:
         return zone.name and self.gettext(zone.name)
 
     def race_name(self, zone: Zone | None) -> str:
-        """A cup has no zone."""
+        """Names the race for a zone or, with none, for a cup."""
         return self.zone_name(zone) if zone else self.gettext("Winning the cup")
 
     def zone_places(self, zone: Zone) -> str:
-        """Empty for one that only a knockout leads to."""
+        """Writes a zone's places, or nothing for a zone that only a knockout leads to."""
         _, ends = self.gettext, {"place": zone.first, "first": zone.first, "last": zone.last}
         places = (_("Place %(place)s") if zone.first == zone.last else _("Places %(first)s–%(last)s")) % ends
         return (
@@ -205,7 +205,7 @@ class Wording:
         )
 
     def zone_in_brief(self, zone: Zone, columns: int = 1) -> str:
-        """For one of so many columns on a phone: the name, or the places if a word of it is too long."""
+        """Heads one of so many columns on a phone with a zone's name, or its places if a word is too long."""
         name = self.zone_name(zone)
         fits = max(map(len, name.split()), default=0) <= (10 if columns <= 4 else 9)
         return name if fits or zone.play_off else self.zone_places(zone)
