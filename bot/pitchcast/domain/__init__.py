@@ -1,1 +1,1 @@
-"""Plain frozen types and pure rules. Nothing here does input or output."""
+"""Holds plain frozen types and pure rules. Nothing here does input or output."""

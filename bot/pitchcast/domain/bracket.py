@@ -58,7 +58,7 @@ class KnockoutTie:
         return (club == self.home) - (club == self.away)
 
     def winner(self, rules: RoundRules | None = None) -> str | None:
-        """Playing on outranks the score, since it also tells of unlisted shoot-outs and expulsions."""
+        """Return the winner. Playing on outranks the score, as it tells of shoot-outs and expulsions too."""
         if len(self.after) == 1:
             return next(iter(self.after))
         last = self.matches[-1]

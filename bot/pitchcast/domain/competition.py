@@ -1,4 +1,4 @@
-"""A competition: a preset, with whatever the operator has overridden."""
+"""A competition is a preset, with whatever the operator has overridden."""
 
 import re
 from datetime import date

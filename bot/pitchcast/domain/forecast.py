@@ -148,7 +148,7 @@ class HeadToHead(Frozen):
 
 
 class Diagnostics(Frozen):
-    """The gate's measures of Stan's chains. They are of the variables in `sampled`, and of nothing else."""
+    """The gate takes these measures of Stan's chains, for the variables in `sampled` and no others."""
 
     passed: bool
     max_rhat: float
@@ -274,12 +274,12 @@ class Forecast(Wholeness):
 
     @property
     def may_settle(self) -> bool:
-        """Whether the table can prove anything. A match that only lacks its result is taken to be open."""
+        """Says whether the table can prove anything. A match that only lacks its result counts as open."""
         return not (self.format_assumed or self.contradicted or Assumption.MISSING_MATCH in self.assumptions)
 
     @property
     def open_play_offs(self) -> list[PlayOff]:
-        """The play-offs whose promotion or relegation is not yet certain for every club."""
+        """These are the play-offs whose promotion or relegation is not yet certain for every club."""
         in_doubt = {key for row in self.season for key, chance in row.outcomes.items() if 0 < chance < 1}
         return [each for each in self.play_offs if each.decides in in_doubt]
 

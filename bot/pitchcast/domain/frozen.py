@@ -1,4 +1,4 @@
-"""The base of every validated, immutable type."""
+"""Defines the base of every validated, immutable type."""
 
 from pydantic import BaseModel, ConfigDict
 

@@ -1,4 +1,4 @@
-"""Everything that a Forecast is computed from. It is stored with the Forecast, so that it can be replayed."""
+"""Inputs are all that a Forecast is computed from. They are stored with it, so that it can be replayed."""
 
 import hashlib
 from datetime import date

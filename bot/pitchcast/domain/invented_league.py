@@ -1,4 +1,4 @@
-"""A simulated league of invented clubs, for the demo, the tests and the benchmarks."""
+"""Simulates a league of invented clubs, for the demo, the tests and the benchmarks."""
 
 import math
 import random

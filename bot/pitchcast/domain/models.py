@@ -1,4 +1,4 @@
-"""The registry of models. Other modules ask it what a model is like, and never test a model's name."""
+"""Other modules ask this registry of models what a model is like, and never test a model's name."""
 
 from typing import Literal, NamedTuple
 
@@ -18,7 +18,7 @@ class ModelSpec(NamedTuple):
 
 
 class StanFile(Frozen):
-    """A user's own model. Its text is kept, so that a forecast can be replayed after the file has changed."""
+    """This is a user's own model. Its text is kept, so a forecast can be replayed if the file changes."""
 
     name: str  # of the file, without its folder
     source: str
@@ -47,7 +47,7 @@ def spec_of(model: ModelChoice) -> ModelSpec:
 
 
 def default_model(kind: Kind, *, dated: bool, pooled: bool) -> str:
-    """`dated` says whether any match has a date, and `pooled` whether a cup has other results to draw on."""
+    """Choose a model by whether any match is `dated`, and whether a cup is `pooled` with other results."""
     if kind == "league":
         return "form" if dated else "classic"
     return POOL_MODEL if pooled else "cup"

@@ -15,7 +15,7 @@ Fate = Literal["champions", "promoted", "top", "missed", "safe", "clear", "releg
 
 
 class Assumption(StrEnum):
-    """A sentence for readers about something that the simulation had to take for granted."""
+    """Each sentence tells readers of something that the simulation had to take for granted."""
 
     GUEST_FROM_BELOW = (
         "The play-off opponent from the division below is taken to be as strong as "
@@ -35,7 +35,7 @@ class Assumption(StrEnum):
 
 
 class Swing(Frozen):
-    """One club's chance of one zone, after each result of a match."""
+    """A swing is one club's chance of one zone, after each result of a match."""
 
     team: str
     zone: str
@@ -45,7 +45,7 @@ class Swing(Frozen):
 
 
 class Stakes(Frozen):
-    """What one match would do to the season's chances."""
+    """The stakes are what one match would do to the season's chances."""
 
     importance: float  # how far the result is expected to move the season's chances, summed
     swings: tuple[Swing, ...]  # largest first
@@ -59,7 +59,7 @@ class Stakes(Frozen):
 
 
 class Movement(Frozen):
-    """Why a chance has changed. `before` and the three causes add up to today's chance."""
+    """A movement says why a chance has changed. `before` and the three causes add up to today's chance."""
 
     before: float
     own_results: float
@@ -72,7 +72,7 @@ class Movement(Frozen):
 
 
 class Standing(Frozen):
-    """One club's row in a table as it stands."""
+    """A standing is one club's row in a table as it stands."""
 
     team: str
     group: str | None = None  # its conference, its group, or its part of a league that has split
@@ -88,7 +88,7 @@ class Standing(Frozen):
 
 
 class SeasonRow(Standing):
-    """One club's row in a table, with the forecast of how its season ends."""
+    """This is one club's row in a table, with the forecast of how its season ends."""
 
     expected_points: float
     points_q10: int
@@ -107,12 +107,12 @@ class SeasonRow(Standing):
 
     @property
     def movements(self) -> dict[str, Movement]:
-        """Why each of the club's chances has changed, under the same keys as `chances`."""
+        """This says why each of the club's chances has changed, under the same keys as `chances`."""
         return self.outcome_movement | self.movement
 
     @property
     def chances(self) -> dict[str, float]:
-        """The club's chance of every zone and outcome, by key."""
+        """This has the club's chance of every zone and outcome, by key."""
         cup = (
             {} if self.qualifies is None else {QUALIFIES: self.qualifies, CUP_WIN: self.outcomes["champion"]}
         )
@@ -120,7 +120,7 @@ class SeasonRow(Standing):
 
 
 class PointsNeeded(Frozen):
-    """The points that reach a zone (or escape one at the bottom) half the time, and nine times in ten."""
+    """These points reach a zone (or escape one at the bottom) half the time, and nine times in ten."""
 
     zone: str
     likely: int
@@ -129,7 +129,7 @@ class PointsNeeded(Frozen):
 
 
 class CupRow(Frozen):
-    """One club's chances in the knockout for the title."""
+    """These are one club's chances in the knockout for the title."""
 
     team: str
     reach: dict[str, float]  # by round name, in playing order; 1 for rounds before the club enters
@@ -157,7 +157,7 @@ class Tie(Frozen):
 
 
 class Side(Frozen):
-    """What is known of one side of a tie that is still to come."""
+    """This is what is known of one side of a tie that is still to come."""
 
     clubs: tuple[str, ...] = ()  # it is one of these
     places: tuple[int, ...] = ()  # or else the club in one of these places
@@ -176,7 +176,7 @@ class CupRound(Frozen):
 
 
 class PlayOff(Frozen):
-    """A knockout that is not for the title."""
+    """A play-off is a knockout that is not for the title."""
 
     name: str
     decides: Outcome | None
@@ -184,7 +184,7 @@ class PlayOff(Frozen):
 
 
 class Disagreement(Frozen):
-    """A club that the model ranks far from where the bracket does. Rank 1 is best."""
+    """The model ranks this club far from where the bracket does. Rank 1 is best."""
 
     team: str
     model_rank: int
@@ -193,7 +193,7 @@ class Disagreement(Frozen):
 
 
 class Verdict(Frozen):
-    """A claim that a club ends in the first `place` places, or else that it ends below them."""
+    """A verdict claims that a club ends in the first `place` places, or else that it ends below them."""
 
     kind: Fate
     zone: str  # its key
@@ -206,7 +206,7 @@ class Verdict(Frozen):
 
 
 class Need(Frozen):
-    """The results that will do in one match. A way is a set of needs that together settle a verdict."""
+    """A need has the results that will do in one match. A way is a set of needs that settle a verdict."""
 
     match: str  # its key
     club: str
@@ -214,7 +214,7 @@ class Need(Frozen):
 
 
 class Decider(Frozen):
-    """The results that are proved to be enough for a verdict. Others may bring it about too."""
+    """These results are proved to be enough for a verdict. Others may bring it about too."""
 
     team: str
     verdict: Verdict

@@ -1,4 +1,4 @@
-"""Posts and alerts on their way to a chat.
+"""Defines posts and alerts on their way to a chat.
 
 A platform is a service such as Telegram or Discord, and a chat is one place on it. Each platform has its own
 copy of a post, which is carried by one or more messages.
@@ -28,7 +28,7 @@ def with_links_spelt_out(markup: str) -> str:
 
 
 class State(StrEnum):
-    """The states of a message, in the order in which they call for the operator's attention."""
+    """A message's states are listed in the order in which they call for the operator's attention."""
 
     UNKNOWN = "unknown"  # it may have arrived, so only the operator can have it sent again
     FAILED = "failed"  # the platform refused it for what it is
@@ -45,7 +45,7 @@ class State(StrEnum):
 
 
 class Draft(NamedTuple):
-    """One platform's copy of a post, already split into that platform's messages."""
+    """A draft is one platform's copy of a post, already split into that platform's messages."""
 
     platform: str
     key: str  # the same for every revision of one post, on every platform
@@ -93,7 +93,7 @@ class Message(NamedTuple):
 
 
 class Pause(NamedTuple):
-    """A break in sending to one chat, after its platform has failed or has said to wait."""
+    """A pause is a break in sending to one chat, after its platform has failed or has said to wait."""
 
     failures: int  # in a row
     retry_at: datetime

@@ -1,4 +1,4 @@
-"""Ratings: every club of a pool on one scale. A cup's Forecast is made from them."""
+"""Ratings put every club of a pool on one scale. A cup's Forecast is made from them."""
 
 from collections.abc import Sequence
 from datetime import date

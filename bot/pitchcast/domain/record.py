@@ -65,7 +65,7 @@ class TimeSpan(NamedTuple):
 
 
 class Coverage(NamedTuple):
-    """What the sources are known to have listed. The default says that they list every season whole."""
+    """Coverage is what the sources are known to have listed. By default they list every season whole."""
 
     # The seasons that rest on a rolling list, each with the spans for which the operator's files vouch.
     partial: Mapping[str, tuple[TimeSpan, ...]] = {}

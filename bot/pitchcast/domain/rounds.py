@@ -80,7 +80,7 @@ class Round(Frozen):
 
     @property
     def span(self) -> tuple[date, date]:
-        """Its first and last kick-offs where they are known, since their days depend on the reader's zone."""
+        """This has the first and last kick-offs if known, since their days depend on the reader's zone."""
         on = (match for match in self.matches if self.holds(match) and match.status not in _OFF)
         times = [match.when for match in sorted(on, key=attrgetter("starts")) if match.when]
         return (times[0], times[-1]) if times else (self.first_day, self.last_day)

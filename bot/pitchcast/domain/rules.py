@@ -1,4 +1,4 @@
-"""The rules of a competition, as data: points, tie-breaks, zones and stages, season by season."""
+"""The rules of a competition are data: points, tie-breaks, zones and stages, season by season."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""A season's format as its stages, each with the matches that the record has assigned to it."""
+"""Divides a season's format into its stages, each with the matches that the record has assigned to it."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

@@ -66,12 +66,14 @@ def merge_feeds(
     articles = {f"{feed.provider}:{title}" for feed in ordered for title in feed.articles}
     providers = tuple(sorted({feed.provider for feed in ordered} | articles))
 
+    # Ids, corrections and structure follow. A tie is not counted if its score may include extra time.
     record = carry_over(earlier, Record(competition, matches, named, (), providers), above, below)
     record, corrected = apply_corrections(record)
     matches = with_structure(competition, record.matches)
     unmarked -= {match.fresh_key for match in corrected}
     record = replace(record, matches=without_unmarked_ties(matches, unmarked, notes))
 
+    # What remains is to tell the operator, and to note what the record is known to lack.
     warnings = (warning for feed in ordered for warning in feed.warnings)
     told = (*about_names, *_newest_notes(notes, corrected), *warnings, *record.disagreements)
     questions = (*open_questions(record), *against_standings(record, ordered, shown))

@@ -1,7 +1,8 @@
 """Believes of an article that anyone can edit only what has stood unchanged for a while.
 
 That keeps out a live score and a vandal's edit. It holds alike for scores, fixtures, the lines of the
-table and deductions, which are all called entries here.
+table and deductions, which are all called entries here. A `Look` says when the article was read and last
+edited, and a `Change` is an edit that is still waiting to count.
 """
 
 from collections.abc import Iterator
@@ -85,7 +86,7 @@ def _facts(entry: Entry | None) -> str:
 
 
 def _counts_from(was: Entry | None, now: Entry | None, since: datetime, record: Record) -> datetime:
-    """A first score waits for full time where the kick-off is known, and then counts sooner than others."""
+    """Returns when an edit counts. A first score does so soon after full time, if the kick-off is known."""
     if _is_result(now) and not _is_result(was):
         pairing = tuple(look_up(club, record.spellings) for club in now.pairing)
         for match in (match for match in record.matches if match.pairing == pairing):
@@ -98,7 +99,7 @@ def _counts_from(was: Entry | None, now: Entry | None, since: datetime, record: 
 
 
 def _has_vanished(was: Entry | None, now: Entry | None) -> bool:
-    """A result is not taken back by the silence of an article whose sections have moved."""
+    """Tells whether a result is no longer there. It still counts, since a section may only have moved."""
     silent = now is None or (isinstance(now, Match) and now.status is Status.SCHEDULED)
     return silent and _is_result(was)
 
@@ -114,7 +115,7 @@ def _with_time(now: Entry | None, was: Entry | None, change: Change) -> Entry | 
 
 
 def _meanwhile(was: Entry | None, now: Entry | None, change: Change) -> Entry | None:
-    """An undated match whose score must wait is marked as just played, so that its batch waits for it."""
+    """Returns what stands while an edit waits. An undated match is marked as just played, with no score."""
     played = _with_time(now, was, change)
     if _is_result(played) and played.played_between and not _is_result(was):
         return played._replace(status=Status.SCHEDULED, score=None)
@@ -122,7 +123,7 @@ def _meanwhile(was: Entry | None, now: Entry | None, change: Change) -> Entry | 
 
 
 def _under_old_names(reply: Feed, counted: Feed) -> Feed:
-    """An editor who respells a club makes no new club of it."""
+    """Puts clubs that an editor has respelled under the names that have counted so far."""
     names = namesakes(reply.matches, counted.matches)
 
     def name(club: str) -> str:

@@ -1,6 +1,7 @@
 """Groups the spellings in a competition's feeds into clubs, and chooses the name that each is shown under.
 
-Spellings are joined by the operator's aliases and each country's list of clubs, and then by likeness.
+Spellings are joined by the operator's aliases and each country's list of clubs, and then by likeness. A club
+is listed if it is in either, and only then has `aliases`. It is `abroad` in an international competition.
 """
 
 from collections import Counter, defaultdict
@@ -67,7 +68,7 @@ class ClubGroups:
         return bool(listed or countries) or second in self._rivals(first).values()
 
     def could_be_one(self, first: str, second: str) -> bool:
-        """Say whether two heads may be one club: they are not set apart, and never play on one day."""
+        """Say whether two heads may be one club. A source must not give them different rivals on one day."""
         if first == second or self.set_apart(first, second):
             return False
         ones, others = (
@@ -89,7 +90,7 @@ class ClubGroups:
         self.head |= dict.fromkeys(other.spellings, first)
 
     def shown(self, established: Sequence[str] = ()) -> dict[str, str]:
-        """Choose a name for each head. `established` are the names shown so far, oldest first."""
+        """Choose a distinct name for each head. `established` are the names shown so far, oldest first."""
         age = {name: place for place, name in enumerate(reversed(established), 1)}
         names = {head: self._best_name(club, age) for head, club in self.groups.items()}
         namesakes = Counter(map(fold, names.values()))
@@ -121,7 +122,7 @@ class ClubGroups:
                 age.get(name, 0),
                 bool(club.aliases) and name == club.name,
                 any(feed.provider == "own" for feed, _ in uses[name]),
-                not (name.isupper() or name.islower()),
+                not (name.isupper() or name.islower()),  # the rest favour the most careful spelling
                 not name.isascii(),
                 len({match.pairing for _, match in uses[name]}),
                 -len(name),
@@ -172,7 +173,7 @@ class ClubGroups:
             spelling: (Likeness.SAME + 1, [exact[spelling]]) if spelling in exact else index.find(club)
             for spelling, club in self.groups.items()
         }
-        holders: dict[str, str] = {}
+        holders: dict[str, str] = {}  # the head of each listed club
         for spelling in sorted(found, key=lambda spelling: -found[spelling][0]):
             for entry in found[spelling][1][:1]:
                 holder, club = holders.setdefault(entry.id, spelling), self.groups[spelling]

@@ -152,9 +152,8 @@ def settle_clubs(clubs: ClubGroups, feeds: Sequence[Feed], competition: Competit
     doubts: list[Suspicion] = []
     notices = []
     for season, listings in sorted(seasons.items()):
-        suspicions = partial(
-            _suspicions, clubs, listings, competition.kind, competition.rules.for_season(season)
-        )
+        rules = competition.rules.for_season(season)
+        suspicions = partial(_suspicions, clubs, listings, competition.kind, rules)
         while proven := next((s for s in suspicions() if s.proven), None):
             one_source = clubs.providers(proven.club) & clubs.providers(proven.name)
             if season >= current and one_source:

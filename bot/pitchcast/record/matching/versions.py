@@ -46,6 +46,7 @@ def renamed(rows: Iterable[MatchRow], names: dict[str, str]) -> list[MatchRow]:
 
 def pair_up(before: Sequence[MatchRow], after: Sequence[MatchRow]) -> dict[int, int]:
     """Map each index in `before` to that of the same match in `after`, which may have a new host or day."""
+    # Rows are paired by the first of these keys that they share, and then in the order of the lists.
     ways: tuple[Callable[[MatchRow], Hashable], ...] = (
         lambda row: (row.pairing, row.day or row.season),
         lambda row: (frozenset(row.pairing), row.day or row.season),
@@ -76,9 +77,8 @@ def is_listed_again(old: Match, new: Match, *, played: bool) -> bool:
     A fixture may move by any time, but a pairing that was `played` and comes round again is another match.
     """
     gap = abs((new.day or date.min) - (old.day or date.min))
-    return not (gap and played) or (
-        gap <= _SMALL_MOVE and (old.source_id, old.score) == (new.source_id, new.score)
-    )
+    is_redated = gap <= _SMALL_MOVE and (old.source_id, old.score) == (new.source_id, new.score)
+    return is_redated or not (gap and played)
 
 
 def stand_in(match: Match, others: Iterable[Match]) -> Match | None:
@@ -93,12 +93,11 @@ def nearest_meeting(
     """Find this host's match against this visitor that is nearest to a day. Return the gap and its index."""
 
     def gap(match: Match) -> timedelta:
+        # An undated result may have been played on any day of its span.
         first = match.played_between[0].date() if match.played_between else match.day
         return max((first or day) - day, day - (match.day or day), timedelta())
 
-    return min(
-        ((gap(match), at) for at, match in enumerate(matches) if match.pairing == pairing), default=None
-    )
+    return min(((gap(m), at) for at, m in enumerate(matches) if m.pairing == pairing), default=None)
 
 
 def twins(ones: Sequence[MatchRow], others: Sequence[MatchRow]) -> dict[tuple[str, str], int]:
@@ -108,6 +107,7 @@ def twins(ones: Sequence[MatchRow], others: Sequence[MatchRow]) -> dict[tuple[st
         turned = MatchRow(row.away, row.home, row.season, row.day, row.score and Score(*row.score[::-1]))
         by_day[row.day] += row, turned
     in_both = set(clubs_in(ones)) & set(clubs_in(others))
+    # Two rows that look alike vote for the names in which they differ, unless both lists have both names.
     votes = Counter(
         (name, twin)
         for one in _lacking_in(ones, others)

@@ -1,7 +1,8 @@
 """Gives each match its season, under a name such as 2024 or 2024-25, so that seasons sort as text.
 
 The season comes from the match's own file, or else from the competition's calendar, or else from the long
-breaks between matches. Where the breaks can be read in two ways, the operator is asked.
+breaks between matches. A run is the matches between two such breaks, and in a lap each pair of clubs meets
+once. Where the breaks can be read in two ways, the operator is asked.
 """
 
 import re
@@ -38,13 +39,8 @@ Span = tuple[date, date]  # a first and a last day
 
 class _DatedMatch(NamedTuple):
     day: date
-    home: str
-    away: str
+    pairing: tuple[str, str]  # the host and the visitor
     loser: str
-
-    @property
-    def pairing(self) -> tuple[str, str]:
-        return self.home, self.away
 
 
 def with_seasons(feeds: Sequence[Feed], competition: Competition, clubs: Mapping[str, str]) -> list[Feed]:
@@ -62,6 +58,8 @@ def with_seasons(feeds: Sequence[Feed], competition: Competition, clubs: Mapping
 def _relabelled(
     feeds: Sequence[Feed], names: Mapping[str, str], by_day: Mapping[date, str] = {}
 ) -> list[Feed]:
+    """Give matches the `names` for their seasons' labels. One with no label gets the season of its day."""
+
     def relabel(match: Match) -> Match:
         found = by_day[match.day] if match.day and not match.season and by_day else None
         return match._replace(season=found or names.get(match.season, match.season))
@@ -133,10 +131,11 @@ def _names_by_dates(spans: list[Span], competition: Competition) -> Iterable[str
 def _seasons_by_day(
     feeds: Sequence[Feed], competition: Competition, clubs: Mapping[str, str]
 ) -> dict[date, str]:
+    """Return the season of each day that has a match, or nothing if every dated match states its own."""
     dated = [(match.day, match) for feed in feeds for match in feed.matches if match.day]
     if all(match.season for _, match in dated):
         return {}
-    games = sorted({_DatedMatch(d, clubs[m.home], clubs[m.away], clubs.get(_loser(m), "")) for d, m in dated})
+    games = sorted({_dated(day, match.renamed(clubs)) for day, match in dated})
     stated = {day: match.season for day, match in dated if match.season}
     starts = competition.season_starts or _opening_month(stated)
     if starts:
@@ -261,9 +260,9 @@ def _clubs(games: Iterable[_DatedMatch]) -> set[str]:
     return {club for game in games for club in game.pairing}
 
 
-def _loser(match: Match) -> str:
+def _dated(day: date, match: Match) -> _DatedMatch:
     score = match.shootout or match.extra_time or match.score
-    return (match.away, "", match.home)[score.outcome] if score else ""
+    return _DatedMatch(day, match.pairing, (match.away, "", match.home)[score.outcome] if score else "")
 
 
 def _ask_for_seasons(origin: str, question: str) -> InputError:
