@@ -17,7 +17,6 @@ from pitchcast.domain.source import Source
 from pitchcast.publish.telegram.bot.admin import answer_admin
 from pitchcast.publish.telegram.bot.commands import Question
 from pitchcast.publish.telegram.bot.context import BotContext
-from pitchcast.publish.telegram.bot.directory import DirectoryCache
 from pitchcast.sources.http.fetcher import Fetcher
 from pitchcast.store.state import load_state
 from tests.support.bot import bot_running
@@ -38,7 +37,7 @@ def test_the_admin_types_a_result_that_outranks_the_source_until_it_is_taken_bac
     operator.write_results([match.as_fixture() if match == late else match for match in KNOWN])
     assert operator.cycle("2025-03-23T20:00") == []
     config = load_config(operator.config_path)
-    context = BotContext(config.database, config.settings, DirectoryCache(["league"]), str, lambda: NOW)
+    context = BotContext(config.database, config.settings, ["league"], str, lambda: NOW)
 
     def say(text):
         return answer_admin(context, Question("result", text, 1))
@@ -105,7 +104,7 @@ def test_a_result_can_be_typed_for_a_grid_that_has_no_dates(tmp_path):
         service = SameDay(tmp_path, wiki, telegram, league + source)
         config, errors = service.config, service.run(at("2025-03-29T18:00"))
         context = BotContext(
-            config.database, config.settings, DirectoryCache(["league"]), str, lambda: at("2025-03-29T18:05")
+            config.database, config.settings, ["league"], str, lambda: at("2025-03-29T18:05")
         )
         answer_admin(
             context, Question("result", "{} {}-{} {}".format(typed.home, *typed.score, typed.away), 1)

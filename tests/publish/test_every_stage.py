@@ -11,8 +11,7 @@ from pitchcast.domain.record import Record
 from pitchcast.domain.rules import RuleBook
 from pitchcast.publish.telegram.bot.commands import QUESTIONS, Question
 from pitchcast.publish.telegram.bot.context import BotContext
-from pitchcast.publish.telegram.bot.directory import DirectoryCache
-from pitchcast.publish.telegram.bot.routing import answer_reader
+from pitchcast.publish.telegram.bot.readers import answer_reader
 from pitchcast.simulate.outlook import whole
 from tests.support.bot import messages_due
 from tests.support.formats import SPLIT_LEAGUE, TOURNAMENT, Edition
@@ -71,7 +70,7 @@ def test_every_stage_is_told(station, monkeypatch, kind, rules, expected):
     model = "classic" if kind == "league" else "cup"
     results = Record(Competition(key="test", name="Test", kind=kind, model=model, rules=book), matches)
     station.configure(follow=True)
-    context = BotContext(station.path, station.settings, DirectoryCache(["test"]), str, lambda: station.now)
+    context = BotContext(station.path, station.settings, ["test"], str, lambda: station.now)
     english, bokmal = [], []
     answer_reader(context, Question("language", "nb", 2))
     hour = timedelta(hours=1)

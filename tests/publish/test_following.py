@@ -21,8 +21,7 @@ from pitchcast.publish.telegram.bot import broadcast as broadcasting
 from pitchcast.publish.telegram.bot.broadcast import send_what_is_due
 from pitchcast.publish.telegram.bot.commands import Question
 from pitchcast.publish.telegram.bot.context import BotContext
-from pitchcast.publish.telegram.bot.directory import DirectoryCache
-from pitchcast.publish.telegram.bot.routing import answer_reader
+from pitchcast.publish.telegram.bot.readers import answer_reader
 from pitchcast.service.status import status_text
 from pitchcast.store.database import transaction
 from pitchcast.store.followers import FILE_NAME, FollowedClub, copy_followers, open_followers
@@ -54,7 +53,7 @@ def forecasts_until(station, moment):
 
 
 def context(station):
-    return BotContext(station.path, station.settings, DirectoryCache(KEYS), str, lambda: station.now)
+    return BotContext(station.path, station.settings, KEYS, str, lambda: station.now)
 
 
 def ask(station, command, argument="", chat=READER, **more):
@@ -184,7 +183,7 @@ def test_a_club_pages_link_follows_the_club_also_after_a_rename(station, tmp_pat
     operator, match = Operator(tmp_path, station.telegram), MATCHES[12]
     operator.configure(competition="model: classic", telegram="follow: true")
     config, now = load_config(operator.config_path), at("2025-03-28T12:00")
-    own = BotContext(config.database, config.settings, DirectoryCache(["league"]), str, lambda: now)
+    own = BotContext(config.database, config.settings, ["league"], str, lambda: now)
     own.keep_name("forecasts_bot")
     assert operator.cycle("2025-03-28T12:00") == []
     page = (operator.site / f"league/clubs/{match.home.lower().replace(' ', '-')}.html").read_text()
@@ -213,7 +212,7 @@ def test_follows_of_two_clubs_that_the_operator_joins_carry_on_and_repeat_nothin
     apart = f"model: classic\n    aliases: {{{club}: [], Zebras: []}}"
     operator.configure(competition=apart, telegram="follow: true")
     config, now = load_config(operator.config_path), at("2025-03-28T12:00")
-    own = BotContext(config.database, config.settings, DirectoryCache(["league"]), str, lambda: now)
+    own = BotContext(config.database, config.settings, ["league"], str, lambda: now)
     operator.cycle("2025-03-28T12:00")
     for chat, name in ((1, "Zebras"), (2, club), (3, "Zebras"), (3, club)):
         assert name in answer_reader(own, Question("follow", name, chat)).parts[0]
@@ -307,7 +306,7 @@ def test_followers_wait_for_approval_and_hear_of_each_correction_once(station, t
     operator, match = Operator(tmp_path, station.telegram), MATCHES[12]
     operator.configure(competition="model: classic", telegram="follow: true, approval: true")
     config, now = load_config(operator.config_path), at("2025-03-28T12:00")
-    own = BotContext(config.database, config.settings, DirectoryCache(["league"]), str, lambda: now)
+    own = BotContext(config.database, config.settings, ["league"], str, lambda: now)
     operator.cycle("2025-03-28T12:00")
     answer_reader(own, Question("follow", match.home, READER))
     assert messages_due(own) == []

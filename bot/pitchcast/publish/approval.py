@@ -25,13 +25,7 @@ _DECISIONS: dict[Decision, tuple[set[State], State]] = {
     "resend": ({State.UNKNOWN, State.FAILED, State.EXPIRED}, State.WAITING),
     "drop": ({State.UNKNOWN, State.FAILED, State.EXPIRED, State.HELD, State.WAITING}, State.DROPPED),
 }
-_WORDS: dict[str, Decision] = {
-    "": "approve",
-    "release": "approve",
-    "sent": "sent",
-    "resend": "resend",
-    "drop": "drop",
-}
+_WORDS: dict[str, Decision] = {"": "approve", "release": "approve", **{each: each for each in _DECISIONS}}
 _IN_WORDS = re.compile(
     r"\s*#?(?P<post>\d{1,9})\b\W*(?P<word>\w*?)(?:\W*link)?\s*(?P<link>(?<!\S)\S+/\S+)?\s*"
 )
@@ -47,9 +41,8 @@ class OpenPost(NamedTuple):
 def open_posts(db: Database, now: datetime) -> list[OpenPost]:
     """Returns the posts that have not gone out, oldest first. An expired one is listed for two weeks."""
     messages = outbox.messages_in(db, *OPEN_STATES)
-    return _posts(
-        [m for m in messages if m.state is not State.EXPIRED or now - m.expires_at < _EXPIRED_LISTED]
-    )
+    since = now - _EXPIRED_LISTED
+    return _posts([m for m in messages if m.state is not State.EXPIRED or m.expires_at > since])
 
 
 def troubles(db: Database) -> dict[str, str]:
@@ -126,9 +119,7 @@ def _posts(messages: Sequence[Message]) -> list[OpenPost]:
         min(parts, key=lambda part: list(State).index(part.state))
         for _, parts in groupby(for_channel, key=lambda message: message.post)
     )
-    return [
-        OpenPost(message.post, message.key, message.state, _describe(message)) for message in most_pressing
-    ]
+    return [OpenPost(each.post, each.key, each.state, _describe(each)) for each in most_pressing]
 
 
 def _describe(message: Message) -> str:

@@ -31,13 +31,10 @@ def queue_preview(db: Database, round_: Round, settings: Settings, now: datetime
     if news and (latest := forecasts.latest_entry(db, round_.competition)) and latest.season == round_.season:
         today = forecasts.load_forecast(db, latest.id)
         news = news if today.cup else still_settled(news, today)  # in a cup, later rounds outdate it anyway
-    post = Post(
-        *(round_.post_key("preview"), "preview", _title("Preview", story), round_.competition),
-        due_at=round_.starts - timedelta(hours=max(settings.preview_hours, 24)),  # quiet hours may hasten it
-        expires_at=round_.starts,
-        write=partial(posts.preview, story, settings, news),
-        draw=lambda: round_picture(story, settings),
-    )
+    key, title = round_.post_key("preview"), _title("Preview", story)
+    due_at = round_.starts - timedelta(hours=max(settings.preview_hours, 24))  # quiet hours may hasten it
+    write, draw = partial(posts.preview, story, settings, news), partial(round_picture, story, settings)
+    post = Post(key, "preview", title, round_.competition, due_at, round_.starts, write, draw)
     queue(db, post, settings, now)
 
 

@@ -28,10 +28,8 @@ def write_note(
         held = _held_post(db, target, competition, now)
         key = held and re.sub(r"^(week/[^/]+).*", r"\1", held.key)  # each chat's weekly post has its own key
         if text == "":
-            return (
-                "\n\n".join(notes.notes_of(db, key) + notes.notes_of(db, None) * bool(key))
-                or "No note is waiting."
-            )
+            waiting = notes.notes_of(db, key) + (notes.notes_of(db, None) if key else [])
+            return "\n\n".join(waiting) or "No note is waiting."
         if text is None:
             reply = f"Notes removed: {notes.clear_notes(db, key) + notes.clear_notes(db, None)}."
         else:
@@ -39,33 +37,26 @@ def write_note(
             reply = f"The note goes at the top of the next {_KINDS.get(target)}."
         if held and key:
             _write_again(db, key, held.competition, settings, now)
-            reply = (
-                reply
-                if text is None
-                else f"{held.label}, now starts with the note, and still waits for approval."
-            )
+            if text:
+                reply = f"{held.label}, now starts with the note, and still waits for approval."
     return reply
 
 
 def note_in_words(db: Database, settings: Settings, now: datetime, written: str) -> str:
     """Acts on what follows /note in the admin chat, and returns the reply."""
     target, text = found.groups() if (found := _ADDRESSED.fullmatch(written.strip())) else ("", written)
-    target = re.sub("post |#|ly", "", target.lower())
+    target, text = re.sub("post |#|ly", "", target.lower()), text.strip()
     try:
-        return write_note(
-            db, settings, now, None if text.strip().lower() == "clear" else text.strip(), target
-        )
+        return write_note(db, settings, now, None if text.lower() == "clear" else text, target)
     except InputError as error:
         return str(error)
 
 
 def _held_post(db: Database, target: str, competition: str, now: datetime) -> Message | None:
     for message in outbox.messages_in(db, State.HELD):
-        is_meant = target in ("", message.kind, str(message.post)) and competition in (
-            "",
-            message.competition,
-        )
-        if is_meant and message.kind in _KINDS and now < message.expires_at:
+        is_named = target in ("", message.kind, str(message.post))
+        takes_notes = message.kind in _KINDS and now < message.expires_at
+        if is_named and takes_notes and competition in ("", message.competition):
             return message
     if target not in _KINDS:
         raise InputError(

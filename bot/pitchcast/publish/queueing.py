@@ -75,17 +75,8 @@ def queue_on(platform: PlatformSettings, db: Database, post: Post, settings: Set
     parts += [_CONTINUED_ABOVE] * ((posted.messages if posted else 0) - len(parts))
     picture = post.picture if captioned and (posted or now < post.expires_at) else None
     title = f"{post.title} on {platform.name}" if len(settings.platforms) > 1 else post.title
-    draft = Draft(
-        platform.key,
-        post.key,
-        post.kind,
-        title,
-        parts,
-        post.expires_at,
-        picture,
-        text.scores,
-        post.competition,
-    )
+    draft = Draft(platform.key, post.key, post.kind, title, parts, post.expires_at)
+    draft = draft._replace(picture=picture, scores=text.scores, competition=post.competition)
     if old:
         outbox.revise_post(db, old, draft)
         return

@@ -25,7 +25,6 @@ from pitchcast.publish.telegram.adapter import NO_LINK_PREVIEW, chat_error, pati
 from pitchcast.publish.telegram.bot import commands
 from pitchcast.publish.telegram.bot.broadcast import send_what_is_due
 from pitchcast.publish.telegram.bot.context import BotContext
-from pitchcast.publish.telegram.bot.directory import DirectoryCache
 from pitchcast.publish.telegram.bot.handlers import UPDATES, URGENT, Context, Handlers
 
 log = logging.getLogger(__name__)
@@ -49,7 +48,7 @@ async def run_bot(
     """Runs until it is cancelled. `status` is called in a thread, and gives plain text."""
     assert settings.telegram
     logging.getLogger("telegram.ext").setLevel(logging.WARNING)  # below that, it logs who wrote what
-    context = BotContext(database, settings, DirectoryCache(competitions), status, clock)
+    context = BotContext(database, settings, competitions, status, clock)
     while True:
         try:
             async with _application(settings.telegram, context) as application:

@@ -38,7 +38,7 @@ async def send_what_is_due(bot: Bot, context: BotContext) -> None:
 
 def next_due(context: BotContext) -> Dispatch | None:
     with open_database(context.database) as db, open_followers(context.settings.data_dir) as followers:
-        return next_dispatch(context.directories.open(db), followers, context.settings, context.clock())
+        return next_dispatch(context.directory(db), followers, context.settings, context.clock())
 
 
 def _report_lost(context: BotContext, lost: Counter[str]) -> None:

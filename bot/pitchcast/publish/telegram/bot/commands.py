@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, get_args
 from pitchcast.config.settings import Language, Settings
 from pitchcast.domain.text import fingerprint
 from pitchcast.publish.messages import split_post
-from pitchcast.publish.rendering import render_text
+from pitchcast.publish.posts import render_text
 from pitchcast.publish.telegram.adapter import Telegram
 from pitchcast.report import addresses
 from pitchcast.report.text.language import N_

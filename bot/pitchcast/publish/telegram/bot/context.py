@@ -1,13 +1,15 @@
 """What every part of the bot works with. Its methods use the disk, so they are called in a thread."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
 from pitchcast.config.settings import Settings
-from pitchcast.publish.telegram.bot.directory import DirectoryCache
-from pitchcast.store.database import open_database
+from pitchcast.domain.moment import Entry
+from pitchcast.publish.telegram.bot.directory import ClubDirectory
+from pitchcast.store.competition import load_competition
+from pitchcast.store.database import Database, open_database
 from pitchcast.store.followers import FILE_NAME, open_followers
 from pitchcast.store.state import changing_state
 
@@ -16,9 +18,21 @@ from pitchcast.store.state import changing_state
 class BotContext:
     database: Path
     settings: Settings
-    directories: DirectoryCache
+    competitions: Sequence[str]  # their keys
     status: Callable[[], str]
     clock: Callable[[], datetime]
+    _unpacked: dict[str, tuple[Entry, dict[str, object]]] = field(default_factory=dict)  # by competition
+
+    def directory(self, db: Database) -> ClubDirectory:
+        """Each competition's latest Forecast is kept in memory, or every question would unpack them all."""
+        competitions = [stored for key in self.competitions if (stored := load_competition(db, key))]
+        for stored in competitions:
+            entry, parts = self._unpacked.get(stored.key, (None, {}))
+            if entry != stored.entry:
+                parts = {"forecast": stored.forecast, "matches": stored.matches}
+                self._unpacked[stored.key] = stored.entry, parts
+            vars(stored).update(parts)  # its cached properties
+        return ClubDirectory(competitions)
 
     def chosen_language(self, chat: int) -> str | None:
         if not self._has_followers:

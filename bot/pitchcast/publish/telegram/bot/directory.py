@@ -7,50 +7,16 @@ from typing import NamedTuple
 
 from pitchcast.config.presets.catalog import load_preset, name_in, nicknames, preset_keys
 from pitchcast.domain.forecast import Forecast
-from pitchcast.domain.moment import Entry
 from pitchcast.domain.record import current_names
 from pitchcast.domain.text import Spellings, words
 from pitchcast.publish.telegram.bot.commands import LANGUAGES, handle
 from pitchcast.report.facts.clubs import club_spellings
-from pitchcast.store.competition import StoredCompetition, load_competition
-from pitchcast.store.database import Database
+from pitchcast.store.competition import StoredCompetition
 from pitchcast.store.followers import FollowedClub, Followers
 from pitchcast.store.results import load_clubs
 
 _CLOSE_ENOUGH = 0.75
 _PRESETS = frozenset(preset_keys())
-
-
-class DirectoryCache:
-    """Spares each question the unpacking of every Forecast."""
-
-    def __init__(self, keys: Sequence[str]) -> None:
-        self._keys = keys
-        self._kept: dict[str, tuple[Entry, dict[str, object]]] = {}
-
-    def open(self, db: Database) -> "ClubDirectory":
-        competitions = [stored for key in self._keys if (stored := load_competition(db, key))]
-        for stored in competitions:
-            entry, parts = self._kept.get(stored.key, (None, {}))
-            if entry != stored.entry:
-                matches = [match.without_statistics() for match in stored.matches]
-                parts = {"forecast": _light(stored.forecast), "matches": matches}
-                self._kept[stored.key] = stored.entry, parts
-            vars(stored).update(parts)  # its cached properties
-        return ClubDirectory(competitions)
-
-
-def _light(forecast: Forecast) -> Forecast:
-    """Drops from a Forecast what only charts show, since the service keeps it in memory."""
-    parts = {
-        "checks": forecast.checks.model_copy(update={"traces": ()}),
-        "teams": tuple(team.model_copy(update={"history": ()}) for team in forecast.teams),
-        "fixtures": tuple(
-            fixture.model_copy(update={"scores": (), "likeliest_scores": fixture.likeliest_scores[:3]})
-            for fixture in forecast.fixtures
-        ),
-    }
-    return forecast.model_copy(update=parts)
 
 
 class Entrant(NamedTuple):

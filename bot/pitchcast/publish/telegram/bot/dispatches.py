@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from pitchcast.config.settings import Settings
 from pitchcast.domain.match import Match
-from pitchcast.publish.telegram.bot.club_answers import deciders_of
+from pitchcast.publish.telegram.bot.answers import deciders_of
 from pitchcast.publish.telegram.bot.commands import LANGUAGES, in_language
 from pitchcast.publish.telegram.bot.directory import ClubDirectory
 from pitchcast.publish.telegram.bot.replies import Replies

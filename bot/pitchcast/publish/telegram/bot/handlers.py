@@ -24,7 +24,7 @@ from pitchcast.domain.text import fold
 from pitchcast.publish.telegram.bot.admin import answer_admin, is_admin
 from pitchcast.publish.telegram.bot.commands import ADMIN, FOLLOWING, Answer, Question, commands_by_name
 from pitchcast.publish.telegram.bot.context import BotContext
-from pitchcast.publish.telegram.bot.routing import answer_reader
+from pitchcast.publish.telegram.bot.readers import answer_reader
 
 UPDATES = (Update.MESSAGE, Update.CALLBACK_QUERY, Update.MY_CHAT_MEMBER)
 ANSWERS_A_MINUTE = 15  # to one person, which leaves others some of a group's twenty
@@ -47,20 +47,17 @@ class Handlers:
         self._allowance = lru_cache(1024)(lambda person: AsyncLimiter(ANSWERS_A_MINUTE, 60))
 
     def all(self) -> list[BaseHandler[Any, Context, None]]:
+        names = self._commands.items()
         return [
-            *(
-                CommandHandler(name, partial(self._command, command))
-                for name, command in self._commands.items()
-            ),
+            *(CommandHandler(name, partial(self._command, command)) for name, command in names),
             MessageHandler(filters.TEXT & filters.ChatType.PRIVATE, self._text),
             CallbackQueryHandler(self._button),
             ChatMemberHandler(self._blocked),
         ]
 
     async def _command(self, command: str, update: Update, context: Context) -> None:
-        _, *rest = ((update.message and update.message.text) or "/").split(
-            maxsplit=1
-        )  # a note keeps its lines
+        text = (update.message and update.message.text) or "/"
+        _, *rest = text.split(maxsplit=1)  # a note keeps its lines
         await self._ask(command, "".join(rest), update, context)
 
     async def _text(self, update: Update, context: Context) -> None:

@@ -59,6 +59,10 @@ class Replies:
         starts = (line.match.starts for line in self.coming(stored) if line.match.starts)
         return min(starts, default=self.now + _NEVER)
 
+    @property
+    def next_to_play(self) -> StoredCompetition:
+        return min(self.directory.competitions, key=self.next_kickoff)
+
     def matches_ahead(self, club: str) -> list[tuple[StoredCompetition, MatchLine]]:
         ahead = [
             (stored, line)
@@ -94,17 +98,14 @@ class Replies:
     def which_club(self, command: str, typed: str) -> Answer:
         clubs = self.directory.find_clubs(typed).keys[:MOST_CHOICES]
         if not clubs:
-            listing = Button(
-                self.words.gettext("All clubs"), "follow" if command == "follow" else "team", _ALL
-            )
-            return self.sorry("no club", [listing], typed=typed)
+            lister = "follow" if command == "follow" else "team"
+            return self.sorry("no club", [Button(self.words.gettext("All clubs"), lister, _ALL)], typed=typed)
         names = [self.directory.at_home(club).name for club in clubs]
         buttons = []
         for club, name in zip(clubs, names, strict=True):
             league = self.forecast(self.directory.at_home(club).stored).name
-            buttons.append(
-                Button(f"{name} ({league})" if names.count(name) > 1 else name, command, handle(club))
-            )
+            label = f"{name} ({league})" if names.count(name) > 1 else name
+            buttons.append(Button(label, command, handle(club)))
         return self.sorry("which club", buttons)
 
     def club_button(self, command: str, stored: StoredCompetition, name: str) -> Button:

@@ -1,20 +1,70 @@
-"""Answers to the commands by which a person follows clubs, and stops."""
+"""From a reader's message to its answer: who may ask what, in which language, and following clubs."""
 
 from dataclasses import dataclass
 from typing import Any
 
 from babel import Locale
 
-from pitchcast.publish.telegram.bot.commands import LANGUAGES, Answer, Button, handle, in_language, render
+from pitchcast.publish.telegram.bot.answers import answer_question
+from pitchcast.publish.telegram.bot.commands import (
+    FOLLOWING,
+    LANGUAGES,
+    Answer,
+    Button,
+    Question,
+    handle,
+    in_language,
+    render,
+)
+from pitchcast.publish.telegram.bot.context import BotContext
 from pitchcast.publish.telegram.bot.directory import find
 from pitchcast.publish.telegram.bot.replies import Replies
-from pitchcast.store.followers import Followers
+from pitchcast.report import addresses
+from pitchcast.store.database import open_database
+from pitchcast.store.followers import Followers, open_followers
+from pitchcast.store.state import load_state
 
+_LONGEST_ARGUMENT = 80
 MOST_CLUBS = 20
+
+
+def answer_reader(context: BotContext, question: Question) -> Answer:
+    command = question.command
+    typed = " ".join(question.argument.split())[:_LONGEST_ARGUMENT]
+    settings = in_language(context.settings, _language(context, question))
+    if command == "stop" and not question.in_group:  # also when following has since been turned off
+        context.forget(question.chat)
+        return render("following", settings, news="stopped")
+    if not settings.answers_readers:
+        return Answer()
+    with open_database(context.database) as db:
+        replies = Replies(context.directory(db), settings, context.clock())
+        if command == "start" and typed and settings.takes_followers:
+            command = "follow"  # from a club page's link
+        if command not in FOLLOWING or not settings.takes_followers:
+            return answer_question(replies, command, typed)
+        if question.in_group:
+            clubs = replies.directory.find_clubs(typed).keys if command == "follow" else []
+            link = addresses.follow_link(load_state(db).bot_name, clubs[0] if len(clubs) == 1 else "")
+            return replies.sorry("not private", private_chat=link)
+        with open_followers(settings.data_dir) as followers:
+            return Following(replies, followers, question.chat).answer(command, typed)
+
+
+def _language(context: BotContext, question: Question) -> str:
+    """An app that is set to English is no reason to write in English, since many leave theirs so."""
+    if question.in_group:
+        return context.settings.language
+    if chosen := context.chosen_language(question.chat):
+        return chosen
+    app = question.app_language.partition("-")[0]
+    return app if app in LANGUAGES and app != "en" else context.settings.language
 
 
 @dataclass(frozen=True)
 class Following:
+    """Answers the commands by which one person follows clubs and chooses a language."""
+
     replies: Replies
     followers: Followers
     chat: int
@@ -55,9 +105,8 @@ class Following:
         names = {code: (Locale.parse(code).get_display_name() or code).capitalize() for code in LANGUAGES}
         chosen = find(typed, {code: (code, name) for code, name in names.items()}).keys
         if len(chosen) != 1:
-            return self._say(
-                "which language", [Button(name, "language", code) for code, name in names.items()]
-            )
+            buttons = [Button(name, "language", code) for code, name in names.items()]
+            return self._say("which language", buttons)
         self.followers.set_language(self.chat, chosen[0])
         return render("following", in_language(self.replies.settings, chosen[0]), news="language")
 
