@@ -142,3 +142,13 @@ def test_a_rolling_list_that_lacks_one_match_of_its_season_names_that_match_and_
     found = inputs_at(record, at("2025-09-01")).wholeness
     assert [(match.home, match.away) for match in found.missing] == [season[7].pairing]
     assert (found.record, found.uncovered) == ("holes", ())
+
+
+@pytest.mark.parametrize(("left_out", "missing"), [("Round 3", 3), ("Round 9", 0)])
+def test_a_fixture_list_that_skips_a_past_round_lacks_its_matches(left_out, missing):
+    season = simulate_league(date(2025, 3, 1), clubs=CLUBS)
+    league = LEAGUE.model_copy(update={"rules": RuleBook(meetings=2)})
+    record = merge_feeds(league, [feed(match for match in season if match.round != left_out)])
+    found = inputs_at(record, at("2025-04-01")).wholeness
+    expected = [match.pairing for match in season if match.round == left_out][:missing]
+    assert sorted((match.home, match.away) for match in found.missing) == sorted(expected)

@@ -42,9 +42,10 @@ def with_wholeness(inputs: Inputs, record: Record, now: datetime) -> Inputs:
     missing, short = [*_overdue(inputs, now), *dropped], set[str]()
     for stage, listed in complete:
         lacking = _lacking(stage, listed, inputs)
-        if _is_under_a_round(lacking, listed) and stage.matches:
+        is_meant_whole = _is_under_a_round(lacking, listed, _skipped_rounds(listed))
+        if is_meant_whole and stage.matches:
             short |= lacking.keys() - clubs_of(dropped)
-        elif _is_under_a_round(lacking, listed):
+        elif is_meant_whole:
             missing += _unlisted(stage, listed + dropped, lacking)
     contradicted = record.contradicted.get(inputs.season, ())
     wholeness = Wholeness(
@@ -65,9 +66,16 @@ def _next_has_begun(season: str, record: Record, now: datetime) -> bool:
     return any(m.season > season and m.decided and m.ended_by(now) for m in record.matches)
 
 
-def _is_under_a_round(lacking: Counter[str], listed: Sequence[Match]) -> bool:
-    """Tells whether a list lacks so few matches that it was meant to have them all."""
-    return lacking.total() < len(clubs_of(listed)) - 1
+def _is_under_a_round(lacking: Counter[str], listed: Sequence[Match], skipped: int = 0) -> bool:
+    """Tells whether a list lacks so few matches, beyond its `skipped` rounds, that it means to have all."""
+    return lacking.total() < (1 + skipped) * (len(clubs_of(listed)) - 1)
+
+
+def _skipped_rounds(listed: Sequence[Match]) -> int:
+    """Counts the rounds that a numbered list leaves out, between its first round and the latest played."""
+    numbers = {match.round_number for match in listed}
+    latest = max(match.round_number for match in listed if match.decided)
+    return 0 if 0 in numbers else len(set(range(min(numbers), latest)) - numbers)
 
 
 def _overdue(inputs: Inputs, now: datetime) -> Iterator[Match]:
