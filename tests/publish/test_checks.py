@@ -37,3 +37,9 @@ def test_the_check_follows_a_group_to_the_id_that_posts_now_go_to(station):
     station.deliver()
 
     assert all(finding.ok for finding in check_chats(station.db, station.settings))
+
+
+def test_a_token_that_was_pasted_with_its_quotes_is_named_and_never_sent(station, monkeypatch):
+    monkeypatch.setenv("TELEGRAM_BOT_TOKEN", '"123456:made-up"')
+    (finding,) = check_chats(station.db, station.settings)
+    assert "no quotes" in finding.detail and "made-up" not in finding.detail and not station.telegram.calls

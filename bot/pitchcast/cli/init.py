@@ -22,7 +22,7 @@ from pitchcast.cli.options import config_option
 from pitchcast.config.load import load_config
 from pitchcast.config.presets.catalog import division_key, keyed_sources, load_preset, preset_keys
 from pitchcast.config.secrets import has_key
-from pitchcast.cycle.public_store import for_public_store
+from pitchcast.cycle.admission import for_public_store
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError, SourceUnavailable
 from pitchcast.domain.seasons import SUMMER, crosses_new_year

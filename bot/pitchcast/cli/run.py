@@ -8,7 +8,7 @@ import click
 from pitchcast.cli.options import now_option, with_config
 from pitchcast.config.load import Config
 from pitchcast.cycle import run as cycle
-from pitchcast.cycle.public_store import for_public_store
+from pitchcast.cycle.admission import for_public_store
 from pitchcast.domain.errors import raise_together
 
 

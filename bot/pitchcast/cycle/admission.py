@@ -1,6 +1,7 @@
-"""Whether a cycle may run: its data folder must be of its own kind, and its clock not behind the results."""
+"""Whether a cycle may run: in this data folder, by this clock, and on a store that anyone can read."""
 
 import logging
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from pitchcast.config.load import Config
@@ -8,8 +9,10 @@ from pitchcast.config.platforms import PlatformSettings
 from pitchcast.config.settings import Settings
 from pitchcast.cycle.context import Context
 from pitchcast.cycle.site import site_folder
+from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError, PitchcastError
 from pitchcast.domain.rounds import latest_report_day
+from pitchcast.sources.registry import PROVIDERS
 from pitchcast.store import archive, outbox
 from pitchcast.store.database import Database, open_database, transaction
 from pitchcast.store.results import load_matches
@@ -79,10 +82,34 @@ def _forget_the_future(cycle: Context) -> None:
             if round_.previewed_at > cycle.now and outbox.forget_unsent(db, round_.post_key("preview")):
                 outbox.forget_unsent(db, round_.post_key("review"))
                 archive.delete_round(db, round_)
-    for week in archive.load_weeks(
-        db, since=latest_report_day(cycle.now, cycle.settings.zone) + timedelta(1)
-    ):
+    monday = latest_report_day(cycle.now, cycle.settings.zone)
+    for week in archive.load_weeks(db, since=monday + timedelta(days=1)):
         outbox.forget_unsent(db, week.post_key)
         archive.delete_week(db, week)
     with changing_state(db) as state:
         state.pauses.clear()
+
+
+def for_public_store(config: Config) -> Config:
+    """Leaves every source's prices out. Refuses chats, and feeds that have a key or private terms."""
+    if config.settings.platforms:
+        raise InputError("A public store is for the site only. Take the chats out of the config.")
+    for source in config.own_sources:
+        provider = PROVIDERS.get(source.type)
+        if provider and (provider.key or not provider.open_terms):
+            reason = "needs a key" if provider.key else "is for private use"
+            raise InputError(
+                f"{source.type} {reason}, so it cannot feed a public store. "
+                "List the competition's other `sources` without it."
+            )
+    return replace(
+        config,
+        competitions=tuple(map(_without_prices, config.competitions)),
+        for_ratings=tuple(map(_without_prices, config.for_ratings)),
+        own_sources=tuple(source.model_copy(update={"prices": False}) for source in config.own_sources),
+    )
+
+
+def _without_prices(competition: Competition) -> Competition:
+    sources = tuple(source.model_copy(update={"prices": False}) for source in competition.sources)
+    return competition.model_copy(update={"sources": sources})

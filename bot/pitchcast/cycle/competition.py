@@ -146,9 +146,8 @@ class CompetitionRun:
         # A feed that lists only the next few days is told of once, unless a round is missed.
         with changing_state(db) as state:
             usual = key in state.short_notice and bool(last and last.previewed_at < last.starts)
-            if gaps.NO_KICKOFF in known and any(
-                m.pending and (m.starts or now) > now for m in inputs.matches
-            ):
+            has_fixtures = any(m.pending and (m.starts or now) > now for m in inputs.matches)
+            if gaps.NO_KICKOFF in known and has_fixtures:
                 state.short_notice.add(key)
         is_open = any(name.startswith(gaps.RECORD) for name in known)
         found = gaps.record_troubles(inputs, forecast, now, reach, is_open) or gaps.fixture_troubles(
@@ -156,11 +155,8 @@ class CompetitionRun:
         )
         if forecast.format_assumed and (gaps.MEETINGS in known or gaps.needs_meetings(inputs)):
             found[gaps.MEETINGS] = Trouble(gaps.ASK_FOR_MEETINGS)
-        if (
-            forecast.season
-            and (starts := season_start(inputs.season_matches))
-            and starts - now <= OPENING_LEAD
-        ):
+        starts = season_start(inputs.season_matches)
+        if forecast.season and starts and starts - now <= OPENING_LEAD:
             found |= gaps.opening_troubles(inputs)
         if odd := [check.fault for check in forecast.checks.sense if not check.passed]:
             found["gap/prices"] = Trouble(f"prices are left out of the forecast, since {' and '.join(odd)}.")

@@ -29,9 +29,8 @@ def grade_calls(db: Database, inputs: Inputs) -> None:
             if old and any(entry.id == old.forecast_id for entry in before):
                 call = old._replace(day=match.day, score=match.score, market=market)
                 if call != old:
-                    calls.save_call(
-                        db, competition, call, calls.load_called_fixture(db, competition, match.key)
-                    )
+                    fixture = calls.load_called_fixture(db, competition, match.key)
+                    calls.save_call(db, competition, call, fixture)
                 continue
             for entry in before:
                 if said := _said(load_forecast(entry.id), match, names):

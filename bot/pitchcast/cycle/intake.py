@@ -86,7 +86,7 @@ class Intake:
         ]
 
     def _read(self, unread: Sequence[tuple[Source, FeedFile]]) -> dict[str, Feed]:
-        """This competition's matches in each document that can be used. The others get a refusal."""
+        """Returns this competition's matches in each usable document. The others get a refusal."""
         # With every source replaced, it may be another competition.
         if not self.snapshots.keys() - self.retired:
             self.learnt = {}
@@ -113,9 +113,8 @@ class Intake:
             if chosen:
                 matches = tuple(match for feed in chosen for match in feed.matches)
                 rolling = chosen[0].rolling or source.rolling
-                replies[name] = with_countries(
-                    replace(chosen[0], origin=name, matches=matches, rolling=rolling)
-                )
+                reply = replace(chosen[0], origin=name, matches=matches, rolling=rolling)
+                replies[name] = with_countries(reply)
             if chosen and name in self.snapshots and is_foreign(self.snapshots[name].feed, competition):
                 del self.snapshots[name]
         return replies

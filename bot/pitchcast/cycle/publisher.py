@@ -102,8 +102,17 @@ class Publisher:
         with self._contained("posts", "Posts could not be sent"):
             if self.sent_to:
                 self._posts_lost += send_posts(self.cycle, self.sent_to, held_back)
-            printed = [platform for platform in self.cycle.settings.platforms if platform not in self.sent_to]
-            _print_posts(self.cycle, printed, dry=self.dry)
+            self._print()
+
+    def _print(self) -> None:
+        """A dry run also saves the pictures, and with no chat it prints the posts of the share pages."""
+        cycle, settings = self.cycle, self.cycle.settings
+        printer = Printer(cycle.db, settings, settings.site.dir / "post-pictures" if self.dry else None)
+        for platform in (each for each in settings.platforms if each not in self.sent_to):
+            Receipts(cycle.db, settings.data_dir).apply(settings, cycle.clock())
+            printer.print_due(platform, cycle.now, waiting_too=self.dry)
+        for competition in cycle.competitions if self.dry and not settings.platforms else ():
+            printer.print_shared(competition)
 
     @contextmanager
     def _contained(self, part: str, failure: str) -> Iterator[None]:
@@ -143,13 +152,3 @@ def _why_posts_wait(cycle: Context, platform: PlatformSettings) -> list[Pitchcas
     told = {pause.trouble for lane, pause in load_state(cycle.db).pauses.items() if lane in lanes}
     passing = f"{platform.name} did not take every post. The next cycle tries again."
     return [PitchcastError(trouble or passing) for trouble in sorted(told)]
-
-
-def _print_posts(cycle: Context, platforms: Sequence[PlatformSettings], *, dry: bool) -> None:
-    """A dry run also saves the pictures, and with no chat it prints the posts of the share pages."""
-    printer = Printer(cycle.db, cycle.settings, cycle.settings.site.dir / "post-pictures" if dry else None)
-    for platform in platforms:
-        Receipts(cycle.db, cycle.settings.data_dir).apply(cycle.settings, cycle.clock())
-        printer.print_due(platform, cycle.now, waiting_too=dry)
-    for competition in cycle.competitions if dry and not platforms else ():
-        printer.print_shared(competition)

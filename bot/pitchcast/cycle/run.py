@@ -49,9 +49,8 @@ def dry_run(config: Config, pretend: datetime | None = None) -> tuple[Path, list
             keep_only_results(db)  # later forecasts and reviews would give away what was not yet known
         site = Path(tempfile.mkdtemp(prefix="pitchcast-dry-run-"))
         elsewhere = config.settings.site.model_copy(update={"dir": site})
-        config = replace(
-            config, settings=config.settings.model_copy(update={"site": elsewhere, "history": False})
-        )
+        settings = config.settings.model_copy(update={"site": elsewhere, "history": False})
+        config = replace(config, settings=settings)
         errors = _run(_context(db, config, pretend), config, [], dry=True)
     if not any(site.iterdir()):
         site.rmdir()
@@ -88,9 +87,7 @@ def _run(
     check_clock(cycle)  # after fetching, so that mending a result's mistyped date satisfies it
     forget_what_is_not_configured(cycle)
     _watch_disk(cycle)
-    low = {
-        provider: Trouble(warning, warns=True) for provider, warning in fetcher.warnings.items() if warning
-    }
+    low = {provider: Trouble(text, warns=True) for provider, text in fetcher.warnings.items() if text}
     report_troubles(cycle, ":quota", low)
     publisher = Publisher(cycle, lambda: {run.competition.key: run.providers for run in runs}, chats, dry)
     errors: list[PitchcastError] = []

@@ -87,15 +87,8 @@ def _place(settings: Settings) -> str:
 def _look(settings: Settings) -> str:
     """Returns a hash of everything besides the data that can change a page."""
     site = settings.site
-    shown = (
-        settings.timezone,
-        settings.language,
-        settings.focus_club,
-        site.base_url,
-        site.title,
-        site.colour,
-    )
-    digest = blake2s(f"{__version__}{shown}".encode())
+    for_readers = (settings.timezone, settings.language, settings.focus_club)
+    digest = blake2s(f"{__version__}{for_readers}{site.base_url, site.title, site.colour}".encode())
     folders = [TEMPLATES_DIR, *filter(None, [settings.templates_dir])]
     for path in [*(path for folder in folders for path in sorted(folder.rglob("*"))), settings.site.logo]:
         if path and path.is_file():

@@ -42,13 +42,11 @@ def queue_review(db: Database, round_: Round, settings: Settings, now: datetime)
     expires_at = datetime.combine(round_.ended_on + timedelta(days=1), time.min, UTC) + _REVIEW_KEEPS
     _take_notes(db, round_, "review", is_in_time=now < expires_at)
     story = load_round_story(db, round_, settings)
-    post = Post(
-        *(round_.post_key("review"), "review", _title("Review", story), round_.competition),
-        due_at=max((m.starts for m in round_.matches if m.starts and m.decided), default=round_.starts),
-        expires_at=expires_at,
-        write=partial(posts.review, story, settings),
-        draw=lambda: review_picture(story, [*load_history(db, round_).values()], settings),
-    )
+    key, title = round_.post_key("review"), _title("Review", story)
+    due_at = max((m.starts for m in round_.matches if m.starts and m.decided), default=round_.starts)
+    write = partial(posts.review, story, settings)
+    post = Post(key, "review", title, round_.competition, due_at, expires_at, write)
+    post.draw = lambda: review_picture(story, [*load_history(db, round_).values()], settings)
     queue(db, post, settings, now)
     if story.review:
         _queue_closing(db, round_, story.review.forecast, post, settings, now)

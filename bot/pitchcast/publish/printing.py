@@ -32,9 +32,8 @@ class Printer:
             outbox.mark(self.db, message, State.SENT, message_id=message.message_id)
             outbox.mark_edited(self.db, message)
         for message in outbox.unfinished(self.db, platform.key) if waiting_too else []:
-            self._print_message(
-                message, platform, "once approved" if message.state is State.HELD else "later"
-            )
+            when = "once approved" if message.state is State.HELD else "later"
+            self._print_message(message, platform, when)
 
     def print_shared(self, competition: str) -> None:
         for post in reversed(load_shared(self.db, competition, self.settings)):

@@ -48,12 +48,8 @@ def inherited_rounds(
             continue
         own = [match for match in matches if round_.holds(match) and round_.lists(match)]
         if own and not any(other.holds(match) and other.lists(match) for match in own for other in taken):
-            first_key = round_.first_key or round_.competition
-            update: dict[str, object] = {
-                "competition": competition,
-                "first_key": first_key,
-                "review_forecast": None,
-            }
+            update: dict[str, object] = {"competition": competition, "review_forecast": None}
+            update["first_key"] = round_.first_key or round_.competition
             if not round_.reviewed_at:
                 update["matches"] = rescheduled(round_, matches)
             taken.append(round_.model_copy(update=update))
@@ -89,11 +85,8 @@ def rescheduled(round_: Round, matches: Sequence[Match]) -> tuple[Match, ...]:
 
 def season_start(matches: Sequence[Match]) -> datetime | None:
     """Returns a season's first kick-off, or None once it has a result."""
-    on = sorted(
-        (m for m in matches if m.starts and m.pending and m.status is not Status.POSTPONED),
-        key=lambda m: str(m.starts),
-    )
-    return on[0].starts if on and not any(match.decided for match in matches) else None
+    kickoffs = [m.starts for m in matches if m.starts and m.pending and m.status is not Status.POSTPONED]
+    return None if any(match.decided for match in matches) else min(kickoffs, default=None)
 
 
 def is_over(round_matches: Sequence[Match], now: datetime) -> bool:
@@ -106,9 +99,6 @@ def is_over(round_matches: Sequence[Match], now: datetime) -> bool:
 def expects_results(matches: Sequence[Match], now: datetime) -> bool:
     """Tells whether a late result is worth a preview's wait: it is recent, or the feed has gone quiet."""
     newest = max((match.ends for match in matches if match.decided and match.ends), default=None)
-    late = [
-        match.ends for match in matches if match.awaited and match.when and match.ends and match.ends <= now
-    ]
-    return (
-        any(now - ends <= _PATIENCE for ends in late) or sum(not newest or ends > newest for ends in late) > 1
-    )
+    late = [m.ends for m in matches if m.awaited and m.when and m.ends and m.ends <= now]
+    is_quiet = sum(not newest or ends > newest for ends in late) > 1
+    return is_quiet or any(now - ends <= _PATIENCE for ends in late)

@@ -44,11 +44,8 @@ def week_parts(
             continue
         season, is_news = (results or ahead)[-1].season, since.astimezone(zone).date() <= monday
         week = stored.get(monday)
-        old = (
-            next((part for part in week.parts if part.competition == first.competition), None)
-            if week
-            else None
-        )
+        parts = {part.competition: part for part in week.parts} if week else {}
+        old = parts.get(first.competition)
         if week and not old and due < since and week.made_at < now:  # it was added, or renamed, since
             continue
         entry = timeline.as_of(season, due, urgent=since <= due, kept=old.forecast if old else None)
