@@ -1,17 +1,22 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
+PYTEST = OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 # Without cached bytecode, every process that a test or a benchmark starts compiles the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint bench replay replay-faults image-check
+.PHONY: demo check test lint bench replay replay-faults image-check
 
 demo: $(VENV)/.installed
 	$(BIN)/pitchcast demo
 
+# With no CmdStan to be found, a test that samples but is not marked `slow` fails here.
+check: lint
+	CMDSTAN=none $(PYTEST) --quiet -m "not slow" $(OPTIONS)
+
 test: $(VENV)/.installed-dev
 	$(BIN)/python -c "from pitchcast.models.programs import compile_all; compile_all()"
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(PYTEST) $(OPTIONS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -11,6 +11,18 @@ settings.register_profile("quick", derandomize=True, max_examples=40, deadline=N
 settings.load_profile("quick")
 
 
+LONGEST = ("test_replay.py", "test_three_ways.py", "test_guides.py")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The longest files start first, so that no core is left to finish one of them alone."""
+    items.sort(key=lambda item: item.path.name not in LONGEST)
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("slow")
+
+
 @pytest.fixture(autouse=True)
 def _no_secrets_from_other_tests(monkeypatch):
     """A process remembers each secret that it has read, and hides that word in every later message."""

@@ -49,6 +49,7 @@ def run(*command, **options):
     return done
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("own_cache")
 def test_the_quick_start_runs_from_a_wheel_and_agrees_with_the_command_line(tmp_path):
     installed = tmp_path / "installed"

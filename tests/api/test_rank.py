@@ -31,6 +31,7 @@ def files(tmp_path_factory):
     return sorted(folder.iterdir())
 
 
+@pytest.mark.slow
 def test_the_command_and_python_give_one_ranking(files):
     ranking = pitchcast.rank(files, now="2024-12-01")
     rows = pd.read_csv(StringIO(command("ratings", *files, "--now", "2024-12-01", "--format", "csv").stdout))
@@ -44,6 +45,7 @@ def test_the_command_and_python_give_one_ranking(files):
     assert ranking.notes == []
 
 
+@pytest.mark.slow
 def test_what_cannot_be_ranked_is_said(files):
     with pytest.raises(pitchcast.InputError, match="no result to rate"):
         pitchcast.rank(files, now="2024-08-01")
@@ -56,6 +58,7 @@ def test_what_cannot_be_ranked_is_said(files):
     assert "the gaps between them are guesses" in pitchcast.rank([*files, park]).notes[0]
 
 
+@pytest.mark.slow
 def test_a_preset_picks_among_competitions_and_the_rest_inform_it(files):
     with pytest.raises(pitchcast.InputError, match="Pick one with --preset"):
         pitchcast.forecast(files)
@@ -73,12 +76,14 @@ def test_another_divisions_file_in_place_of_this_seasons_is_refused(files, tmp_p
         pitchcast.load(files[0], tmp_path / "next.csv", preset="premier-league")
 
 
+@pytest.mark.slow
 def test_a_joint_backtest_scores_every_cup(files, own_cache):
     scored = pitchcast.backtest(files, "2024-08-01", "2025-01-01", model="joint", jobs=1).matches
     assert (len(scored), scored.league.nunique()) == (8, 2)
     assert (scored.p_away > scored.p_home).mean() > 0.7
 
 
+@pytest.mark.slow
 def test_a_club_that_is_respelt_is_written_as_each_seasons_file_has_it(tmp_path, own_cache):
     names = {2023: "Inter (ITA)", 2024: "FC Internazionale Milano (ITA)"}
     for year, name in names.items():
@@ -88,6 +93,7 @@ def test_a_club_that_is_respelt_is_written_as_each_seasons_file_has_it(tmp_path,
     assert list(scored.home) == list(names.values())
 
 
+@pytest.mark.slow
 def test_a_final_after_groups_is_scored_on_neutral_ground(tmp_path, own_cache):
     def chances(final):
         lines = ["= UEFA Champions League 2022/23", "» Group A", "Oct/1 2022"]
@@ -99,6 +105,7 @@ def test_a_final_after_groups_is_scored_on_neutral_ground(tmp_path, own_cache):
     assert one_way.p_home[0] == pytest.approx(other_way.p_away[0], abs=0.005)
 
 
+@pytest.mark.slow
 def test_the_list_of_internationals_rates_a_tournament_and_is_scored_whole(tmp_path, own_cache):
     teams = ["Brazil", "Norway", "Malta", "Andorra"]
     rows = [
@@ -129,6 +136,7 @@ def test_the_list_of_internationals_rates_a_tournament_and_is_scored_whole(tmp_p
     assert len(scored) == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", ["form", "classic"])
 def test_a_new_name_moves_no_chance(model):
     season = simulate_league(date(2024, 8, 3), clubs=INVENTED_CLUBS[:6])

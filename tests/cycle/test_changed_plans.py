@@ -39,6 +39,7 @@ def waiting(operator):
     return operator
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("competition", ["", "sampling: {draws: 10}"], ids=["refitted", "refused"])
 def test_a_queued_preview_is_given_up_when_a_match_is_brought_forward_past_it(waiting, competition):
     waiting.configure(competition=competition)
@@ -48,6 +49,7 @@ def test_a_queued_preview_is_given_up_when_a_match_is_brought_forward_past_it(wa
     assert "Too late" in waiting.alerts()[-1]
 
 
+@pytest.mark.slow
 def test_a_queued_preview_follows_its_round_to_a_later_kick_off(waiting):
     waiting.write_results(moved(ROUND_5, hours=25))
     waiting.cycle("2025-03-29T16:00")
@@ -55,6 +57,7 @@ def test_a_queued_preview_follows_its_round_to_a_later_kick_off(waiting):
     assert "Saturday" not in preview and f"18:00 {ROUND_5[0].home}" in preview
 
 
+@pytest.mark.slow
 def test_a_round_that_is_called_off_gets_its_preview_only_once_it_is_on_again(waiting):
     waiting.write_results(with_status(ROUND_5, Status.POSTPONED))
     waiting.cycle("2025-03-28T08:00")
@@ -65,6 +68,7 @@ def test_a_round_that_is_called_off_gets_its_preview_only_once_it_is_on_again(wa
     assert preview.photo and "postponed" not in preview.text
 
 
+@pytest.mark.slow
 def test_a_preview_that_is_out_is_neither_edited_nor_repeated_when_a_match_moves(operator):
     operator.cycle("2025-03-28T12:00")
     operator.write_results(moved(ROUND_5[:1], hours=2))
@@ -73,6 +77,7 @@ def test_a_preview_that_is_out_is_neither_edited_nor_repeated_when_a_match_moves
     assert not preview.earlier and operator.alerts() == []
 
 
+@pytest.mark.slow
 def test_matches_announced_on_both_sides_of_a_round_do_not_review_it_again(operator):
     friday, saturday, sunday = matches = [m for m in moved(ROUND_5[:1], days=-1) if m.round == "Round 5"]
     operator.write_results([*MATCHES[:12], saturday])
@@ -85,6 +90,7 @@ def test_matches_announced_on_both_sides_of_a_round_do_not_review_it_again(opera
     assert reviewed == [[friday.key, sunday.key], [saturday.key]]
 
 
+@pytest.mark.slow
 def test_a_feed_of_only_the_next_few_days_is_reported_once_and_not_every_week(operator):
     operator.configure(competition="rules: {meetings: 2}")
     for known, moment in ((12, "03-25"), (15, "03-28"), (15, "03-31"), (18, "04-04")):
@@ -96,6 +102,7 @@ def test_a_feed_of_only_the_next_few_days_is_reported_once_and_not_every_week(op
     assert "coming kick-off" in operator.alerts()[2]
 
 
+@pytest.mark.slow
 def test_a_channel_that_is_added_later_gets_the_preview_and_the_open_problems(operator):
     deduction = "deductions: [{club: Nobody, points: 3, date: 2025-03-10}]"
     telegram, operator.telegram = operator.telegram, None
@@ -113,6 +120,7 @@ def rename(operator):
     operator.config_path.write_text(operator.config_path.read_text().replace("name: League", "name: Serien"))
 
 
+@pytest.mark.slow
 def test_a_renamed_competition_repeats_no_preview_and_leaves_no_problem_behind(operator):
     operator.write_results(MATCHES[:15])
     operator.cycle("2025-03-28T12:00")
@@ -127,6 +135,7 @@ def test_a_renamed_competition_repeats_no_preview_and_leaves_no_problem_behind(o
         assert problems.load_problems(db) == []
 
 
+@pytest.mark.slow
 def test_a_renamed_competitions_queued_preview_gives_way_to_the_new_one(waiting):
     rename(waiting)
     waiting.cycle("2025-03-28T12:00")
@@ -134,6 +143,7 @@ def test_a_renamed_competitions_queued_preview_gives_way_to_the_new_one(waiting)
     assert "Serien" in preview
 
 
+@pytest.mark.slow
 def test_a_competition_that_gets_its_name_back_repeats_no_review(operator):
     operator.cycle("2025-03-28T12:00")
     rename(operator)
@@ -144,6 +154,7 @@ def test_a_competition_that_gets_its_name_back_repeats_no_review(operator):
     assert [post[0] for post in operator.posts()] == ["⚽", "🏁"]
 
 
+@pytest.mark.slow
 def test_a_competition_that_is_put_back_gets_the_preview_that_was_queued(waiting):
     rename(waiting)
     waiting.cycle("2025-03-28T03:00")
@@ -160,6 +171,7 @@ def test_a_second_mistake_in_the_config_is_told_though_the_first_was_of_its_kind
     assert kinds(operator.alerts()) == ["Problem", "Problem", "Cleared"]
 
 
+@pytest.mark.slow
 def test_a_new_upload_command_runs_though_the_site_is_unchanged(operator):
     for host in ("old", "new"):
         operator.configure(f"site: {{upload: [touch, ../{host}]}}")
@@ -167,6 +179,7 @@ def test_a_new_upload_command_runs_though_the_site_is_unchanged(operator):
     assert (operator.folder / "new").exists()
 
 
+@pytest.mark.slow
 def test_a_held_preview_cannot_be_approved_after_an_earlier_kick_off(operator):
     operator.configure(telegram="approval: true")
     operator.cycle("2025-03-28T10:00")
@@ -176,6 +189,7 @@ def test_a_held_preview_cannot_be_approved_after_an_earlier_kick_off(operator):
         decide(db, open_posts(db, at("2025-03-29T13:00"))[0].id, "approve", at("2025-03-29T13:00"))
 
 
+@pytest.mark.slow
 def test_a_round_postponed_after_its_preview_is_previewed_again_and_reviewed_once_when_played(operator):
     operator.write_results([*MATCHES[:12], *ROUND_5])
     operator.cycle("2025-03-28T12:00")
@@ -186,6 +200,7 @@ def test_a_round_postponed_after_its_preview_is_previewed_again_and_reviewed_onc
     assert "5 April" in operator.posts()[1] and "⏸" not in operator.posts()[2]
 
 
+@pytest.mark.slow
 def test_a_source_of_results_alone_gets_reviews_and_one_alert(operator):
     operator.configure(competition="rules: {meetings: 2}")
     for known, moment in ((12, "03-25"), (15, "03-31"), (18, "04-07")):

@@ -11,6 +11,8 @@ from pitchcast.store import archive
 from tests.support.operator import MATCHES, at, files_in
 from tests.support.site_links import broken_pages
 
+pytestmark = pytest.mark.slow
+
 
 def cycle(operator, moment):
     with time_machine.travel(at(moment)):

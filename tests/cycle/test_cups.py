@@ -2,10 +2,14 @@
 
 from datetime import timedelta
 
+import pytest
+
 from pitchcast.store import forecasts
 from tests.support.cups import played_cup
 from tests.support.feed_files import main_league_csv, own_csv
 from tests.support.operator import MATCHES as LEAGUE
+
+pytestmark = pytest.mark.slow
 
 MATCHES, ROUNDS = played_cup([8])
 

@@ -17,6 +17,7 @@ from tests.support.operator import MATCHES
 from tests.support.site_links import broken_pages
 
 
+@pytest.mark.slow
 def test_a_bad_fit_is_refused_and_the_last_good_site_stays_up(operator):
     operator.cycle("2025-03-21T12:00")
     published = (operator.site / "league/forecast.json").read_bytes()
@@ -36,6 +37,7 @@ def test_a_bad_fit_is_refused_and_the_last_good_site_stays_up(operator):
     assert len(operator.posts()) == 3
 
 
+@pytest.mark.slow
 def test_one_failing_competition_does_not_hold_up_another(operator):
     broken = "  - {name: Other, sources: [{type: file, path: missing.csv}]}\n"
     text = operator.config_path.read_text()
@@ -45,6 +47,7 @@ def test_one_failing_competition_does_not_hold_up_another(operator):
     assert len(operator.posts()) == 1
 
 
+@pytest.mark.slow
 def test_a_file_that_is_not_results_exits_2_and_loses_nothing(operator):
     operator.cycle("2025-03-28T12:00")
     (operator.folder / "results.csv").write_text("Dear diary,\ntoday it rained.\n")
@@ -55,6 +58,7 @@ def test_a_file_that_is_not_results_exits_2_and_loses_nothing(operator):
         assert len(load_matches(db, "league")) == len(MATCHES)
 
 
+@pytest.mark.slow
 def test_forecasts_go_on_while_one_of_two_sources_fails(operator):
     with FeedServer() as server:
         server.files["/main.csv"] = own_csv(MATCHES)
@@ -71,6 +75,7 @@ def test_forecasts_go_on_while_one_of_two_sources_fails(operator):
     assert len(operator.posts()) == 2
 
 
+@pytest.mark.slow
 def test_a_source_that_goes_quiet_is_reported_and_the_forecast_marked(operator):
     operator.write_results(MATCHES, known_at="2025-03-28T12:00")
     operator.cycle("2025-03-28T12:00")
@@ -83,12 +88,14 @@ def test_a_source_that_goes_quiet_is_reported_and_the_forecast_marked(operator):
     assert "out of date" in operator.command("status").stdout
 
 
+@pytest.mark.slow
 def test_a_running_season_without_a_known_kick_off_is_reported(operator):
     operator.write_results(MATCHES[:12])
     operator.cycle("2025-03-28T12:00")
     assert "coming kick-off" in operator.alerts()[0]
 
 
+@pytest.mark.slow
 def test_lost_channel_rights_are_reported_and_the_post_follows_when_they_are_back(operator):
     operator.telegram.kicked.add(CHANNEL)
     assert operator.cycle("2025-03-28T12:00")
@@ -98,6 +105,7 @@ def test_lost_channel_rights_are_reported_and_the_post_follows_when_they_are_bac
     assert len(operator.posts()) == 1
 
 
+@pytest.mark.slow
 def test_settling_a_post_wakes_the_service_to_clear_its_problem(operator):
     operator.telegram.fail("lost")
     operator.cycle("2025-03-28T12:00")
@@ -108,6 +116,7 @@ def test_settling_a_post_wakes_the_service_to_clear_its_problem(operator):
     assert "Next cycle: Fri 2025-03-28 13:30 CET" in operator.command("status").stdout
 
 
+@pytest.mark.slow
 def test_the_upload_command_gets_no_shell_and_no_token_and_is_retried(operator):
     record = operator.folder / "uploads.txt"
     script = operator.folder / "upload.py"
@@ -128,6 +137,7 @@ def test_the_upload_command_gets_no_shell_and_no_token_and_is_retried(operator):
         assert forecasts.latest_entry(db, "league").id == 1
 
 
+@pytest.mark.slow
 def test_lost_rights_clear_without_a_post_once_they_are_back(operator):
     operator.telegram.kicked.add(CHANNEL)
     operator.cycle("2025-03-28T12:00")
@@ -138,6 +148,7 @@ def test_lost_rights_clear_without_a_post_once_they_are_back(operator):
     assert operator.alerts()[-1].startswith("Cleared") and operator.posts() == []
 
 
+@pytest.mark.slow
 def test_a_source_clears_while_the_first_fit_is_still_refused(operator):
     operator.configure(competition="sampling: {draws: 10}")
     (operator.folder / "results.csv").unlink()
@@ -167,6 +178,7 @@ def test_an_upload_that_leaves_a_helper_running_has_succeeded(tmp_path):
     psutil.Process(int((tmp_path / "child").read_text())).kill()
 
 
+@pytest.mark.slow
 def test_a_file_cut_short_is_named_once_on_standard_error(operator):
     operator.cycle("2025-03-28T12:00")
     results = operator.folder / "results.csv"

@@ -13,6 +13,8 @@ from pitchcast.domain.errors import GateRefused
 from pitchcast.forecasting.build import build_forecast
 from tests.support.operator import at, eventually
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):

@@ -63,6 +63,7 @@ def report(operator):
     return re.search(r"<main.*</main>", page.read_text(), re.DOTALL)[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["league", "split league", "cup", "nations"])
 def test_the_numbers_are_the_same_in_both_languages_and_after_a_switch(name, tmp_path, monkeypatch):
     monkeypatch.setattr(whole, "SEASONS", 4000)

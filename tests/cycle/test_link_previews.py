@@ -2,10 +2,13 @@
 
 import re
 
+import pytest
+
 from pitchcast.report.pictures.cards import Card
 from tests.support.operator import MATCHES
 
 
+@pytest.mark.slow
 def test_no_post_waits_for_a_link_preview_and_only_those_that_change_are_drawn(operator, monkeypatch):
     drawn, draw = [], Card.draw
 

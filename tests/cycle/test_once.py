@@ -15,6 +15,8 @@ from pitchcast.publish.telegram import Telegram
 from tests.support.fake_telegram import CHANNEL
 from tests.support.operator import MATCHES, at
 
+pytestmark = pytest.mark.slow
+
 OPENER = MATCHES[12]  # of round 5, on Saturday 29 March
 BEFORE, PREVIEWED, REVIEWED = "2025-03-26T12:00", "2025-03-28T12:00", "2025-03-31T12:00"
 

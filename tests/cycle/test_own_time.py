@@ -19,6 +19,8 @@ from tests.support.cups import played_cup
 from tests.support.operator import MATCHES, Operator, at
 from tests.support.site_links import broken_pages
 
+pytestmark = pytest.mark.slow
+
 ZONES = "rules: {zones: {Title: 1, Top three: 1-3}}"
 # The first club wins all its matches, and is champion well before the end.
 LEADER = MATCHES[0].home

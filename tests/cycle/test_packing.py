@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+import pytest
+
 from pitchcast.forecasting.build import build_forecast
 from pitchcast.store import forecasts
 from pitchcast.store.database import open_database
@@ -12,6 +14,7 @@ from tests.support.operator import at
 NOW = at("2025-07-11")
 
 
+@pytest.mark.slow
 def test_forecasts_come_back_exactly_and_share_what_they_have_in_common(tmp_path):
     inputs = league_inputs()
     inputs = inputs.model_copy(update={"matches": in_format(inputs.matches, inputs.rules)})

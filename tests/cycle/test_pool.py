@@ -65,6 +65,7 @@ class Country(Operator):
             return entries | {"pool": [pool.id for pool in load_pools(db, KEYS)]}
 
 
+@pytest.mark.slow
 def test_a_league_is_refitted_for_its_own_results_and_the_pool_when_enough_is_new(tmp_path, monkeypatch):
     country = Country(tmp_path)
     assert country.made("2025-08-01") == {*KEYS, "pool"}
@@ -105,6 +106,7 @@ def test_a_league_is_refitted_for_its_own_results_and_the_pool_when_enough_is_ne
         assert not [problem for problem in problems.load_problems(db) if problem.scope.startswith(":ratings")]
 
 
+@pytest.mark.slow
 def test_bad_prices_cost_the_prices_with_an_alert(tmp_path):
     operator, season = Operator(tmp_path), prices_swapped(drifting_league(3, seasons=1).matches[:120])
     rows = [(m.day, m.home, m.away, *m.score, *m.odds[:3]) for m in season]
@@ -149,6 +151,7 @@ def test_the_operator_adds_to_them_or_turns_them_off(tmp_path):
         brought_in(tmp_path, "{preset: fa-cup, ratings_from: [premier-leage]}")
 
 
+@pytest.mark.slow
 def test_a_league_that_is_brought_in_rates_the_cup_and_is_not_published(tmp_path):
     clubs = list(load_preset("bundesliga").aliases)[:6]
     season = [m._replace(season="2025-26") for m in simulate_league(date(2025, 7, 5), clubs=clubs)[:15]]

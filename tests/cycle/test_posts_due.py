@@ -14,6 +14,8 @@ from pitchcast.store import archive, calls, forecasts
 from tests.support.fake_telegram import CHANNEL
 from tests.support.operator import MATCHES, at
 
+pytestmark = pytest.mark.slow
+
 ROUND_5 = [match for match in MATCHES if match.round == "Round 5"]
 
 

@@ -12,6 +12,8 @@ from tests.support.feed_files import icalendar
 from tests.support.feed_server import FeedServer
 from tests.support.operator import at, rows_before
 
+pytestmark = pytest.mark.slow
+
 SHIPPED_CONFIG = Path(__file__).parents[2] / "config.yaml"
 
 

@@ -12,6 +12,7 @@ from pitchcast.domain.errors import InputError
 from tests.support.operator import Operator, at, files_in
 
 
+@pytest.mark.slow
 def test_a_data_folder_is_live_or_a_rehearsal_for_good(tmp_path):
     for name, first, second in (("live", None, "2025-03-28"), ("rehearsal", "2025-03-28", None)):
         (tmp_path / name).mkdir()
@@ -23,6 +24,7 @@ def test_a_data_folder_is_live_or_a_rehearsal_for_good(tmp_path):
         assert files_in(operator.site) == site
 
 
+@pytest.mark.slow
 def test_a_dry_run_shows_posts_and_pages_and_changes_nothing(operator, tmp_path_factory):
     operator.cycle("2025-03-21T12:00")
     before = files_in(operator.folder)
@@ -37,6 +39,7 @@ def test_a_dry_run_shows_posts_and_pages_and_changes_nothing(operator, tmp_path_
     assert len(operator.posts()) == 1
 
 
+@pytest.mark.slow
 def test_a_dry_run_without_a_chat_prints_the_posts_and_saves_their_pictures(tmp_path, capsys):
     site, errors = dry_run(load_config(Operator(tmp_path).config_path), at("2025-03-28T12:00"))
     printed, picture = capsys.readouterr().out, site / "post-pictures/1.png"
@@ -45,6 +48,7 @@ def test_a_dry_run_without_a_chat_prints_the_posts_and_saves_their_pictures(tmp_
     shutil.rmtree(site)
 
 
+@pytest.mark.slow
 def test_a_dry_run_at_an_earlier_time_shows_nothing_of_what_came_later(operator, capsys):
     operator.cycle("2025-03-28T12:00")
     operator.cycle("2025-03-31T12:00")
@@ -61,6 +65,7 @@ def test_a_dry_run_with_nothing_to_show_leaves_no_folder(operator):
     assert errors and not site.exists()
 
 
+@pytest.mark.slow
 def test_a_rehearsal_without_a_base_url_prints_its_posts_and_needs_no_token(tmp_path, capsys, monkeypatch):
     monkeypatch.delenv("TELEGRAM_BOT_TOKEN", raising=False)
     operator = Operator(tmp_path)

@@ -22,6 +22,7 @@ def upgrade(operator, release):
     take_over(operator, release)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("release", sorted(RELEASED.iterdir()), ids=lambda release: release.name)
 def test_a_released_store_opens_whole_and_carries_on_without_reposting(operator, release):
     """Each was left on 28 March 2025, with rounds 3 and 4 reviewed and round 5 previewed."""
@@ -60,6 +61,7 @@ def test_a_command_that_only_looks_upgrades_nothing(operator, command):
     assert files_in(operator.folder) == before
 
 
+@pytest.mark.slow
 def test_what_if_links_from_the_first_release_keep_their_picks(operator):
     upgrade(operator, RELEASED / "0.1.0")
     with closing(sqlite3.connect(operator.folder / "data/pitchcast.sqlite")) as old:

@@ -16,6 +16,7 @@ from tests.support.operator import MATCHES, Operator, at
 ROUND_5 = [match for match in MATCHES if match.round == "Round 5"]
 
 
+@pytest.mark.slow
 def test_a_restored_backup_repeats_no_post_and_leaves_no_page_of_the_lost_days(operator):
     operator.cycle("2025-03-28T12:00")
     store, backup = operator.folder / "data/pitchcast.sqlite", operator.folder / "backup"
@@ -46,6 +47,7 @@ def test_a_file_that_is_no_backup_is_refused_and_a_replaced_store_is_kept(operat
     assert [file.read_bytes() for file in store.parent.glob("backups/*")] == [b"damaged"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("backed_up", "fault", "whole_folder_lost"),
     [("03-28", "lost", False), ("03-28", None, True), ("03-26", None, True)],
@@ -73,6 +75,7 @@ def test_what_may_have_been_posted_since_is_left_to_the_operator(
     assert [post[0] for post in operator.posts()] == ["⚽", "🏁", "🏁", "⚽"]
 
 
+@pytest.mark.slow
 def test_a_folder_that_is_moved_whole_puts_no_post_in_doubt(operator, tmp_path_factory):
     operator.cycle("2025-03-28T12:00")
     moved = Operator(operator.folder.rename(tmp_path_factory.mktemp("elsewhere") / "home"), operator.telegram)
@@ -80,6 +83,7 @@ def test_a_folder_that_is_moved_whole_puts_no_post_in_doubt(operator, tmp_path_f
     assert len(moved.posts()) == 2 and moved.alerts() == []
 
 
+@pytest.mark.slow
 def test_a_deleted_download_cache_loses_nothing_even_while_the_feed_is_down(operator):
     downloads = load_config(operator.config_path).downloads
     with FeedServer() as feed:

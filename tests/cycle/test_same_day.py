@@ -58,6 +58,7 @@ def latest(service):
         return forecasts.load_forecast(db, forecasts.latest_entry(db, "league").id)
 
 
+@pytest.mark.slow
 def test_the_review_follows_the_last_result_and_downtime_is_told(service):
     service.supply([SEASON[0].as_fixture()], LEAGUE)
     server = service.server
@@ -78,6 +79,7 @@ def test_the_review_follows_the_last_result_and_downtime_is_told(service):
     assert f"results are missing: {first.home} v {first.away} on 2025-03-08 and 1 more" in alert
 
 
+@pytest.mark.slow
 def test_a_start_in_mid_season_gives_no_table_until_the_results_so_far_are_supplied(service, examine):
     service.server.now = at("2025-04-04T12:00")
     said = examine(service.folder, "2025-04-04T12:00")

@@ -10,6 +10,8 @@ from pitchcast.domain.match import Score
 from tests.support.fake_telegram import CHANNEL
 from tests.support.operator import MATCHES
 
+pytestmark = pytest.mark.slow
+
 LAST_YEAR = simulate_league(date(2024, 3, 2), clubs=INVENTED_CLUBS[:6], seed=2)
 RULES = "rules: {meetings: 2, zones: {Title: 1, Relegation: 6}}"
 

@@ -12,6 +12,8 @@ from tests.support.leagues import written
 from tests.support.operator import MATCHES
 from tests.support.rehearsal import moments, stages_not_posted, stages_played
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def few_seasons(monkeypatch):

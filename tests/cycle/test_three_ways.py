@@ -1,10 +1,13 @@
 """A season's archive does not depend on when its results came, or on when the service ran."""
 
+import pytest
+
 from pitchcast.api.files import results_from_files
 from pitchcast.forecasting.build import build_forecast
 from tests.support.three_ways import assert_alike, play, schedules
 
 
+@pytest.mark.slow
 def test_eliteserien_2023_at_once_late_and_with_outages(data, tmp_path, monkeypatch):
     built = {}
 

@@ -32,6 +32,7 @@ NOW = at("2025-03-23T20:00")  # after the fourth round
 KNOWN = visible_at(MATCHES, NOW)
 
 
+@pytest.mark.slow
 def test_the_admin_types_a_result_that_outranks_the_source_until_it_is_taken_back(tmp_path):
     operator, old, late, wrong = Operator(tmp_path), MATCHES[0], MATCHES[10], MATCHES[11]
     operator.write_results([match.as_fixture() if match == late else match for match in KNOWN])
@@ -70,6 +71,7 @@ def test_the_admin_types_a_result_that_outranks_the_source_until_it_is_taken_bac
     assert [record()[each.pairing].score for each in (late, wrong, old)] == [None, (6, 6), old.score]
 
 
+@pytest.mark.slow
 def test_a_result_that_is_typed_in_telegram_edits_the_review_and_a_button_takes_it_back(operator):
     telegram, match = operator.telegram, MATCHES[11]
     operator.configure(competition="model: classic", telegram="commands: true")
@@ -95,6 +97,7 @@ def test_a_result_that_is_typed_in_telegram_edits_the_review_and_a_button_takes_
             assert load_state(db).typed_results == []
 
 
+@pytest.mark.slow
 def test_a_result_can_be_typed_for_a_grid_that_has_no_dates(tmp_path):
     typed, league = MATCHES[12], "name: League\n    season_starts: 1\n    rules: {meetings: 2}\n    "
     with Wikipedia() as wiki, FakeTelegram() as telegram:

@@ -14,6 +14,8 @@ from tests.support.keyed_feeds import OddsApi
 from tests.support.operator import MATCHES, at
 from tests.support.same_day import SameDay
 
+pytestmark = pytest.mark.slow
+
 BOTH = simulate_league(date(2024, 3, 2), clubs=INVENTED_CLUBS[:6], seasons=2)
 HISTORY, SEASON = BOTH[:30], BOTH[30:]  # the season opens on Saturday 1 March 2025
 ON_THE_ODDS_API = """name: League

@@ -22,6 +22,7 @@ def initialised(folder, *arguments):
     return load_config(path).competitions[0], printed
 
 
+@pytest.mark.slow
 def test_a_league_runs_on_its_article_alone(tmp_path):
     def edit(moment):
         wiki.edit(

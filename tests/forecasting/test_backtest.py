@@ -86,6 +86,7 @@ def first_run(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_every_match_of_the_period_is_forecast_by_the_refit_before_it(first_run):
     rows = rows_of(first_run / "out.csv")
     assert ",".join(rows[0]).startswith("league,date,home,away,home_goals,away_goals,p_home,p_draw,p_away")
@@ -95,6 +96,7 @@ def test_every_match_of_the_period_is_forecast_by_the_refit_before_it(first_run)
     assert sorted({row["refit"] for row in rows}) == ["2022-06-24", "2022-07-01", "2022-07-08"]
 
 
+@pytest.mark.slow
 def test_anyones_forecasts_are_scored_on_the_same_matches(first_run, caplog):
     ours = pd.read_csv(first_run / "out.csv")
     theirs = ours[["date", "home", "away"]].assign(p_home=50.0, p_draw=25.5, p_away=24.5)[:10]
@@ -124,6 +126,7 @@ def test_anyones_forecasts_are_scored_on_the_same_matches(first_run, caplog):
             summary(wrong)
 
 
+@pytest.mark.slow
 def test_leagues_with_the_same_fixtures_keep_their_names(first_run):
     rows = pd.read_csv(first_run / "league.csv").tail(16).filter(regex="^date|^home|^away")
     both = pd.concat([rows.assign(league="Firsts"), rows.assign(league="Reserves")])
@@ -131,6 +134,7 @@ def test_leagues_with_the_same_fixtures_keep_their_names(first_run):
     assert found.league.value_counts().to_dict() == {"Firsts": 8, "Reserves": 8}
 
 
+@pytest.mark.slow
 def test_the_scores_follow_from_the_forecasts(first_run):
     rows, [summary] = rows_of(first_run / "out.csv"), rows_of(first_run / "summary.csv")
     margins = np.array([int(row["home_goals"]) - int(row["away_goals"]) for row in rows])
@@ -149,6 +153,7 @@ def test_the_scores_follow_from_the_forecasts(first_run):
     assert "<svg" in (first_run / "chart.svg").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_models_are_compared_on_the_same_matches(first_run, tmp_path):
     outputs = ("--out", tmp_path / "out.csv", "--summary", tmp_path / "summary.csv")
     printed = run(first_run / "league.csv", *PERIOD, "--model", "form,classic", *outputs)
@@ -172,6 +177,7 @@ def test_models_are_compared_on_the_same_matches(first_run, tmp_path):
     assert f"classic  {gaps.mean():+.4f} ±{gaps.sem():.4f}" in printed
 
 
+@pytest.mark.slow
 def test_goals_are_scored_against_the_market_where_it_has_a_price(first_run):
     matches = pitchcast.load(first_run / "league.csv").matches
     matches.loc[matches.index[-10:], ["odds_over", "odds_under"]] = 1.7, 2.2
@@ -197,6 +203,7 @@ def test_goals_are_scored_against_the_market_where_it_has_a_price(first_run):
     assert summary[list(expected)].to_dict() == pytest.approx(expected)
 
 
+@pytest.mark.slow
 def test_no_forecast_moves_when_everything_from_now_on_is_rewritten(first_run, tmp_path):
     altered = results_file(tmp_path / "league.csv", [rewritten(m) if m.day >= NOW else m for m in MATCHES])
     honest, tampered = (predicted(path, "--now", NOW) for path in (first_run / "league.csv", altered))
@@ -214,6 +221,7 @@ def test_no_forecast_moves_when_everything_from_now_on_is_rewritten(first_run, t
     )
 
 
+@pytest.mark.slow
 def test_a_match_is_hidden_from_its_own_refit_in_any_time_zone():
     kickoff = datetime(2024, 5, 6, 21, tzinfo=UTC)  # Tuesday morning in Auckland
     match = Match("A", "B", date(2024, 5, 7), kickoff, "2024", Status.FINISHED, Score(1, 0))
@@ -222,6 +230,7 @@ def test_a_match_is_hidden_from_its_own_refit_in_any_time_zone():
     assert trial.inputs(refit).matches == (match.as_fixture(),)
 
 
+@pytest.mark.slow
 def test_stored_answers_are_for_the_same_data_and_options_only(first_run):
     trial = Trial(*results_from_files([first_run / "league.csv"]))
     corrected = replace(
@@ -238,6 +247,7 @@ def test_stored_answers_are_for_the_same_data_and_options_only(first_run):
         ]
 
 
+@pytest.mark.slow
 def test_a_killed_backtest_leaves_no_worker_and_resumes(first_run, tmp_path, caplog):
     path = results_file(tmp_path / "killed.csv")
     period = ("--from", "2022-06-01", "--to", "2022-07-31")
@@ -267,6 +277,7 @@ def is_working(process):
         return False
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_same_numbers(first_run, tmp_path):
     distributed = pytest.importorskip("distributed")
     with distributed.LocalCluster(
@@ -278,6 +289,7 @@ def test_a_dask_cluster_gives_the_same_numbers(first_run, tmp_path):
     assert rows_of(tmp_path / "out.csv") == rows_of(first_run / "out.csv")
 
 
+@pytest.mark.slow
 def test_a_missing_scheduler_is_named(first_run, monkeypatch):
     pytest.importorskip("distributed")
     monkeypatch.setattr(walk, "_CONNECT_SECONDS", 0.2)
@@ -288,6 +300,7 @@ def test_a_missing_scheduler_is_named(first_run, monkeypatch):
             run(first_run / "league.csv", *PERIOD, "--scheduler", address, "--no-resume")
 
 
+@pytest.mark.slow
 def test_several_leagues_are_scored_apart_and_together(tmp_path):
     path = tmp_path / "two.csv"
     rows = [[league, m.day, m.home, m.away, *m.score] for league in ("North", "=South") for m in MATCHES[:24]]
@@ -306,6 +319,7 @@ def test_several_leagues_are_scored_apart_and_together(tmp_path):
     assert "No match has closing odds" in printed
 
 
+@pytest.mark.slow
 def test_a_refused_fit_is_reported_and_its_matches_are_not_scored(first_run, tmp_path, monkeypatch):
     def refusing(inputs, cores, fit=refits.fit):
         if inputs.model == "form" and sum(match.played for match in inputs.matches) == 344:
@@ -325,6 +339,7 @@ def test_a_refused_fit_is_reported_and_its_matches_are_not_scored(first_run, tmp
     assert (done.summary.matches.tolist(), len(done.refusals)) == ([16, 16], 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -345,6 +360,7 @@ def test_bad_options_are_refused_before_any_work(first_run, monkeypatch, options
         run("league.csv", *options)
 
 
+@pytest.mark.slow
 def test_real_rows_are_spelt_as_in_the_file(data, tmp_path):
     path = data / "football-data-co-uk/new/NOR.csv"
     run(path, "--from", "2022-11-13", "--to", "2022-12-31", "--out", tmp_path / "out.csv")

@@ -18,6 +18,7 @@ from tests.support.forecasts import MID_SEASON, cup_forecast, league_forecast, l
 from tests.support.leagues import inputs_of, made_up_posterior, written
 
 
+@pytest.mark.slow
 def test_stored_inputs_give_the_same_numbers_on_another_day():
     stored = Inputs.model_validate_json(league_inputs().model_dump_json())
     again = build_forecast(stored, MID_SEASON + timedelta(days=400))
@@ -25,11 +26,13 @@ def test_stored_inputs_give_the_same_numbers_on_another_day():
     assert again.model_dump(exclude=apart) == league_forecast().model_dump(exclude=apart)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("made", [league_forecast, cup_forecast])
 def test_survives_json(made):
     assert Forecast.model_validate_json(made().model_dump_json()).model_dump() == made().model_dump()
 
 
+@pytest.mark.slow
 def test_every_unplayed_match_is_forecast_and_its_numbers_agree():
     forecast = league_forecast()
     assert (forecast.matches_fitted, len(forecast.fixtures)) == (84, 48)
@@ -45,6 +48,7 @@ def test_every_unplayed_match_is_forecast_and_its_numbers_agree():
         )
 
 
+@pytest.mark.slow
 def test_teams_are_strongest_first_and_do_better_against_a_typical_club():
     teams = league_forecast().teams
     assert [team.strength.mean for team in teams] == sorted(
@@ -59,6 +63,7 @@ def test_a_summary_of_known_draws():
     assert list(effect.model_dump().values()) == pytest.approx([0.5, 0.2891, 0.05, 0.25, 0.5, 0.75, 0.95])
 
 
+@pytest.mark.slow
 def test_movement_comes_from_a_fit_of_the_round_before():
     forecast = league_forecast()
     assert forecast.moved_since == forecast.last_result - timedelta(days=2)
@@ -66,6 +71,7 @@ def test_movement_comes_from_a_fit_of_the_round_before():
     assert forecast.fixtures[0].stakes
 
 
+@pytest.mark.slow
 def test_the_posterior_expects_the_goals_more_closely_than_the_prior():
     checks = league_forecast().checks
     prior, posterior = (np.subtract(each.q95, each.q05).sum() for each in (checks.prior, checks.posterior))
@@ -75,6 +81,7 @@ def test_the_posterior_expects_the_goals_more_closely_than_the_prior():
     assert {trace.club for trace in checks.traces} == {None, league_forecast().teams[0].name}
 
 
+@pytest.mark.slow
 def test_before_the_first_match():
     forecast = league_forecast(datetime(2025, 4, 1, tzinfo=UTC))
     assert (forecast.matches_fitted, len(forecast.fixtures), forecast.moved_since) == (0, 132, None)
@@ -82,6 +89,7 @@ def test_before_the_first_match():
     assert all(0.3 < fixture.p_home < 0.45 for fixture in forecast.fixtures)
 
 
+@pytest.mark.slow
 def test_matches_that_no_source_lists_are_fixtures_with_todays_strengths():
     inputs = league_inputs(model="form")
     known = [match for match in inputs.matches if match.decided or match.day < date(2025, 7, 15)]
@@ -96,6 +104,7 @@ def test_matches_that_no_source_lists_are_fixtures_with_todays_strengths():
         assert fixture.chances == pytest.approx(today.chances, abs=1e-9)
 
 
+@pytest.mark.slow
 def test_a_cup_shows_the_next_round_and_who_goes_on():
     forecast = cup_forecast()
     assert len(forecast.fixtures) == 4
@@ -103,11 +112,13 @@ def test_a_cup_shows_the_next_round_and_who_goes_on():
     assert set(forecast.head_to_head.clubs[:8]) == {row.team for row in forecast.cup if not row.out}
 
 
+@pytest.mark.slow
 def test_a_bad_fit_makes_no_forecast():
     with pytest.raises(GateRefused):
         build_forecast(league_inputs().model_copy(update={"sampling": Sampling(draws=10)}), MID_SEASON)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("made", "part", "change", "message"),
     [
@@ -126,6 +137,7 @@ def test_the_gate_refuses_chances_that_are_not_chances(made, part, change, messa
         check_chances(made().model_copy(update={part: (first.model_copy(update=change), *rest)}))
 
 
+@pytest.mark.slow
 def test_a_cup_whose_later_entrants_have_no_names_yet_passes_the_gate():
     rounds = [
         RoundRules(name="First", entrants=4),

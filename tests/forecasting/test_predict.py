@@ -40,6 +40,7 @@ def run(*arguments):
     return subprocess.run(command, capture_output=True, text=True)
 
 
+@pytest.mark.slow
 def test_takes_the_latest_season_however_old_and_stores_nothing(league, monkeypatch):
     monkeypatch.chdir(league.parent)
     forecast = predicted(league)
@@ -47,17 +48,20 @@ def test_takes_the_latest_season_however_old_and_stores_nothing(league, monkeypa
     assert list(league.parent.iterdir()) == [league]
 
 
+@pytest.mark.slow
 def test_without_now_no_result_is_hidden(tmp_path):
     future = saved(tmp_path, "future.csv", own_csv(simulate_league(date(2061, 4, 2), clubs=CLUBS)))
     assert predicted(future, "--model", "classic").matches_fitted == 30
 
 
+@pytest.mark.slow
 def test_now_hides_later_results(league):
     forecast = predicted(league, "--model", "classic", "--now", "2021-04-12", "--seed", "7")
     assert (forecast.season_name, forecast.matches_fitted, len(forecast.fixtures)) == ("2021", 6, 24)
     assert (forecast.as_of.date(), forecast.provenance.seed) == (date(2021, 4, 12), 7)
 
 
+@pytest.mark.slow
 def test_pairings_in_any_spelling_as_safe_csv(league):
     text = printed(
         league, "--match", "bodo glimt", "=1+1", "--match", "=1+1", "BODØ/GLIMT", "--format", "csv"
@@ -67,6 +71,7 @@ def test_pairings_in_any_spelling_as_safe_csv(league):
     assert sum(float(rows[0][name]) for name in ("p_home", "p_draw", "p_away")) == pytest.approx(1)
 
 
+@pytest.mark.slow
 def test_a_cup_among_leagues_is_forecast_with_the_joint_model(tmp_path):
     league = saved(
         tmp_path, "league.csv", own_csv(simulate_league(date(2025, 1, 4), clubs=INVENTED_CLUBS[:8]))
@@ -102,6 +107,7 @@ def test_mistakes_get_a_message_and_status_2(league, arguments, message):
     assert "Traceback" not in result.stderr
 
 
+@pytest.mark.slow
 def test_the_table_of_a_league():
     text = as_table(league_forecast(), "Europe/Oslo", {})
     matches = [line for line in text.splitlines() if " v " in line]
@@ -112,6 +118,7 @@ def test_the_table_of_a_league():
     assert re.search(r"Club +Played +Points +Exp\. points +Strength +Title +Europe +Relegation\n 1  ", text)
 
 
+@pytest.mark.slow
 def test_the_table_of_a_cup():
     text = as_table(cup_forecast(), "UTC", {})
     assert "Host goes on" in text
@@ -120,6 +127,7 @@ def test_the_table_of_a_cup():
     assert sum(int(line.split()[-1].rstrip("%")) for line in clubs[1:]) == 100
 
 
+@pytest.mark.slow
 def test_clubs_yet_to_enter_a_cup_have_a_row_and_their_share(tmp_path):
     ties = "home,away,home_goals,away_goals\nA,B,1,0\nC,D,2,0\nE,F,0,1\n"
     clubs = printed(saved(tmp_path, "cup.csv", ties)).split("\n\n")[2].splitlines()[1:]
@@ -129,6 +137,7 @@ def test_clubs_yet_to_enter_a_cup_have_a_row_and_their_share(tmp_path):
     assert 10 < shares[0] < 35
 
 
+@pytest.mark.slow
 def test_a_league_that_splits_in_a_way_not_known_still_shows_its_table(tmp_path):
     matches = simulate_league(date(2024, 8, 3), clubs=INVENTED_CLUBS[:6])
     text = printed(saved(tmp_path, "G1.csv", main_league_csv(matches, "G1")), "--model", "classic")
@@ -139,6 +148,7 @@ def test_a_league_that_splits_in_a_way_not_known_still_shows_its_table(tmp_path)
     assert sum(points) == sum(2 if match.score.outcome == 1 else 3 for match in matches)
 
 
+@pytest.mark.slow
 def test_it_says_how_often_it_takes_clubs_to_meet_and_can_be_told(tmp_path, caplog):
     one_lap = saved(tmp_path, "lap.csv", own_csv(SEASONS[:15]))
     assert max(row.rank_probabilities[0] for row in predicted(one_lap, "--model", "classic").season) < 1
@@ -149,12 +159,14 @@ def test_it_says_how_often_it_takes_clubs_to_meet_and_can_be_told(tmp_path, capl
     assert "--meetings" not in caplog.text
 
 
+@pytest.mark.slow
 def test_a_drawn_tie_with_no_winner_is_pointed_out(tmp_path, caplog):
     printed(saved(tmp_path, "cup.csv", "home,away,score\nA,B,1-1\nC,D,2-0\nA,C,0-0\n"))
     (note,) = [line for line in caplog.messages if "ended level" in line]
     assert note.startswith("A v C")
 
 
+@pytest.mark.slow
 def test_groups_and_a_knockout_that_nothing_names_are_a_tournament():
     forecast = predicted(CASES / "groups-then-knockout.csv")
     assert (forecast.fixtures, forecast.cup[0].team, forecast.cup[0].win) == ((), "Brindle", 1)
@@ -164,6 +176,7 @@ def test_groups_and_a_knockout_that_nothing_names_are_a_tournament():
     ]
 
 
+@pytest.mark.slow
 def test_a_league_needs_no_dates():
     forecast = predicted(CASES / "league-without-dates.csv")
     points = [(row.team, row.points) for row in forecast.season]

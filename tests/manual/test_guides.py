@@ -8,6 +8,7 @@ import time
 from datetime import UTC, date, datetime
 from pathlib import Path
 
+import pytest
 import yaml
 
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
@@ -19,6 +20,8 @@ from tests.support.merging import fixtures
 from tests.support.operator import eventually
 from tests.support.site_links import broken_pages
 from tests.support.wikipedia import Wikipedia, league_article
+
+pytestmark = pytest.mark.slow
 
 BOT_API = "https://api.telegram.org/bot"
 SET_THE_CLOCK = "import time, time_machine\ntime_machine.travel(time.time() + {}).start()\n"

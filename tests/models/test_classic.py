@@ -75,6 +75,7 @@ def tuned_model():
     return cmdstanpy.CmdStanModel(exe_file=executable(program_path("classic")))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rounds", [0, 3, 10])
 def test_log_density_is_the_plain_programs_up_to_a_constant(tuned_model, plain_model, rounds):
     inputs = inputs_of(league_after(rounds, clubs=6))
@@ -88,6 +89,7 @@ def test_log_density_is_the_plain_programs_up_to_a_constant(tuned_model, plain_m
     assert np.ptp(gaps) < 1e-5
 
 
+@pytest.mark.slow
 def test_neutral_matches_count_without_home_advantage(tuned_model):
     matches = [
         match._replace(neutral=index % 3 == 0) for index, match in enumerate(league_after(10, clubs=6))
@@ -107,6 +109,7 @@ def test_neutral_matches_count_without_home_advantage(tuned_model):
         assert found + problem.data["goals"] * values["level"] == pytest.approx(expected[0], abs=1e-6)
 
 
+@pytest.mark.slow
 def test_recovers_the_strengths_that_made_a_season():
     rng = np.random.default_rng(1)
     schedule = simulate_league(date(2024, 8, 3), clubs=INVENTED_CLUBS[:20])
@@ -126,10 +129,12 @@ def test_recovers_the_strengths_that_made_a_season():
     assert 0.78 <= np.mean(covered) < 1
 
 
+@pytest.mark.slow
 def test_simulation_based_calibration():
     assert calibrated(ranks(seasons=60, clubs=10))
 
 
+@pytest.mark.slow
 def test_calibration_fails_when_the_seasons_come_from_another_model():
     assert not calibrated(ranks(seasons=15, clubs=10, stretch=4))
 
@@ -152,6 +157,7 @@ def extremes():
     return matches
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "matches",
     [

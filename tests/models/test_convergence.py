@@ -17,6 +17,7 @@ def autoregressive(correlation, seed=1, chains=4, length=2000):
     return noise
 
 
+@pytest.mark.slow
 def test_agrees_with_stansummary(plain_model, tmp_path):
     data = plain_data(inputs_of(league_after(4, clubs=6)))
     fit = plain_model.sample(

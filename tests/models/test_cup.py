@@ -9,6 +9,8 @@ from pitchcast.models.fit import fit
 from tests.support.leagues import inputs_of, written
 from tests.support.predict import predicted
 
+pytestmark = pytest.mark.slow
+
 # Neighbours meet, so the first club plays the second in round one and the fifth in round three.
 SEMI_FINALIST, UNLUCKY, LUCKY = "Club 000", "Club 001", "Club 004"
 

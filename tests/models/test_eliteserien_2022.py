@@ -7,6 +7,8 @@ import pytest
 
 from tests.support.predict import predicted
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def forecast(data):

@@ -57,18 +57,21 @@ def test_each_check_fails_alone_and_says_by_how_much(field, value, message):
     assert len(failures(AT_THE_LIMITS.model_copy(update={field: math.nan}))) == 1
 
 
+@pytest.mark.slow
 def test_real_divergences_are_counted():
     found = diagnose(*sampled(warmup=0, draws=50, step_size=20), attempts=1)[0]
     assert found.divergences > 0
     assert not found.passed
 
 
+@pytest.mark.slow
 def test_real_tree_depth_hits_are_counted():
     found = diagnose(*sampled(warmup=0, draws=50, step_size=0.01, max_treedepth=2), attempts=1)[0]
     assert found.max_treedepth_hits == 200
     assert not found.passed
 
 
+@pytest.mark.slow
 def test_every_quantity_that_a_forecast_uses_is_measured():
     run, variables = sampled()
     assert diagnose(run, variables, 1)[0].passed
@@ -80,6 +83,7 @@ def test_every_quantity_that_a_forecast_uses_is_measured():
         first_chain -= 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stuck_at", [0.1, math.nan])
 def test_a_quantity_that_never_moves_or_is_not_a_number_fails(stuck_at):
     run, variables = sampled()
@@ -87,11 +91,13 @@ def test_a_quantity_that_never_moves_or_is_not_a_number_fails(stuck_at):
     assert not diagnose(run, variables, 1)[0].passed
 
 
+@pytest.mark.slow
 def test_a_fit_that_stays_bad_is_refused_after_two_retries():
     with pytest.raises(GateRefused, match=r"after 3 attempts: .*tail ESS is \d+\.\d \(at least 400\)"):
         fit(league_inputs().model_copy(update={"sampling": Sampling(draws=10)}))
 
 
+@pytest.mark.slow
 def test_a_retry_rescues_a_fit_that_was_too_short():
     fitted = fit(league_inputs().model_copy(update={"sampling": Sampling(draws=200)}))
     assert fitted.diagnostics.passed

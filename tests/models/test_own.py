@@ -43,6 +43,7 @@ def with_planted_rest():
     return rows.assign(rest=rest)
 
 
+@pytest.mark.slow
 def test_the_first_example_is_classic():
     ours, theirs = (pitchcast.forecast(results(40), model=m) for m in ("classic", EXAMPLES / "league.stan"))
     assert theirs.document.model == "league.stan"
@@ -59,6 +60,7 @@ def test_the_first_example_is_classic():
     assert {"spread", "correlation", "z", "attack"} < set(theirs.document.diagnostics.sampled)
 
 
+@pytest.mark.slow
 def test_a_covariate_is_recovered_and_reaches_the_fixtures_the_season_and_the_what_if():
     rows, fresh = with_planted_rest(), INVENTED_CLUBS[0]
     forecast = pitchcast.forecast(rows, model=EXAMPLES / "covariate.stan")
@@ -77,6 +79,7 @@ def test_a_covariate_is_recovered_and_reaches_the_fixtures_the_season_and_the_wh
     assert np.abs(match["shift"]) == pytest.approx([3 * found.mean, 0], abs=0.02)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("played", [0, 30])
 def test_a_season_may_have_no_results_yet_or_no_fixtures_left(played):
     forecast = pitchcast.forecast(results(played, clubs=6, rest=1), model=EXAMPLES / "covariate.stan")
@@ -84,6 +87,7 @@ def test_a_season_may_have_no_results_yet_or_no_fixtures_left(played):
     assert forecast.to_arviz().observed_data.sizes["match"] == played
 
 
+@pytest.mark.slow
 def test_the_program_is_given_the_seasons_asked_for_and_its_constants_pass_the_gate():
     rows = results(20, seasons=3, mode=0, neutral=[False] * 167 + [True]).replace(INVENTED_CLUBS[0], "Old")
     rows.loc[112:] = rows.loc[112:].replace("Old", "New")
@@ -101,6 +105,7 @@ def test_the_program_is_given_the_seasons_asked_for_and_its_constants_pass_the_g
     assert fixture.scores[0][0] == pytest.approx(np.exp(-2 * rate) * (1 + 0.1 * rate**2), abs=1e-4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("mode", "error", "message"),
     [
@@ -121,6 +126,7 @@ def test_a_model_that_misbehaves_is_refused_with_the_cause(mode, error, message)
         pitchcast.forecast(results(20, mode=mode), model=PROBE)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
@@ -147,10 +153,12 @@ def test_a_wrong_choice_of_model_is_explained(options, message):
         pitchcast.forecast(results(20), **options)
 
 
+@pytest.mark.slow
 def test_the_drifting_example_is_a_valid_program():
     assert "days_ago" in declarations(chosen_model(str(EXAMPLES / "drift.stan"))).data
 
 
+@pytest.mark.slow
 def test_a_season_is_rehearsed_and_replayed_and_an_edit_of_the_file_refits(tmp_path):
     operator, program = Operator(tmp_path), (EXAMPLES / "league.stan").read_text()
     (tmp_path / "league.stan").write_text(program)

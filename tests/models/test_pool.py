@@ -82,6 +82,7 @@ def test_competitions_that_share_a_club_or_a_country_are_one_pool():
     assert len(pools([*LEAGUES, SOUTH, CUP, between_countries(2025)])) == 1
 
 
+@pytest.mark.slow
 def test_tells_home_advantage_from_the_weaker_club_hosting(joint):
     assert sum(match.score.outcome == 2 for match in CUP.matches) > 12
     found = {name: draws.mean() for name, draws in joint.posterior.parameters.items()}
@@ -91,6 +92,7 @@ def test_tells_home_advantage_from_the_weaker_club_hosting(joint):
     assert found["level of Top"] - amateurs == pytest.approx(1.8, abs=0.5)
 
 
+@pytest.mark.slow
 def test_forecasts_later_ties_better_than_the_cup_alone(joint):
     rng = np.random.default_rng(2)
     later = play([Match(*rng.choice(CLUBS[:48], 2, replace=False)) for _ in range(300)], TRUTH, rng)
@@ -101,16 +103,19 @@ def test_forecasts_later_ties_better_than_the_cup_alone(joint):
     assert with_leagues < alone - 0.05
 
 
+@pytest.mark.slow
 def test_stored_ratings_give_what_the_pools_matches_do(joint):
     stored = inputs().model_copy(update={"divisions": (), "ratings": rated(CUP, *LEAGUES).for_cup("cup")})
     again = fit(Inputs.model_validate_json(stored.model_dump_json()))
     assert np.array_equal(again.posterior.attack, joint.posterior.attack)
 
 
+@pytest.mark.slow
 def test_runs_with_no_league_at_all():
     assert fit(inputs(leagues=(), model="joint")).matches_fitted == 24
 
 
+@pytest.mark.slow
 def test_a_cup_between_countries_measures_the_gap_between_their_leagues():
     def gap(*cups):
         found = levels(rated(LEAGUES[0], SOUTH, *cups))
@@ -122,6 +127,7 @@ def test_a_cup_between_countries_measures_the_gap_between_their_leagues():
     assert linked < unlinked / 2
 
 
+@pytest.mark.slow
 def test_a_club_in_no_league_carries_its_history_and_its_countrys_level():
     *earlier, last = between_countries(2023, 2024, 2025).matches[:73]
     debut = Match(TOP[0], ABROAD[-1], last.day, season="2025")
@@ -136,6 +142,7 @@ def test_a_club_in_no_league_carries_its_history_and_its_countrys_level():
     assert newcomer.strength.mean == pytest.approx(-1.1, abs=0.4)
 
 
+@pytest.mark.slow
 def test_promotions_measure_the_step_between_divisions():
     up, down = TOP[3:] + SECOND[:3], TOP[:3] + SECOND[3:]
     moved = levels(rated(league("Top", 1, TOP, up, TOP), league("Second", 2, SECOND, down, SECOND)))
@@ -156,6 +163,7 @@ def test_a_league_takes_only_last_seasons_standing_of_its_newcomers_from_the_nex
     assert inputs_at(top, NOW, leagues=[a_result_short]) == inputs_at(top, NOW, leagues=[second, CUP])
 
 
+@pytest.mark.slow
 def test_past_odds_of_league_matches_count():
     def priced(match):
         prices = (1.3, 6, 10) if match.home == TOP[0] else (7, 5, 1.4) if match.away == TOP[0] else None
@@ -165,6 +173,7 @@ def test_past_odds_of_league_matches_count():
     assert strengths(rated(fancied))[TOP[0]] > strengths(rated(LEAGUES[0]))[TOP[0]] + 0.3
 
 
+@pytest.mark.slow
 def test_outsiders_are_rated_by_the_tier_that_enters_in_their_round():
     rounds = (RoundRules(name="Round 1", entrants=24), RoundRules(name="Round 2", entrants=24, tiers=(1, 2)))
     first = ties(zip(AMATEURS[::2], AMATEURS[1::2], strict=True), date(2025, 8, 1))
@@ -176,6 +185,7 @@ def test_outsiders_are_rated_by_the_tier_that_enters_in_their_round():
     assert found["other clubs from Round 1 of Cup"].mean < found["other clubs from Round 2 of Cup"].mean
 
 
+@pytest.mark.slow
 def test_two_unknown_clubs_have_no_favourite_and_no_rank():
     pairs = [AMATEURS[:2], (AMATEURS[2], TOP[0]), (TOP[1], SECOND[0]), AMATEURS[3:5]]
     cup = record("Cup", [tie.as_fixture() for tie in ties(pairs, date(2025, 9, 9))], kind="cup")
@@ -189,6 +199,7 @@ def eased(matches):
     return [(matches.index(match), club, round(loss, 2)) for match, club, loss in easing(matches)]
 
 
+@pytest.mark.slow
 def test_a_club_eases_off_with_a_lead_from_the_first_leg():
     listed = written("A B 0-2, C D 1-1, B A, D C")
     legs = in_format([match._replace(round="Semi-finals") for match in listed], Rules(), "cup")
@@ -209,6 +220,7 @@ def test_a_club_eases_off_in_its_last_match_once_it_has_won_its_group():
     assert eased([*group[:3], group[3].as_fixture(), *group[4:]]) == []
 
 
+@pytest.mark.slow
 def test_nothing_later_than_its_moment_reaches_the_ratings():
     moment = datetime(2025, 5, 1, tzinfo=UTC)
 
@@ -220,6 +232,7 @@ def test_nothing_later_than_its_moment_reaches_the_ratings():
     assert rated(*map(rewritten, records), now=moment) == rated(*records, now=moment)
 
 
+@pytest.mark.slow
 def test_a_league_whose_scores_make_no_sense_is_left_out_and_stops_nothing():
     from tests.support.drifting import drifting_league
 
@@ -251,6 +264,7 @@ def with_signal(name, match):
     return match._replace(**{name: Pair(*(rates if name == "xg" else (4 * rates**0.67).round()))})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("signal", "at_most"), [("odds", 0.5), ("xg", 0.95), ("shots_on_target", 0.95)])
 def test_a_cup_matchs_prices_shots_and_xg_bring_its_clubs_nearer_the_truth(signal, at_most):
     def error(cup):
@@ -262,6 +276,7 @@ def test_a_cup_matchs_prices_shots_and_xg_bring_its_clubs_nearer_the_truth(signa
     assert error(informed) < at_most * error(cup)
 
 
+@pytest.mark.slow
 def test_a_cups_swapped_prices_are_left_out():
     cup = between_countries(2025)
     priced = [with_signal("odds", match) for match in cup.matches]
@@ -270,6 +285,7 @@ def test_a_cups_swapped_prices_are_left_out():
     assert strengths(swapped) == pytest.approx(strengths(rated(cup)), abs=0.002)
 
 
+@pytest.mark.slow
 def test_going_on_from_an_earlier_rating_changes_no_number():
     def ratings(cup, now):
         attempts = Attempts("Pool", "joint", Sampling(), 1)

@@ -10,6 +10,7 @@ from pitchcast.resources import STAN_DIR, stan_source
 from tests.support.forecasts import league_inputs
 
 
+@pytest.mark.slow
 def test_every_program_compiles_into_the_cache():
     compiled = compile_all()
     assert [path.name.rpartition("-")[0] for path in compiled] == ["classic", "cup", "departures"]
@@ -18,6 +19,7 @@ def test_every_program_compiles_into_the_cache():
     assert not any((STAN_DIR / name).exists() for name in ("classic", "cup", "departures"))
 
 
+@pytest.mark.slow
 def test_a_compiled_model_needs_neither_cmdstan_nor_a_compiler(tmp_path, monkeypatch):
     compiled = executable(program_path("classic"))
     (tmp_path / "models").mkdir()
@@ -37,6 +39,7 @@ def test_a_change_in_an_include_changes_the_text(tmp_path):
     assert len(texts) == 2
 
 
+@pytest.mark.slow
 def test_a_program_that_does_not_compile_says_why(tmp_path):
     (tmp_path / "broken.stan").write_text("parameters { real x; } model { x ~ no_such_thing(); }")
     with pytest.raises(PitchcastError, match=r"(?s)broken model did not compile.*no_such_thing"):
@@ -57,6 +60,7 @@ def test_a_wrong_cmdstan_folder_is_named(tmp_path, monkeypatch):
         executable(program_path("classic"))
 
 
+@pytest.mark.slow
 def test_a_cache_that_cannot_be_written_is_named(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("PITCHCAST_CACHE_DIR", str(tmp_path / "file"))

@@ -23,6 +23,8 @@ from pitchcast.models.sampler import sample
 from pitchcast.processes import usable_cores
 from tests.support.forecasts import league_inputs
 
+pytestmark = pytest.mark.slow
+
 LONG_FIT = """
 import signal
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits it as ignored

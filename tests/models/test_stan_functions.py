@@ -50,20 +50,24 @@ def test_every_function_is_documented_and_called_here():
     assert [name for documented, name in functions if not documented or name not in PROGRAM.read_text()] == []
 
 
+@pytest.mark.slow
 def test_goals_are_poisson(found):
     constant = special.gammaln(given.counts + 1)
     assert found.goals == pytest.approx(sum(stats.poisson.logpmf(given.counts, np.exp(given.x)) + constant))
 
 
+@pytest.mark.slow
 def test_the_priors_centre_moves_toward_the_unusual_as_it_widens(found):
     assert found.centre == pytest.approx(0.75 * given.y)
 
 
+@pytest.mark.slow
 def test_the_matches_are_a_normal_likelihood(found):
     peak = stats.norm(given.y / given.trials, given.trials**-0.5)
     assert found.matches == pytest.approx(sum(peak.logpdf(given.x) - peak.logpdf(0)))
 
 
+@pytest.mark.slow
 def test_a_seasons_expected_goals_are_the_sum_over_its_matches(found):
     home, attack, defence, total = given.x, given.y, given.z, 0
     for host, visitor in product(range(3), repeat=2):
@@ -73,6 +77,7 @@ def test_a_seasons_expected_goals_are_the_sum_over_its_matches(found):
     assert found.expected == pytest.approx(total)
 
 
+@pytest.mark.slow
 def test_shrinkage_is_a_root_of_the_posterior_covariance(found):
     seen = given.information_root @ given.root
     assert found.shrink.T @ found.shrink == pytest.approx(np.linalg.inv(np.eye(3) + seen.T @ seen))

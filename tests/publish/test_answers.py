@@ -37,17 +37,20 @@ def ask(played, competitions):
     return ask
 
 
+@pytest.mark.slow
 def test_next_gives_one_round(ask):
     assert len(re.findall(r"\d+% · \d+% · \d+%", ask("next"))) == 6
     assert "No coming match" in ask("next", "cup")
 
 
+@pytest.mark.slow
 def test_table_gives_every_club_or_a_cups_favourites(ask):
     assert len(re.findall(r"^\s?\d+ .{15} 14 ", ask("table"), re.MULTILINE)) == 12
     assert "To win the cup" in ask("table", "demo cup")
     assert "[Demo League][Demo Cup]" in ask("table", "<zzz>")
 
 
+@pytest.mark.slow
 def test_team_forgives_spelling_and_asks_when_in_doubt(ask):
     answer = ask("team", "ashcome rovers")
     assert re.match(r"Ashcombe Rovers\nDemo League: \d+(st|nd|rd|th) with", answer) and "Demo Cup" in answer
@@ -56,6 +59,7 @@ def test_team_forgives_spelling_and_asks_when_in_doubt(ask):
     assert "[Demo League][Demo Cup]" in ask("team") and "[Ashcombe Rovers]" in ask("team", "demo league")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "typed",
     [
@@ -71,11 +75,13 @@ def test_match_finds_both_clubs(ask, typed):
     assert sum(map(int, chances.groups())) == 100
 
 
+@pytest.mark.slow
 def test_match_needs_two_clubs(ask):
     assert "two clubs" in ask("match") and ask("match").count("[") == 8
     assert "two clubs" in ask("match", "Ashcombe Rovers, Ashcombe Rovers")
 
 
+@pytest.mark.slow
 def test_answers_come_in_bokmal(played, ask):
     played.configure(language="nb")
     assert "Lørdag 12. juli" in ask("next") and "Seriegull" in ask("table") and "spilltips" in ask("help")
@@ -95,6 +101,7 @@ def test_clubs_are_found_by_parts_and_other_spellings(typed, found):
     assert best_matches(typed, {club: (club, *others) for club, others in clubs.items()})[1] == found
 
 
+@pytest.mark.slow
 def test_the_focus_club_may_be_given_by_a_presets_alias_but_is_never_guessed(played, competitions):
     team = (
         competitions[0].forecast.teams[0].model_copy(update={"name": "Manchester United", "source_names": ()})
@@ -106,6 +113,7 @@ def test_the_focus_club_may_be_given_by_a_presets_alias_but_is_never_guessed(pla
         assert focus_club(forecast, played.settings) == found
 
 
+@pytest.mark.slow
 def test_a_league_that_splits_has_its_table(competitions, ask):
     answers, inputs = [], forecasts.load_inputs(competitions[0].db, competitions[0].entry.id)
     for change in ({}, {"season": (), "zones": (), "standings": table_so_far(inputs)}):
@@ -119,6 +127,7 @@ def test_a_league_that_splits_has_its_table(competitions, ask):
     assert split_team.splitlines()[:2] == team.splitlines()[:2]
 
 
+@pytest.mark.slow
 def test_with_nothing_fitted_the_table_names_no_favourite(competitions, ask):
     competitions[0] = _with_forecast(competitions[0], matches_fitted=0)
     answer = ask("table")
@@ -131,6 +140,7 @@ def _with_forecast(stored, **fields):
     return changed
 
 
+@pytest.mark.slow
 def test_a_name_alone_is_a_question(ask):
     assert ask("", "ashcombe rovers") == ask("team", "ashcombe rovers")
     assert ask("", "demo cup") == ask("table", "demo cup")
@@ -138,6 +148,7 @@ def test_a_name_alone_is_a_question(ask):
     assert "I know no club" in ask("", "good evening")
 
 
+@pytest.mark.slow
 def test_match_gives_goals_and_scores_whether_or_not_it_is_scheduled(ask, competitions):
     league = competitions[0]
     played, coming = league.matches[0], league.forecast.fixtures[0]
@@ -156,6 +167,7 @@ def test_match_gives_goals_and_scores_whether_or_not_it_is_scheduled(ask, compet
     ]
 
 
+@pytest.mark.slow
 def test_a_match_says_what_it_can_settle_and_a_later_one_does_not(ask, competitions):
     first = competitions[0].forecast.fixtures[0]
     later = next(each for each in competitions[0].forecast.fixtures[1:] if each.home == first.home)
@@ -168,6 +180,7 @@ def test_a_match_says_what_it_can_settle_and_a_later_one_does_not(ask, competiti
     assert "champions if" not in ask("match", f"{later.home} v {later.away}")
 
 
+@pytest.mark.slow
 def test_results_and_ratings(ask, competitions):
     league = competitions[0]
     last = [match for match in league.matches if match.decided][-1]
@@ -176,6 +189,7 @@ def test_results_and_ratings(ask, competitions):
     assert len(re.findall(r"^\s?\d+ .{15} +[+−]?0.\d\d$", ask("ratings"), re.MULTILINE)) == 12
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("typed", "club"),
     [("Godset", "Strømsgodset"), ("enga", "Vålerenga"), ("RBK", "Rosenborg"), ("Spurs", "Tottenham Hotspur")],

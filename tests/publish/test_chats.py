@@ -21,6 +21,7 @@ def queue_previews(station):
         queue_preview(station.db, archive.load_rounds(station.db, key)[0], station.settings, station.now)
 
 
+@pytest.mark.slow
 def test_each_competition_goes_to_its_chat_and_one_that_is_shut_holds_up_no_other(played):
     played.configure(chats={"demo-cup": CUPS})
     played.telegram.kicked = {CUPS}
@@ -38,6 +39,7 @@ def test_each_competition_goes_to_its_chat_and_one_that_is_shut_holds_up_no_othe
     assert len(played.channel) == 1 and not troubles(played.db)
 
 
+@pytest.mark.slow
 def test_a_post_that_waits_is_dropped_when_its_competition_is_kept_to_the_site(played):
     queue_previews(played)
     played.configure(chats={"demo-cup": "none"})
@@ -47,6 +49,7 @@ def test_a_post_that_waits_is_dropped_when_its_competition_is_kept_to_the_site(p
     assert not played.unfinished() and not played.admin
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("chat", [CUPS, None])
 def test_each_chat_gets_the_week_of_its_own_competitions_once(played, chat):
     league = archive.load_weeks(played.db, date(2025, 7, 14))[0]

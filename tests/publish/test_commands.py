@@ -20,6 +20,7 @@ def listen(station, until):
         eventually(lambda: len(station.admin) >= until)
 
 
+@pytest.mark.slow
 def test_only_fresh_commands_meant_for_this_bot_are_answered_and_only_once(played):
     played.configure(commands=True)
     played.telegram.clock = played.now.timestamp
@@ -36,6 +37,7 @@ def test_only_fresh_commands_meant_for_this_bot_are_answered_and_only_once(playe
     assert played.admin == ["All <is> well"] * 2
 
 
+@pytest.mark.slow
 def test_the_admin_is_answered_ahead_of_two_thousand_readers(played):
     played.configure(commands=True)
     telegram = played.telegram
@@ -49,6 +51,7 @@ def test_the_admin_is_answered_ahead_of_two_thousand_readers(played):
     assert answered < 500 and "la" not in telegram.menus
 
 
+@pytest.mark.slow
 def test_a_reader_gets_there_by_buttons_and_in_the_channels_language(played):
     played.configure(follow=True, language="nb")
     telegram = played.telegram

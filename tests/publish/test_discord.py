@@ -170,6 +170,7 @@ def test_a_rehearsal_may_post_only_to_loopback(discord, monkeypatch, name):
     assert not DiscordSettings().is_stand_in
 
 
+@pytest.mark.slow
 def test_discord_alone_gets_a_round_and_its_address_is_written_nowhere(discord, tmp_path):
     operator = Operator(tmp_path)
     operator.configure("discord: {weekly: true}", "model: classic")
@@ -184,6 +185,7 @@ def test_discord_alone_gets_a_round_and_its_address_is_written_nowhere(discord, 
     assert b"made-up-token" not in written
 
 
+@pytest.mark.slow
 def test_a_wrong_secret_stops_only_its_own_platform(station, discord, tmp_path, monkeypatch):
     operator = Operator(tmp_path / "data", station.telegram)
     operator.configure("discord: {}", "model: classic")
@@ -206,6 +208,7 @@ def test_a_wrong_secret_stops_only_its_own_platform(station, discord, tmp_path, 
     assert len(operator.posts()) == len(discord.texts(READERS)) == 1
 
 
+@pytest.mark.slow
 def test_the_doctors_test_post_reaches_each_admin_chat_and_is_edited(station, discord, tmp_path):
     operator = Operator(tmp_path, station.telegram)
     operator.configure("discord: {}")

@@ -34,6 +34,7 @@ def all_that_is_said(station, context, chat):
     return said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "rules", "expected"),
     [

@@ -32,6 +32,8 @@ from tests.support.fake_telegram import CHANNEL, TOKEN
 from tests.support.forecasts import league_results
 from tests.support.operator import MATCHES, Operator, at, eventually, files_in
 
+pytestmark = pytest.mark.slow
+
 MATCH = next(match for match in league_results().matches if match.starts > NOON)
 READER = 987_654_321_012
 

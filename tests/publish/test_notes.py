@@ -31,6 +31,7 @@ def command(played, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_a_note_tops_the_next_post_only_stays_text_and_is_kept_in_the_report(played, command):
     round_ = archive.load_rounds(played.db, "demo")[0]
     assert "next post" in command(WORDS).output and WORDS in command().output
@@ -54,6 +55,7 @@ def test_a_note_tops_the_next_post_only_stays_text_and_is_kept_in_the_report(pla
     assert "> Afterwards" in report and r"\<b>Derby\</b> day & \*more\*" in report
 
 
+@pytest.mark.slow
 def test_a_post_that_is_too_late_to_go_out_leaves_the_note_waiting(played, command):
     command("Hello")
     queue_preview(played.db, archive.load_rounds(played.db, "demo")[0], played.settings, MONDAY)
@@ -71,6 +73,7 @@ def test_only_the_admin_chat_can_write_a_note_and_it_keeps_its_lines(station, br
     assert notes_of(station.db, None) == ["One\nTwo"] and "next review" in station.admin[0]
 
 
+@pytest.mark.slow
 def test_a_held_post_takes_the_note_and_stays_held(played):
     played.configure(approval=True, weekly=True)
     played.now, week = MONDAY, archive.load_weeks(played.db, MONDAY.date())[0]

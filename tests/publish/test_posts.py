@@ -18,6 +18,8 @@ from pitchcast.store.stories import load_round_story
 from tests.support.channel import messages
 from tests.support.fake_telegram import ADMIN, CHANNEL
 
+pytestmark = pytest.mark.slow
+
 MONDAY = datetime(2025, 7, 14, 10, tzinfo=UTC)
 
 

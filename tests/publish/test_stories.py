@@ -19,6 +19,8 @@ from pitchcast.store import archive
 from pitchcast.store.stories import load_history, load_round_story, load_week_story
 from tests.support.channel import messages
 
+pytestmark = pytest.mark.slow
+
 
 def stories(station, key="demo"):
     return [load_round_story(station.db, r, station.settings) for r in archive.load_rounds(station.db, key)]

@@ -14,6 +14,8 @@ from tests.support.merging import respelt, scored
 from tests.support.operator import MATCHES, Operator, files_in
 from tests.support.site_links import broken_pages
 
+pytestmark = pytest.mark.slow
+
 CASES = Path(__file__).parents[1] / "sources/cases"
 
 

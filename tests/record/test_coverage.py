@@ -73,6 +73,7 @@ def listing(kind, season, now):
     return [match for match in known if match.decided or kind != "a file of results"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("kind", SOURCES)
 def test_a_table_is_true_or_says_what_it_lacks_and_what_is_settled_is_true(tmp_path, kind, seed):

@@ -200,6 +200,7 @@ def test_a_nation_has_one_id_under_all_its_names_and_is_no_club():
     assert first.clubs["Andorra"].id == second.clubs["Andorra"].id != spain.clubs["Andorra"].id
 
 
+@pytest.mark.slow
 def test_a_country_before_or_after_a_name_makes_no_other_club():
     (results,) = results_from_files([CASES / "country-codes.csv"])
     countries = {name: club.country for name, club in results.clubs.items()}
@@ -207,6 +208,7 @@ def test_a_country_before_or_after_a_name_makes_no_other_club():
     assert pitchcast.forecast(CASES / "country-codes.csv").table.set_index("team").win["Ashwick"] == 1
 
 
+@pytest.mark.slow
 def test_a_row_repeated_with_its_round_and_score_counts_once():
     results = pitchcast.load(CASES / "rescheduled-twice.csv")
     assert results.matches.home_goals.count() == 10

@@ -13,6 +13,8 @@ from pitchcast.store.competition import load_competition
 from pitchcast.store.problems import OpenProblem, save_problem
 from tests.support.reports import CUP, FIRST_CYCLE, HOSTILE, LEAGUE, MONDAY, PREVIEWED, REVIEWED, report_pages
 
+pytestmark = pytest.mark.slow
+
 ROUND = f"{LEAGUE}/rounds/{REVIEWED}"
 REPORTS = [ROUND, f"{LEAGUE}/rounds/{PREVIEWED}", f"weeks/{MONDAY}"]
 

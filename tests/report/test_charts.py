@@ -37,6 +37,7 @@ def png_size(png):
     return struct.unpack(">II", png[16:24])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("figure", ["attack-defence", "effect-pairs", "strengths", "win-draw-loss"])
 def test_hostile_names_are_text_in_a_figure(files, figure):
     shown = " ".join(texts(files[f"{LEAGUE}/figures/{figure}.svg"]))
@@ -44,6 +45,7 @@ def test_hostile_names_are_text_in_a_figure(files, figure):
     assert all(name[:8] in shown for name in CLUBS)
 
 
+@pytest.mark.slow
 def test_hostile_names_are_text_in_a_page(league):
     chart = ranking.strength_intervals(league.forecast, WORDS)
 
@@ -53,6 +55,7 @@ def test_hostile_names_are_text_in_a_page(league):
     assert markup.find(".//b") is None
 
 
+@pytest.mark.slow
 def test_every_figure_stands_alone_with_a_text_alternative(files):
     figures = [content for path, content in files.items() if path.endswith(".svg")]
 
@@ -63,6 +66,7 @@ def test_every_figure_stands_alone_with_a_text_alternative(files):
         assert not re.search(r"\bnan\b", svg)
 
 
+@pytest.mark.slow
 def test_a_control_character_in_a_name_breaks_no_file(league):
     teams = [team.model_copy(update={"name": f"{team.name}\x01"}) for team in league.forecast.teams]
     chart = ranking.outcome_bars(league.forecast.model_copy(update={"teams": teams}), WORDS)
@@ -71,6 +75,7 @@ def test_a_control_character_in_a_name_breaks_no_file(league):
     assert png_size(chart.png())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("correlation", "lean"), [(0.7, -1), (-0.7, 1)])
 def test_an_ellipse_leans_as_its_correlation_does(league, correlation, lean):
     update = {"correlations": {"attack_defence": correlation}}
@@ -84,6 +89,7 @@ def test_an_ellipse_leans_as_its_correlation_does(league, correlation, lean):
     assert all(float(across) * float(down) * lean > 0 for across, down in axes)
 
 
+@pytest.mark.slow
 def test_bars_against_a_club_average_home_and_away(league):
     pairings = league.forecast.head_to_head
     win = (pairings.between("$x$", "=1+1").p_home + pairings.between("=1+1", "$x$").p_away) / 2
@@ -96,6 +102,7 @@ def test_bars_against_a_club_average_home_and_away(league):
     assert [sum(figures) for figures in shown.values()] == [100] * (len(CLUBS) - 1)
 
 
+@pytest.mark.slow
 def test_a_finished_cup_is_ordered_and_coloured_by_round_reached():
     forecast = cup_forecast(FIRST_CYCLE + timedelta(weeks=6))
 
@@ -110,6 +117,7 @@ def test_a_finished_cup_is_ordered_and_coloured_by_round_reached():
     assert effects.effect_pairs(forecast, WORDS) is None
 
 
+@pytest.mark.slow
 def test_a_race_ends_on_the_latest_chance(league):
     title = league.forecast.zones[0]
     favourite = max(league.forecast.season, key=lambda row: row.zones["title"])
@@ -121,6 +129,7 @@ def test_a_race_ends_on_the_latest_chance(league):
     assert "Title" in timelines.club_chances(league.history, favourite.team, [title], WORDS).description
 
 
+@pytest.mark.slow
 def test_a_race_that_many_have_won_names_those_who_are_still_in_it(league):
     zone, first = league.forecast.zones[0], league.history[0]
     chances = {f"Through {number}": 1 for number in range(9)} | {"Hopeful": 0.4}
@@ -132,6 +141,7 @@ def test_a_race_that_many_have_won_names_those_who_are_still_in_it(league):
     assert timelines.race([moment.under(through) for moment in history], zone, WORDS) is None
 
 
+@pytest.mark.slow
 def test_there_is_no_chart_of_too_little(league):
     forecast, first = league.forecast, league.history[:1]
 
@@ -142,6 +152,7 @@ def test_there_is_no_chart_of_too_little(league):
     assert checks.calibration([], WORDS) is None
 
 
+@pytest.mark.slow
 def test_strength_over_time_is_told_in_norwegian(league):
     history = [
         StrengthPoint(day=date(2025, month, 1), mean=mean, q05=mean - 0.2, q95=mean + 0.2)
@@ -185,6 +196,7 @@ def test_the_font_has_the_letters_of_european_clubs():
     assert len({drawn(letter) for letter in f"{letters}球 "}) == len(letters) + 2
 
 
+@pytest.mark.slow
 def test_a_rounds_picture_shows_each_match_with_its_chances(db, league, monkeypatch):
     story = load_round_story(db, league.rounds[-1], SETTINGS)
     assert png_size(round_picture(story, SETTINGS))[0] == 810
@@ -197,6 +209,7 @@ def test_a_rounds_picture_shows_each_match_with_its_chances(db, league, monkeypa
     assert figures == pytest.approx([100 * p for line in story.lines for p in line.chances], abs=1)
 
 
+@pytest.mark.slow
 def test_a_large_rounds_picture_keeps_the_focus_club_and_counts_the_rest(db, monkeypatch):
     monkeypatch.setattr("pitchcast.report.pictures.cards.rasterise", str.strip)
     story = load_round_story(db, load_competition(db, CUP).rounds[0], SETTINGS)
@@ -210,10 +223,12 @@ def test_a_large_rounds_picture_keeps_the_focus_club_and_counts_the_rest(db, mon
     assert "and 8 more matches" in shown
 
 
+@pytest.mark.slow
 def test_a_link_preview_has_the_size_that_sites_ask_for(files):
     assert png_size(files[f"{LEAGUE}/preview.png"]) == (1200, 630)
 
 
+@pytest.mark.slow
 def test_a_link_preview_has_something_to_show_without_an_open_race(league, monkeypatch):
     monkeypatch.setattr("pitchcast.report.pictures.cards.rasterise", str.strip)
 
@@ -224,6 +239,7 @@ def test_a_link_preview_has_something_to_show_without_an_open_race(league, monke
     assert "Chance of beating a typical club" in no_outlook
 
 
+@pytest.mark.slow
 def test_the_prior_and_the_posterior_check_share_a_scale(league):
     forecast = league.forecast
     wide = forecast.checks.prior.model_copy(update={"q95": (0.9,) * len(forecast.checks.prior.q95)})

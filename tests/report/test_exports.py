@@ -31,6 +31,7 @@ def test_numbers_dates_and_plain_text_are_written_as_they_are():
     assert rows_as_csv([dict(zip("abcdef", row, strict=True))]).splitlines()[1] == written
 
 
+@pytest.mark.slow
 def test_every_forecast_validates_against_the_schema(files):
     schema = json.loads(files["forecast.schema.json"])
     jsonschema.Draft202012Validator.check_schema(schema)
@@ -45,11 +46,13 @@ def test_every_forecast_validates_against_the_schema(files):
         assert not validator.is_valid(document)
 
 
+@pytest.mark.slow
 def test_the_download_is_the_stored_forecast(db, files):
     rehearsed = load_competition(db, LEAGUE).forecast.model_copy(update={"reconstructed": True})
     assert files[f"{LEAGUE}/forecast.json"] == rehearsed.model_dump_json()
 
 
+@pytest.mark.slow
 def test_a_round_keeps_its_own_fixtures(db, files):
     kept = json.loads(files[f"{LEAGUE}/rounds/{REVIEWED}.json"])["fixtures"]
 
@@ -58,6 +61,7 @@ def test_a_round_keeps_its_own_fixtures(db, files):
     }
 
 
+@pytest.mark.slow
 def test_each_kind_of_competition_gets_the_tables_that_it_can_fill(db, files):
     names = downloads(load_competition(db, LEAGUE).forecast, [], [])
     league, cup = ({name for name in names if f"{key}/{name}.csv" in files} for key in (LEAGUE, CUP))
@@ -67,6 +71,7 @@ def test_each_kind_of_competition_gets_the_tables_that_it_can_fill(db, files):
     assert not {"table", "places"} & cup
 
 
+@pytest.mark.slow
 def test_the_tables_carry_the_forecasts_numbers(db, files):
     forecast = load_competition(db, LEAGUE).forecast
     fixture, team, leader = forecast.fixtures[0], forecast.teams[-1], forecast.season[0]
@@ -81,6 +86,7 @@ def test_the_tables_carry_the_forecasts_numbers(db, files):
     assert float(table("places")[0]["p_2"]) == leader.rank_probabilities[1]
 
 
+@pytest.mark.slow
 def test_every_table_is_square_and_holds_no_formula(files):
     for path in (path for path in files if path.endswith(".csv")):
         for row in rows(files[path]):
@@ -90,6 +96,7 @@ def test_every_table_is_square_and_holds_no_formula(files):
     assert teams >= {*HOSTILE, "Bodø/Glimt"}
 
 
+@pytest.mark.slow
 def test_the_track_record_gives_no_market_figure_away(db, files):
     calls, record = load_competition(db, LEAGUE).calls, files[f"{LEAGUE}/track-record.csv"]
 

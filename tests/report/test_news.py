@@ -125,6 +125,7 @@ def reviews_of_a_season(forecast, seed):
         yield before, Review(after, earlier, lines, now)
 
 
+@pytest.mark.slow
 def test_the_news_of_results_is_all_that_is_true_and_nothing_else(db):
     forecast, seen = load_competition(db, LEAGUE).forecast, set()
     for seed in range(12):
@@ -148,6 +149,7 @@ def test_the_news_of_results_is_all_that_is_true_and_nothing_else(db):
     assert seen == FROM_RESULTS
 
 
+@pytest.mark.slow
 def test_no_run_is_told_of_undated_results_and_no_table_news_with_holes(db):
     runs = {"wins", "defeats", "unbeaten", "winless", "wins_ended", "unbeaten_ended", "winless_ended"}
     reviews = [review for _, review in reviews_of_a_season(load_competition(db, LEAGUE).forecast, 1)]
@@ -160,6 +162,7 @@ def test_no_run_is_told_of_undated_results_and_no_table_news_with_holes(db):
         assert {news.kind for news in holed.news} <= {"upset", "result"}
 
 
+@pytest.mark.slow
 def test_a_week_without_results_does_not_tell_the_last_rounds_news_again(db):
     stored = load_competition(db, LEAGUE)
     review = Review(stored.forecast, None, (), stored.matches)
@@ -204,6 +207,7 @@ def chances_of(forecast, zone):
     return {row.team: row.chances[zone.key] for row in forecast.season}
 
 
+@pytest.mark.slow
 def test_what_is_told_as_settled_came_true_and_a_race_moved_as_it_says(editions):
     seen = set()
     for edition, rounds, _ in editions:
@@ -239,6 +243,7 @@ def test_what_is_told_as_settled_came_true_and_a_race_moved_as_it_says(editions)
     assert set(RANKING) - FROM_RESULTS - seen <= {"tie_upset", "finished"}  # see tests/publish for those two
 
 
+@pytest.mark.slow
 def test_the_week_in_which_anything_is_settled_says_so_first(editions):
     checked = 0
     for _, _, weeks in editions:
@@ -261,6 +266,7 @@ def test_the_week_in_which_anything_is_settled_says_so_first(editions):
     assert checked >= 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("evidence", "reason"),
     [

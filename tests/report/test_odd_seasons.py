@@ -4,6 +4,8 @@ import bz2
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
+import pytest
+
 from pitchcast.config.settings import Settings
 from pitchcast.domain.competition import Competition
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
@@ -19,6 +21,8 @@ from tests.support.channel import messages
 from tests.support.pictures import preview_picture
 from tests.support.reports import report_pages
 from tests.support.sites import forecast_at
+
+pytestmark = pytest.mark.slow
 
 CLUBS, EVE = INVENTED_CLUBS[:6], datetime(2025, 4, 4, 12, tzinfo=UTC)
 LEAGUE = Record(

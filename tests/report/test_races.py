@@ -27,12 +27,14 @@ def with_chances(forecast, zone, chance_of_place):
     return forecast.model_copy(update={"season": tuple(rows)})
 
 
+@pytest.mark.slow
 def test_the_next_race_is_followed_once_the_title_is_settled():
     forecast = league_forecast()
     assert followed(forecast) == ["title", "relegation"]
     assert "europe" in followed(with_chances(forecast, "title", lambda place: float(place == 1)))
 
 
+@pytest.mark.slow
 def test_promotion_is_always_followed():
     forecast = with_chances(league_forecast(), "promotion", lambda _: 0.25)
     title, europe, _ = forecast.zones
@@ -47,6 +49,7 @@ def test_an_arrow_spans_the_two_chances_as_shown(before, after, arrow):
     assert WORDS.arrow(before, after) == arrow
 
 
+@pytest.mark.slow
 def test_a_review_rounds_relegation_chances_as_the_table_does(db):
     story = load_round_story(db, load_competition(db, LEAGUE).rounds[0], Settings())
     race = story.review.races[-1]

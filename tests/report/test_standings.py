@@ -18,6 +18,8 @@ from pitchcast.store.competition import load_competition
 from tests.support.leagues import OPENING_DAY, inputs_of, written
 from tests.support.reports import CUP, LEAGUE
 
+pytestmark = pytest.mark.slow
+
 ENGLISH, BOKMAL = wording_in("en"), wording_in("nb")
 NO_REASON = "Det finnes ingen prognose for hvordan denne sesongen ender."
 

@@ -15,6 +15,7 @@ from tests.support.operator import Operator, at, files_in, pitchcast
 from tests.support.site_links import broken_pages
 
 
+@pytest.mark.slow
 def test_the_demo_prints_its_posts_and_builds_a_whole_site(tmp_path):
     done = pitchcast("demo", "--dir", tmp_path)
     assert done.returncode == 0, done.stderr
@@ -50,6 +51,7 @@ def test_a_damaged_store_is_named(tmp_path, command):
     assert done.returncode == 2 and "Restore it" in done.stderr and "Traceback" not in done.stderr
 
 
+@pytest.mark.slow
 def test_a_store_that_is_damaged_inside_is_not_backed_up(tmp_path):
     operator = Operator(tmp_path)
     operator.cycle("2025-03-28")
@@ -61,6 +63,7 @@ def test_a_store_that_is_damaged_inside_is_not_backed_up(tmp_path):
     assert not any((tmp_path / "copies").iterdir())
 
 
+@pytest.mark.slow
 def test_a_backup_goes_into_a_new_folder_but_never_into_the_site(tmp_path):
     operator = Operator(tmp_path)
     operator.cycle("2025-03-28")
@@ -69,6 +72,7 @@ def test_a_backup_goes_into_a_new_folder_but_never_into_the_site(tmp_path):
     assert operator.command("backup", "site").returncode == 2
 
 
+@pytest.mark.slow
 def test_two_runs_at_once_post_once(tmp_path):
     with FakeTelegram() as telegram, ThreadPoolExecutor(2) as pool:
         operator = Operator(tmp_path, telegram)
@@ -76,6 +80,7 @@ def test_two_runs_at_once_post_once(tmp_path):
     assert ([run.returncode for run in runs], len(operator.posts())) == ([0, 0], 1)
 
 
+@pytest.mark.slow
 def test_status_says_when_cycles_have_stopped(tmp_path):
     operator = Operator(tmp_path)
     with time_machine.travel(at("2025-03-28")):
@@ -83,6 +88,7 @@ def test_status_says_when_cycles_have_stopped(tmp_path):
     assert "overdue" in operator.command("status").stdout
 
 
+@pytest.mark.slow
 def test_doctor_names_what_is_wrong_and_posts_nothing(tmp_path):
     with FakeTelegram() as telegram:
         operator = Operator(tmp_path, telegram)
@@ -95,6 +101,7 @@ def test_doctor_names_what_is_wrong_and_posts_nothing(tmp_path):
     assert (done.returncode, failed) == (1, ["FAILED League", "FAILED Telegram channel"])
 
 
+@pytest.mark.slow
 def test_the_token_is_nowhere_when_telegram_answers_401_under_verbose_logging(tmp_path):
     with FakeTelegram() as telegram:
         telegram.token = "another"
@@ -105,6 +112,7 @@ def test_the_token_is_nowhere_when_telegram_answers_401_under_verbose_logging(tm
     assert not any(secret.encode() in content for content in files_in(tmp_path).values())
 
 
+@pytest.mark.slow
 def test_replay_says_when_the_numbers_differ(tmp_path):
     operator = Operator(tmp_path)
     operator.cycle("2025-03-21")
@@ -115,6 +123,7 @@ def test_replay_says_when_the_numbers_differ(tmp_path):
     assert done.returncode == 1 and "provenance.data_hash" in done.stdout
 
 
+@pytest.mark.slow
 def test_a_cycle_with_nothing_new_loads_no_heavy_library(tmp_path):
     Operator(tmp_path).cycle("2025-03-28")
     command = [sys.executable, "-X", "importtime", "-m", "pitchcast", "run", "--now", "2025-03-28"]

@@ -17,6 +17,8 @@ from pitchcast.store.state import changing_state
 from tests.support.fake_telegram import TOKEN, FakeTelegram
 from tests.support.operator import Operator
 
+pytestmark = pytest.mark.slow
+
 WORKER = Worker(partial(start_logging, False))
 
 

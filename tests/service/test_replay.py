@@ -2,10 +2,14 @@
 
 from datetime import UTC, date, datetime
 
+import pytest
+
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from tests.support.fake_telegram import CHANNEL
 from tests.support.replay.driver import Faults, Replay
 from tests.support.replay.verdict import judge
+
+pytestmark = pytest.mark.slow
 
 CLUBS = INVENTED_CLUBS[:6]
 MATCHES = [

@@ -13,6 +13,8 @@ import pytest
 from tests.support.operator import Operator, eventually
 from tests.support.service import serving
 
+pytestmark = pytest.mark.slow
+
 ENDLESS_FIT = "sampling: {warmup: 100000, draws: 10000}"
 
 

@@ -64,6 +64,7 @@ def test_no_simulated_season_ends_outside_what_is_proved(seed, extra, per_game):
     assert min(map(len, proved)) < 4
 
 
+@pytest.mark.slow
 def test_a_table_by_points_per_game_shows_them(tmp_path):
     operator = Operator(tmp_path)
     first = MATCHES[0]

@@ -26,6 +26,7 @@ def cards(markup):
     return re.findall(r'class="sides"><span>(.*?)</span>', markup)
 
 
+@pytest.mark.slow
 def test_the_front_page_starts_with_tonights_match_and_cuts_none(db, settings, league):
     monday = LATEST + timedelta(days=3)
     tonight = next(match for match in league.matches if match.starts > LATEST and "Malmo" in match.pairing)
@@ -44,6 +45,7 @@ def test_the_front_page_starts_with_tonights_match_and_cuts_none(db, settings, l
     assert re.search("<small><span>(.*?)</span>", of_the_league)[1] == "Mon 14 Jul 19:00 UTC"
 
 
+@pytest.mark.slow
 def test_a_cup_round_with_a_late_tie_is_one_list_and_one_report(cup, settings, tmp_path):
     ties = [match.as_fixture()._replace(round="Round 3") for match in cup.matches[:16]]
     ties[-1] = ties[-1]._replace(day=ties[0].day + timedelta(5), kickoff=ties[0].kickoff + timedelta(5))
@@ -59,6 +61,7 @@ def test_a_cup_round_with_a_late_tie_is_one_list_and_one_report(cup, settings, t
         assert [len(round_.matches) for round_ in load_competition(db, "cup").rounds] == [16]
 
 
+@pytest.mark.slow
 def test_every_kick_off_names_its_zone(sites):
     times = [
         (file, zone)
@@ -70,6 +73,7 @@ def test_every_kick_off_names_its_zone(sites):
     assert wording_in("en", "Europe/Istanbul").zoned_clock(LATEST) == "15:00 UTC+03"
 
 
+@pytest.mark.slow
 def test_the_focus_club_is_marked_on_every_page_that_lists_it(sites):
     unmarked = [
         file.relative_to(sites["en"]).as_posix()
@@ -82,6 +86,7 @@ def test_the_focus_club_is_marked_on_every_page_that_lists_it(sites):
     assert f"**{FOCUS}**" in (sites["en"] / addresses.current_report("league")).read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_bokmal_has_no_english_labels(sites):
     english = r"\b(the|of|and|intercept|attack|defence|home|spread|level|draws|warmup|classic|goals)\b|_"
     for path in (
@@ -108,6 +113,7 @@ def test_the_pools_parameters_are_named_in_bokmal(name, expected):
     assert label(name, wording_in("nb")) == expected
 
 
+@pytest.mark.slow
 def test_the_record_says_how_its_yardsticks_are_worked_out(sites):
     text = Document(sites["en"] / addresses.record_page("league")).text
     assert (
@@ -127,6 +133,7 @@ def last_day(data, tmp_path_factory):
         return load_competition(db, results.competition.key).forecast, settings.site.dir
 
 
+@pytest.mark.slow
 def test_head_to_head_traces_and_run_ins_agree_with_the_ratings_beside_them(last_day):
     forecast, site = last_day
     teams, pairings = {team.name: team for team in forecast.teams}, forecast.head_to_head

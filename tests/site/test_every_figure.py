@@ -19,6 +19,8 @@ from tests.support.forecasts import simulate_cup
 from tests.support.formats import SPLIT_LEAGUE, TOURNAMENT, Edition
 from tests.support.operator import Operator, at
 
+pytestmark = pytest.mark.slow
+
 WITH_PLAY_OFFS = """{clubs: 6, meetings: 1,
     zones: {Title: 1, Promotion: 1, Promotion play-off: 2-5, Relegation: 6},
     stages: [{name: Play-offs, decides: promoted,

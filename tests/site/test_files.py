@@ -23,11 +23,13 @@ def shows_no_live_forecast(path):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["en", "nb"])
 def test_no_link_is_broken(sites, language):
     assert list(broken_links(sites[language])) == []
 
 
+@pytest.mark.slow
 def test_hostile_names_stay_text_in_every_file(sites):
     site = sites["en"]
     for file, page in documents(site).items():
@@ -46,6 +48,7 @@ def test_hostile_names_stay_text_in_every_file(sites):
     assert all(re.fullmatch(r"[a-z0-9.-]+", file.name) for file in site.rglob("*"))
 
 
+@pytest.mark.slow
 def test_no_two_pages_share_an_address(store, settings):
     paths = [page.path.casefold() for page in pages_of(store, settings, KEYS)]
 
@@ -53,6 +56,7 @@ def test_no_two_pages_share_an_address(store, settings):
     assert sum(path.startswith("league/clubs/malmo") for path in paths) == 2
 
 
+@pytest.mark.slow
 def test_the_market_is_scored_but_no_price_is_shown(sites, store):
     market = load_competition(store, "league").calls[0].market
     assert "Our RPS minus the market's" in Document(sites["en"] / "league/record.html").text
@@ -62,6 +66,7 @@ def test_the_market_is_scored_but_no_price_is_shown(sites, store):
     assert not any(re.search("2.17.{1,20}3.41", page.text) for page in documents(sites["en"]).values())
 
 
+@pytest.mark.slow
 def test_reconstructed_forecasts_are_marked_and_counted_apart(sites):
     cup, league = (Document(sites["en"] / addresses.record_page(key)).text for key in ("cup", "league"))
 
@@ -71,6 +76,7 @@ def test_reconstructed_forecasts_are_marked_and_counted_apart(sites):
     assert "Worked out afterwards" in Document(sites["en"] / "cup/index.html").text
 
 
+@pytest.mark.slow
 def test_every_page_of_a_live_forecast_says_when_it_is_out_of_date(db, settings):
     def warned():
         write_site(db, settings, ["league"])
@@ -87,6 +93,7 @@ def test_every_page_of_a_live_forecast_says_when_it_is_out_of_date(db, settings)
     assert all(shown is not bool(shows_no_live_forecast(path)) for path, shown in warned().items())
 
 
+@pytest.mark.slow
 def test_only_what_changed_is_redrawn_and_nothing_that_changed_is_missed(db, settings, league):
     def snapshot():
         return {page.path: (page.fingerprint, page.draw()) for page in pages_of(db, settings, KEYS)}
@@ -104,6 +111,7 @@ def test_only_what_changed_is_redrawn_and_nothing_that_changed_is_missed(db, set
     assert addresses.match_page("league", corrected.key) not in kept
 
 
+@pytest.mark.slow
 def test_a_match_that_was_forecast_only_as_a_pairing_has_a_page(db, settings):
     call = load_competition(db, "league").calls[0]
     calls.save_call(db, "league", call, None)
@@ -180,6 +188,7 @@ STATES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("state", STATES)
 def test_empty_states_say_what_is_the_case(state, league, cup, tmp_path, settings):
     choose, now, expected = STATES[state]

@@ -11,6 +11,8 @@ from pitchcast.store.competition import load_competition
 from tests.support.browser import DESKTOP, PHONE, flaws, served, watched_page
 from tests.support.sites import HOSTILE_CLUBS, LATEST, forecast_at, write_site
 
+pytestmark = pytest.mark.slow
+
 VIEWS = {"phone": (PHONE, "nb", "dark"), "desktop": (DESKTOP, "en", "light")}
 KINDS = {
     "front": "index.html",

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, time, timedelta
 
 import numpy as np
+import pytest
 import time_machine
 
 from pitchcast.config.presets.catalog import load_preset
@@ -17,6 +18,7 @@ from tests.support.leagues import made_up_posterior
 from tests.support.operator import MATCHES, Operator, at
 
 
+@pytest.mark.slow
 def test_a_match_shows_its_ground_and_keeps_its_names_when_it_leaves_the_feed(tmp_path):
     operator, dropped = Operator(tmp_path), MATCHES[7]
     rows = [
@@ -36,6 +38,7 @@ def test_a_match_shows_its_ground_and_keeps_its_names_when_it_leaves_the_feed(tm
     assert "Our sources no longer list this match" in gone.text
 
 
+@pytest.mark.slow
 def test_a_finished_season_never_falls_overdue(tmp_path):
     operator = Operator(tmp_path)
     operator.configure(competition="rules: {meetings: 2}")

@@ -13,6 +13,8 @@ from tests.support.documents import Document
 from tests.support.operator import files_in
 from tests.support.sites import KEYS, LATEST, forecast_at
 
+pytestmark = pytest.mark.slow
+
 
 def draw(db, settings, keys=KEYS):
     folder, stored = SiteFolder(settings.site.dir, "test"), [load_competition(db, key) for key in keys]

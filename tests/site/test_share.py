@@ -1,9 +1,13 @@
 """The share page: the latest posts, for passing on by hand."""
 
+import pytest
+
 from pitchcast.domain.match import Score
 from pitchcast.publish.approval import decide, open_posts
 from tests.support.browser import PHONE, flaws, served, watched_page
 from tests.support.operator import MATCHES, Operator, at
+
+pytestmark = pytest.mark.slow
 
 CLUB = "<i>Rovers</i> & *Co*"
 PREVIEWED, REVIEWED = "2025-03-28T12:00", "2025-03-31T12:00"

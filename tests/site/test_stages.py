@@ -22,6 +22,8 @@ from tests.support.formats import TOURNAMENT, Edition
 from tests.support.leagues import in_format
 from tests.support.sites import HOSTILE_CLUBS, forecast_at, write_site
 
+pytestmark = pytest.mark.slow
+
 RULES = RuleBook.model_validate(yaml.safe_load(TOURNAMENT))
 EDITION = Edition(RULES.for_season("2024-25"), "cup")
 WINNER = EDITION.winners["champion"]

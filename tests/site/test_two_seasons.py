@@ -14,6 +14,8 @@ from tests.support.documents import Document, broken_links, documents
 from tests.support.fake_telegram import CHANNEL, TOKEN, FakeTelegram
 from tests.support.operator import MATCHES, Operator
 
+pytestmark = pytest.mark.slow
+
 BASE = "https://example.org/forecasts"
 DOWN, UP = INVENTED_CLUBS[5], INVENTED_CLUBS[6]
 FIRST = [

@@ -50,6 +50,7 @@ def picked(page):
     return page.url.partition("#")[2].partition("club=")[0].rstrip("&")
 
 
+@pytest.mark.slow
 def test_the_page_shows_pythons_table_and_chances(page, store, stored, keys, monkeypatch):
     monkeypatch.setattr(reference, "SEASONS", 20_000)
     inputs, rng = load_inputs(store, stored.entry.id), random.Random(1)

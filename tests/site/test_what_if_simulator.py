@@ -125,6 +125,7 @@ def compare(run, inputs, rng):
         yield from standard_errors(found, wanted, answer["seasons"], reference.SEASONS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("make", "seeds"),
     [

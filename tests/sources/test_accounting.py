@@ -65,6 +65,7 @@ def league(clubs=6, seed=1, first=0, start=date(2024, 8, 3), **settings):
     return simulate_league(start, clubs=INVENTED_CLUBS[first : first + clubs], seed=seed, **settings)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", sorted(EXPECTED))
 def test_each_odd_file_gives_the_right_table(name):
     expected = EXPECTED[name]
@@ -320,6 +321,7 @@ def test_other_columns_are_kept_but_the_service_stores_no_text():
     assert (match.day, match.ground, match.extra) == (date(2025, 3, 4), "The Park", (("Rest", -2),))
 
 
+@pytest.mark.slow
 def test_a_league_that_ends_in_a_knockout_is_asked_about(tmp_path):
     a, b, c, d = INVENTED_CLUBS[:4]
     ties = [["2024-10-12", a, d, "2-0"], ["2024-10-12", b, c, "2-0"], ["2024-10-19", a, b, "2-0"]]
@@ -329,6 +331,7 @@ def test_a_league_that_ends_in_a_knockout_is_asked_about(tmp_path):
     assert {row.played for row in forecast.season or forecast.table} == {10}
 
 
+@pytest.mark.slow
 def test_a_season_with_twice_its_matches_is_asked_about(tmp_path):
     path = saved(tmp_path, [HEADER, *rows_of(FIRST + league(seed=2, start=date(2024, 10, 12)))])
     forecast, (refusal,) = following_advice(lambda flags: predicted(path, *flags), ["--meetings", 2])

@@ -55,6 +55,7 @@ def behind_caddy(upstream, folder):
             caddy.kill()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("caddy"), reason="needs Caddy")
 def test_the_site_is_public_and_the_metrics_are_not(tmp_path):
     operator = Operator(tmp_path)

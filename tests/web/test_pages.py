@@ -74,6 +74,7 @@ def run_workflow(remote, runner):
             subprocess.run(["bash", "-ec", step["run"]], cwd=runner, env=variables, check=True)
 
 
+@pytest.mark.slow
 def test_two_runs_from_clean_folders_carry_on_one_store_that_has_no_prices(league, tmp_path):
     assert init_pages(league).exit_code == 0
     assert (league / "config.yaml").read_text() == CONFIG

@@ -41,6 +41,7 @@ def midseason(league):
     return day, inputs, fit(inputs)
 
 
+@pytest.mark.slow
 def test_form_is_the_default_and_learns_from_earlier_seasons(midseason):
     _, inputs, found = midseason
     assert (inputs.model, found.matches_fitted) == ("form", 44 * 8)
@@ -59,6 +60,7 @@ def test_it_looks_further_back_when_it_has_no_odds(odds, signals, seasons):
     )
 
 
+@pytest.mark.slow
 def test_a_usual_league_keeps_the_tuned_settings_and_the_filters_ratings(midseason):
     day, inputs, found = midseason
     filtered = filter_seasons(seasons_of(inputs.matches, ALL_SIGNALS))[-1]
@@ -70,6 +72,7 @@ def test_a_usual_league_keeps_the_tuned_settings_and_the_filters_ratings(midseas
     assert found.posterior.parameters["oddness"].mean() < 1.6
 
 
+@pytest.mark.slow
 def test_stan_learns_how_a_park_league_differs():
     found, filter_alone, with_stan = [], [], []
     for seed in range(3):
@@ -87,6 +90,7 @@ def test_stan_learns_how_a_park_league_differs():
     assert np.square(with_stan).mean() < np.square(filter_alone).mean()
 
 
+@pytest.mark.slow
 def test_a_clubs_name_moves_no_chance():
     matches = league_after(5, clubs=6)
     names = {min(match.home for match in matches): "Zetland Town"}
@@ -95,6 +99,7 @@ def test_a_clubs_name_moves_no_chance():
     assert after == pytest.approx(before, abs=0.001)
 
 
+@pytest.mark.slow
 def test_strength_moves_in_the_simulator_as_it_does_in_the_filter(midseason):
     day, inputs, found = midseason
     filtered = filter_seasons(seasons_of(inputs.matches, ALL_SIGNALS))[-1]
@@ -111,6 +116,7 @@ def test_strength_moves_in_the_simulator_as_it_does_in_the_filter(midseason):
     assert changes.var(axis=0).mean() == pytest.approx(variance.mean(), rel=0.5)
 
 
+@pytest.mark.slow
 def test_history_is_weekly_over_two_seasons_and_ends_at_the_posterior(midseason):
     _, inputs, found = midseason
     for team in summarise_teams(inputs, found.posterior):
@@ -121,12 +127,14 @@ def test_history_is_weekly_over_two_seasons_and_ends_at_the_posterior(midseason)
         assert (points[-1].q05, points[-1].q95) == pytest.approx(np.quantile(draws, [0.05, 0.95]), abs=0.03)
 
 
+@pytest.mark.slow
 def test_the_prior_has_about_the_goals_of_football(midseason):
     prior = midseason[2].prior(np.random.default_rng(1), 500)
     [[home, away]] = match_chances(prior, [Match(*CLUBS[:2])]).expected_goals
     assert 0.9 < away < home < 2
 
 
+@pytest.mark.slow
 def test_a_new_season_keeps_old_strengths_and_starts_a_promoted_club_low(league):
     gone = CLUBS[0]
     fixtures = [
@@ -144,6 +152,7 @@ def test_a_new_season_keeps_old_strengths_and_starts_a_promoted_club_low(league)
     assert np.corrcoef([found[club].mean() for club in CLUBS[1:]], truth)[0, 1] > 0.8
 
 
+@pytest.mark.slow
 def test_a_new_season_may_be_known_by_one_fixture(league):
     opener = league.matches[240].as_fixture()
     posterior = fitted([*league.matches[:240], opener])
@@ -153,6 +162,7 @@ def test_a_new_season_may_be_known_by_one_fixture(league):
     )
 
 
+@pytest.mark.slow
 def test_a_champion_with_nothing_to_play_for_loses_chances_but_not_strength():
     season = league_after(21)
     last_match = season[-1]
@@ -171,11 +181,13 @@ def test_a_champion_with_nothing_to_play_for_loses_chances_but_not_strength():
     assert not posterior.drift.easing[1:].any()  # it has no more matches
 
 
+@pytest.mark.slow
 def test_easing_off_is_expected_to_grow_as_the_season_ends():
     easing = fitted(league_after(12)).drift.easing[:, 0].mean(axis=1)
     assert easing[9] < 2 * easing[0] < 0
 
 
+@pytest.mark.slow
 def test_odd_prices_in_the_last_rounds_move_chances_far_more_than_ratings(league):
     *earlier, last = league.matches[:232]
     club, ahead = last.home, [match.as_fixture() for match in league.matches[232:240]]
@@ -188,6 +200,7 @@ def test_odd_prices_in_the_last_rounds_move_chances_far_more_than_ratings(league
     assert playing > max(3 * abs(rated), 0.05)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "matches",
     [
@@ -209,6 +222,7 @@ def test_hard_cases_pass_the_gate_with_sensible_chances(matches):
     assert chances.min() > 0.0005
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("signals", [("goals",), ALL_SIGNALS])
 def test_intervals_cover_strengths_that_drift(signals):
     assert 0.85 <= coverage(10, signals) <= 0.95

@@ -13,6 +13,8 @@ from pitchcast.domain.errors import GateRefused
 from pitchcast.domain.match import Score
 from pitchcast.models.fit import fit
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def inputs(league):
