@@ -221,6 +221,19 @@ def test_a_what_if_plays_the_picks_in_any_spelling(forecast):
     pd.testing.assert_frame_equal(unpicked, forecast.table[unpicked.columns])
 
 
+@pytest.mark.parametrize(("meetings", "settled"), [(None, False), (2, True)])
+def test_a_what_if_settles_nothing_on_a_format_that_is_only_assumed(tmp_path, meetings, settled):
+    (tmp_path / "league.csv").write_bytes(own_csv(MATCHES[:-3]))
+    forecast = pitchcast.forecast(
+        tmp_path / "league.csv", MATCHES[-3].day, model="classic", meetings=meetings
+    )
+
+    title = forecast.what_if({match.pairing: (1, 0) for match in MATCHES[-3:]}).table.zones_title
+
+    assert title.max() > 0.999
+    assert title.isin([0, 1]).tolist() == [settled] * len(CLUBS)
+
+
 @pytest.mark.parametrize(
     ("picks", "message"),
     [

@@ -26,6 +26,7 @@ from pitchcast.domain.rules import RuleBook
 from pitchcast.forecasting.build import forecast_and_fit
 from pitchcast.forecasting.fixtures import forecast_fixtures, matches_of
 from pitchcast.forecasting.inputs import inputs_at
+from pitchcast.forecasting.wholeness import without_false_proofs
 from pitchcast.models.chances import MOST_GOALS, match_chances
 from pitchcast.models.fit import Fit, fit
 from pitchcast.models.posterior import Posterior
@@ -133,7 +134,8 @@ class Forecast:
             read[fixture.key] = read_pick(result, fixture)
         with borrowed_process():
             found = what_if(self._inputs, self._fit.posterior, read, [row.team for row in document.season])
-        return WhatIf(document.model_copy(update={"season": found.season, "cup": found.cup}))
+        document = document.model_copy(update={"season": found.season, "cup": found.cup})
+        return WhatIf(without_false_proofs(document))
 
     @cached_property
     def draws(self) -> "xarray.Dataset":
