@@ -121,7 +121,8 @@ class Rules(Frozen):
     points: Points = Points()
     tie_breaks: tuple[TieBreak, ...] = ("goal_difference", "goals")
     regroup: bool = False  # each head-to-head step looks only at the clubs still level
-    play_offs: tuple[Annotated[int, Field(ge=1)], ...] = ()  # places played for when level with the next
+    # A club in one of these places plays an extra match for it, if the next club is level on points.
+    play_offs: tuple[Annotated[int, Field(ge=1)], ...] = ()
     zones: Annotated[tuple[Zone, ...], BeforeValidator(_zones_by_name), AfterValidator(_distinct)] = ()
     deductions: tuple[Deduction, ...] = ()
 
