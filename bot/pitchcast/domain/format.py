@@ -113,6 +113,21 @@ class Best(Frozen):
             raise ValueError(f"`slots` needs an entry for {lacking}, with the same letters in any order")
 
 
+class SplitPart(NamedTuple):
+    """A part is a run of places whose clubs play on among themselves after a split, such as the top six."""
+
+    name: str  # empty for places that the split leaves out, whose clubs play no more
+    first: int  # 0 for the top of the table
+    size: int
+    meetings: int
+    halved: bool  # its clubs' points
+
+    @property
+    def games(self) -> int:
+        """This is the number of matches that each of its clubs plays."""
+        return self.meetings * (self.size - 1)
+
+
 class Stage(Frozen):
     """A stage is a knockout if it has `rounds`, a split if it has `split`, and otherwise a table."""
 
@@ -148,13 +163,17 @@ class Stage(Frozen):
         """Return how many matches each club plays, in a table with this many clubs in all its groups."""
         return self.matches or meetings * (clubs // len(self.group_names) - 1)
 
-    def runs(self, clubs: int) -> list[tuple[str, int, int]]:
-        """List a split's parts from the top, as name, places above and size. A gap has an empty name."""
+    def parts(self, clubs: int) -> list[SplitPart]:
+        """List a split's parts from the top, so that they cover a table of so many clubs."""
         names = {first - 1: name for name, (first, _) in self.split.items()}
-        edges = sorted(
-            {min(at, clubs) for at in (0, clubs, *names, *(last for _, last in self.split.values()))}
-        )
-        return [(names.get(at, ""), at, end - at) for at, end in pairwise(edges)]
+        edges = {min(at, clubs) for at in (0, clubs, *names, *(last for _, last in self.split.values()))}
+        meetings, (first, last) = self.meetings or 0, self.halved or (0, 0)
+        return [
+            SplitPart(
+                names.get(at, ""), at, end - at, meetings if names.get(at) else 0, first <= at + 1 <= last
+            )
+            for at, end in pairwise(sorted(edges))
+        ]
 
     @property
     def from_table(self) -> bool:
@@ -210,6 +229,12 @@ class Draw(NamedTuple):
 def best_wanted(rounds: list[list[Draw]]) -> int:
     seats = (seat for draws in rounds for draw in draws for seat in draw.seats)
     return max((seat.number + 1 for seat in seats if seat.kind == "best"), default=0)
+
+
+def places_wanted(stage: Stage, rounds: list[list[Draw]]) -> int:
+    """Return the lowest place of a table or a group that leads to these draws, from 1, or else 0."""
+    seats = (seat for draws in rounds for draw in draws for seat in draw.seats)
+    return max((seat.place(stage) + 1 for seat in seats if seat.kind in ("place", "best")), default=0)
 
 
 def one_pot(seats: Sequence[Seat], kind: DrawKind) -> list[Draw]:

@@ -28,7 +28,7 @@ from pitchcast.simulate.table.scores import MatchScores
 
 @dataclass(frozen=True)
 class Endings:
-    """How each of many simulated seasons ended."""
+    """This holds how each of many simulated seasons ended."""
 
     plan: Plan
     seasons: int

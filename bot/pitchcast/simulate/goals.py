@@ -22,7 +22,7 @@ _NARROWEST = (Score(1, 0), Score(1, 1), Score(0, 1))
 
 
 class Pick(NamedTuple):
-    """A reader's choice of how a match ends, which holds in every simulated season."""
+    """A pick is a reader's choice of how a match ends, which holds in every simulated season."""
 
     outcome: int  # 0 for a home win, 1 for a draw and 2 for an away win
     score: Score | None = None

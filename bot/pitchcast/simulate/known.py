@@ -62,21 +62,18 @@ def _after_table(stages: Stages, last_result: datetime, draw: str) -> list[Match
 
     # Fixtures that the format has no stage for are left in sight, as they show that it is the wrong one.
     staged = [m for m in stages.later if m.playoff or stages.split or stages.knockouts]
-    shown = [match for match in stages.later if match not in staged] + follow(
-        stages.after_split, stages.opening
-    )
+    shown = [match for match in stages.later if match not in staged]
+    shown += follow(stages.after_split, stages.opening)
     rounds = [(each, each.draw or stage.draw or draw) for stage in stages.knockouts for each in stage.rounds]
     drawn_anew = any(kind != "fixed" and not each.ties for each, kind in rounds[:-1])
     legs = 1 if any(each.replay for each, _ in rounds) else 2
     ties = linked(staged)
     foretold = _foretold(ties, last_result)
+    has_series = any(each.best_of > 1 for each, _ in rounds)
     for tie in ties:
-        awaited = foretold.values()
         known = foretold.keys().isdisjoint(tie.before.values())
-        if tie.begun or (known and (not drawn_anew or _is_drawn([tie], awaited))):
-            won = any(each.best_of > 1 for each, _ in rounds) and KnockoutTie(*tie.clubs, tie.matches).winner(
-                _SERIES
-            )
+        if tie.begun or (known and (not drawn_anew or _is_drawn([tie], foretold.values()))):
+            won = has_series and KnockoutTie(*tie.clubs, tie.matches).winner(_SERIES)
             certain = [match for match in _certain_matches(tie, legs) if not (won and match.pending)]
             shown += follow(certain, stages.table_matches)
     if not foretold:  # the match for third place is in no tie, and follows from the semi-finals
@@ -116,7 +113,10 @@ def _foretold(ties: Iterable[KnockoutTie], last_result: datetime) -> dict[Knocko
 
 
 def _is_drawn(ties: Sequence[KnockoutTie], awaited: Iterable[datetime]) -> bool:
-    """Whether a round has been drawn. It waits for earlier ties, unless they end after it has opened."""
+    """Tells whether a round has been drawn, given the times at which earlier ties will end.
+
+    A draw waits for the earlier ties, apart from any that is postponed until after the round has begun.
+    """
     opens = min((tie.matches[0].starts or _UNDATED for tie in ties), default=_UNDATED)
     return any(tie.begun for tie in ties) or all(ends > opens for ends in awaited)
 

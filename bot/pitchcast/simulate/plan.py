@@ -25,7 +25,7 @@ _NO_TIER = 99
 
 
 class Aim(NamedTuple):
-    """Something that a club achieves or suffers by ending in some places, or at some depths of a knockout."""
+    """A club meets an aim, such as relegation, by ending in some places or at some depths of a knockout."""
 
     places: Span | None = None  # 0 for first
     knockout: int | None = None
@@ -34,7 +34,7 @@ class Aim(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
-    """A competition as it stands: its table, its knockouts, and what can be won and lost in them."""
+    """A plan is a competition as it stands: its table, its knockouts, and what can be won and lost."""
 
     stages: Stages
     roster: Roster
@@ -46,25 +46,25 @@ class Plan:
 
     @cached_property
     def unlisted(self) -> list[Match]:
-        """The table's matches to come that no feed has yet."""
+        """These are the table's matches to come that no feed has yet."""
         listed = {match.key for match in self.stages.table_matches}
         return [match for match in self.league.remaining if match.key not in listed] if self.league else []
 
     @cached_property
     def deciding(self) -> dict[str, int]:
-        """The number of the knockout that decides "champion", "promoted" or "relegated", where one does."""
+        """This maps "champion", "promoted" and "relegated" to the number of any knockout that decides it."""
         return {each.stage.decides: at for at, each in enumerate(self.knockouts) if each.stage.decides}
 
     @cached_property
     def aims(self) -> dict[str, Aim]:
-        """Every aim that has a chance in the Forecast, by the key of its zone or its outcome."""
+        """These are all the aims that the Forecast gives a chance of, by the key of a zone or an outcome."""
         if "champion" not in self.deciding:
             return self.outcomes | self.zones
         return self.outcomes | {QUALIFIES: self.reaching(0), CUP_WIN: self.outcomes["champion"]} | self.zones
 
     @cached_property
     def followed(self) -> dict[str, Aim]:
-        """The aims that readers follow: the zones, and those that a knockout makes more than a zone."""
+        """Readers follow these aims: the zones, and those that a knockout bears on, such as promotion."""
         aims = {key: aim for key, aim in self.aims.items() if aim.knockout is not None and key != "champion"}
         if QUALIFIES in aims and self.league:
             cup = self.knockouts[self.deciding["champion"]]
@@ -83,7 +83,7 @@ class Plan:
 
     @cached_property
     def outcomes(self) -> dict[str, Aim]:
-        """The title, promotion and relegation. One is left out if its play-off cannot be simulated."""
+        """These are the title, promotion and relegation, without any whose play-off cannot be simulated."""
         declared, aims = {stage.decides for stage in self.stages.knockouts}, {}
         if "champion" in self.deciding:
             aims["champion"] = self.reaching(len(self.knockouts[self.deciding["champion"]].rounds))
@@ -101,7 +101,7 @@ class Plan:
 
     @cached_property
     def verdicts(self) -> list[Verdict]:
-        """What the table can settle for a club, with the play-offs counted."""
+        """These say what the table can settle for a club, with the play-offs counted."""
         play_offs = {
             outcome: (min(places), max(places))
             for outcome, number in self.deciding.items()

@@ -18,7 +18,7 @@ from pitchcast.simulate.prover.claims import Prover
 
 @dataclass(frozen=True)
 class Proofs:
-    """What is settled in a competition, whatever happens in the matches that are left."""
+    """Works out what is settled in a competition, whatever happens in the matches that are left."""
 
     plan: Plan
     given: Mapping[str, int] = field(default_factory=dict)  # outcomes to take as known, by match key
@@ -74,7 +74,7 @@ class Proofs:
         ]
 
     def _spans(self, club: int, knockout: Knockout) -> dict[Seat, Span]:
-        """A club that has withdrawn wins no tie, unless there is another that it might meet."""
+        """Returns the spans by seat. A withdrawn club wins no tie, unless another club has withdrawn too."""
         return knockout.spans_without_winning if self.plan.withdrawn == [club] else knockout.spans
 
     def _options(self, club: int, knockout: int) -> set[Seat]:

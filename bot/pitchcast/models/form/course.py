@@ -6,20 +6,12 @@ A *line* is a boundary in the table that clubs fight over, such as that between 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pitchcast.domain.format import Stage, draws_of
+from pitchcast.domain.format import SplitPart, Stage, draws_of, places_wanted
 from pitchcast.domain.match import Match, clubs_of
 from pitchcast.domain.rules import Deduction, Points, Rules
 from pitchcast.domain.stages import divide, linked_clubs
 
 _UPPER_SHARE = 0.36  # of the table, where promotion and Europe are decided
-
-
-class SplitPart(NamedTuple):
-    """One of the tables into which a league splits."""
-
-    above: int  # the places above it
-    matches: int  # that each of its clubs plays after the split
-    carried: float  # the share of their points that they keep
 
 
 class Course(NamedTuple):
@@ -60,11 +52,11 @@ def course_of(listed: Sequence[Match], rules: Rules, usual_length: int = 0) -> C
         groups = named if sum(map(len, named)) == count else linked
         size = max(map(len, groups), default=count)
     opening = max(len(stages.opening), count * (table.matches or (table.meetings or 2) * (size - 1)) // 2)
-    parts, later = _parts(stages.split, count) if stages.split else ((), 0)
+    parts = tuple(stages.split.parts(count)) if stages.split else ()
     # To win a part often means a play-off.
-    lines = {part.above + 1: "upper" for part in parts} | _lines(rules, size, count)
+    lines = {part.first + 1: "upper" for part in parts} | _lines(rules, size, count)
     return Course(
-        length=opening + later,
+        length=opening + sum(part.games * part.size for part in parts) // 2,
         opening=opening,
         lines=tuple(sorted(lines.items())),
         points=rules.points,
@@ -91,18 +83,4 @@ def _places_for_the_title(rules: Rules) -> int:
     """Count the clubs of a table or a group that may go on to a knockout for the title."""
     stage = next((stage for stage in rules.stages if stage.decides == "champion"), Stage())
     rounds = draws_of(stage, rules.stages[0].group_names, rules.draw) if stage.from_table else []
-    seats = [seat for draws in rounds for draw in draws for seat in draw.seats]
-    return max((seat.place(stage) + 1 for seat in seats if seat.kind in ("place", "best")), default=0)
-
-
-def _parts(split: Stage, clubs: int) -> tuple[tuple[SplitPart, ...], int]:
-    """Return the parts of a split from the top down, and how many matches they play in all."""
-    first, last = split.halved or (0, 0)
-    runs = split.runs(clubs)
-    parts = tuple(
-        SplitPart(
-            above, (split.meetings or 0) * (size - 1) * bool(name), 0.5 if first <= above + 1 <= last else 1
-        )
-        for name, above, size in runs
-    )
-    return parts, sum(part.matches * size for part, (_, _, size) in zip(parts, runs, strict=True)) // 2
+    return places_wanted(stage, rounds)

@@ -53,12 +53,12 @@ def race(decided: Sequence[Match], clubs: Sequence[str], course: Course) -> Proj
     tables = [(np.isin(clubs, list(group)), 0) for group in course.groups or [frozenset(clubs)]]
     gaps, kinds = [], []
     if course.parts:
-        edges = [part.above for part in course.parts[1:]]
+        edges = [part.first for part in course.parts[1:]]
         if len(decided) < course.opening:
             gaps, kinds = [_gaps(final, edge) for edge in edges], ["top"] * len(edges)
         order = final + 1e-3 * _opponents_mean(final, clubs, course.after_split if not gaps else ())
         part_of = sum((_gaps(order, edge) < 0 for edge in edges), np.zeros(count, int))
-        _, to_play, carried = np.array(course.parts)[part_of].T
+        to_play, carried = np.array([(p.games, 0.5 if p.halved else 1.0) for p in course.parts])[part_of].T
         to_play = np.maximum(to_play - played_since, 0)
         final, left = carried * final + points_since + to_play * rate, left + to_play
         tables = [(part_of == at, int(np.sum(part_of < at))) for at in range(len(course.parts))]

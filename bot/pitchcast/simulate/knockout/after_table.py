@@ -10,7 +10,7 @@ from itertools import permutations, product
 from statistics import mean
 
 from pitchcast.domain.bracket import KnockoutTie, linked
-from pitchcast.domain.format import Draw, RoundRules, Seat, Stage, best_wanted, draws_of
+from pitchcast.domain.format import Draw, RoundRules, Seat, Stage, best_wanted, draws_of, places_wanted
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, Phase, clubs_of
 from pitchcast.domain.outlook import Assumption
@@ -109,12 +109,11 @@ class Seating:
                     self._origins += [(rules, draw)] * draw.ties
             rounds.append(KnockoutRound(rules, resolved, unnamed))
         ties = {number: tie for number, (_, tie) in enumerate(self._origins) if isinstance(tie, KnockoutTie)}
-        taken = [seat for draws in declared for draw in draws for seat in draw.seats]
-        places = [seat.place(self.stage) for seat in taken if seat.kind in ("place", "best")]
-        return Knockout(self.stage, rounds, ties, best_wanted(declared), max(places, default=0))
+        last_place = max(places_wanted(self.stage, declared) - 1, 0)
+        return Knockout(self.stage, rounds, ties, best_wanted(declared), last_place)
 
     def awaits(self, club: str) -> bool:
-        """Whether the knockout still has a tie to come for the club."""
+        """Tells whether the knockout still has a tie to come for the club."""
         return any(self._may_hold(club, seat) for seat in self._open)
 
     def _ways_to_seat(self, tie: KnockoutTie, draw: Draw) -> Iterator[dict[str, Seat]]:
@@ -136,17 +135,15 @@ class Seating:
         for club, seat in seats.items():
             if places := {way[club].place(self.stage) for way in ways if way[club].kind in ("place", "best")}:
                 self.implied[club] = mean(places)
-            if seat.kind in ("winner", "loser") and isinstance(
-                earlier := self._origins[seat.number][1], KnockoutTie
-            ):
+            earlier = self._origins[seat.number][1] if seat.kind in ("winner", "loser") else None
+            if isinstance(earlier, KnockoutTie):
                 (winner,) = {club} if seat.kind == "winner" else set(earlier.clubs) - {club}
                 earlier.after = {winner: tie}
         if rules.neutral:
             tie.matches = [m._replace(neutral=m.neutral or m.home not in self.hosts) for m in tie.matches]
+        below_all = {Seat("place", len(self.options))}  # for a guest from another division
         for club, rival in permutations(tie.clubs):
-            own, theirs = (
-                self.options.get(each, {Seat("place", len(self.options))}) for each in (club, rival)
-            )
+            own, theirs = (self.options.get(each, below_all) for each in (club, rival))
             if max(own).number < min(theirs).number and not any(seat.group for seat in own | theirs):
                 tie.better = club
         self.unseated.remove(tie)
@@ -166,7 +163,7 @@ class Seating:
         return club in origin.clubs and (winner is None or (club == winner) == (seat.kind == "winner"))
 
     def _stands_in(self, club: str, seat: Seat) -> bool:
-        """Whether a beaten club plays on while its conqueror does not, as after an expulsion."""
+        """Tells whether a beaten club plays on while its conqueror does not, as after an expulsion."""
         origin = self._origins[seat.number][1] if seat.kind == "winner" else None
         if not isinstance(origin, KnockoutTie) or club not in origin.clubs:
             return False

@@ -51,7 +51,7 @@ class KnockoutRound(NamedTuple):
 
 @dataclass(frozen=True)
 class Knockout:
-    """The rounds of one knockout, with its known ties."""
+    """A knockout has its rounds of draws, and the ties among them whose clubs are known."""
 
     stage: Stage
     rounds: list[KnockoutRound]
@@ -61,7 +61,7 @@ class Knockout:
 
     @cached_property
     def known(self) -> dict[int, tuple[RoundRules, KnockoutTie]]:
-        """The known ties by number, round by round, each with its round's rules."""
+        """These are the known ties by number, round by round, each with its round's rules."""
         return {
             number: (each.rules, tie)
             for each in self.rounds
@@ -71,7 +71,7 @@ class Knockout:
 
     @cached_property
     def spans(self) -> dict[Seat, Span]:
-        """For each seat, the least and the most depth that its holder can reach."""
+        """This gives, for each seat, the least and the most depth that its holder can reach."""
         return self._spans(can_win=True)
 
     @cached_property

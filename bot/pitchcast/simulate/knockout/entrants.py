@@ -19,7 +19,7 @@ _LOTS_TRIED = 1024  # enough that every way in which a few level clubs can fall 
 
 @dataclass(frozen=True)
 class Entrants:
-    """The final tables of many simulated seasons, as a source of clubs for seats."""
+    """Finds the club that takes each seat, in the final tables of many simulated seasons."""
 
     league: League
     table: LeagueTable

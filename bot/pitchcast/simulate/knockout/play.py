@@ -20,13 +20,13 @@ from pitchcast.simulate.scenarios import lined_up, rates
 
 _WEEKS_A_ROUND = 2
 _CLUB_BITS = (1 << 12) - 1
-Flags = NDArray[np.bool_]
-
 _EXTRA_TIME = 1 / 3  # of a match
+
+Flags = NDArray[np.bool_]  # one for each season
 
 
 class Game(NamedTuple):
-    """One match of a tie that is still to play."""
+    """A game is one match of a tie that is still to play."""
 
     side: int  # 1 when the tie's first club is named as the host, and -1 when the other is
     neutral: bool
@@ -34,7 +34,7 @@ class Game(NamedTuple):
 
 
 class Aggregate(NamedTuple):
-    """Games whose goals are added up: a whole tie, or one game of a series."""
+    """An aggregate is games whose goals are added up: a whole tie, or one game of a series."""
 
     games: list[Game]
     lead: int = 0  # the first club's, so far
@@ -72,9 +72,8 @@ class Contest:
 
     def first_wins(self, tie: KnockoutTie | None) -> Flags:
         aggregates = aggregates_of(tie, self.rules)
-        return np.greater(
-            sum(self._settle(aggregate).view(np.uint8) for aggregate in aggregates), len(aggregates) // 2
-        )
+        won = sum(self._settle(aggregate).view(np.uint8) for aggregate in aggregates)
+        return np.greater(won, len(aggregates) // 2)
 
     def _settle(self, aggregate: Aggregate) -> Flags:
         seasons = len(self.pair.intercept)
@@ -147,9 +146,7 @@ class KnockoutRun:
                     won = self._first_wins(pair, tie, each.rules, scenarios, rng)
                     winner, loser = _swapped_unless(won, pair)
                     self.seats |= {Seat("winner", number): winner, Seat("loser", number): loser}
-            if not all(
-                first in knockout.ties and knockout.ties[first].winner(each.rules) for first in each.draws
-            ):
+            if not all(at in knockout.ties and knockout.ties[at].winner(each.rules) for at in each.draws):
                 scenarios = scenarios.later(_WEEKS_A_ROUND, np.random.default_rng([self.seed, depth, 0]))
         depths[self.seats[Seat("winner", number)], every] = len(knockout.rounds)
         return depths

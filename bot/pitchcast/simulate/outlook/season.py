@@ -25,18 +25,11 @@ def outcome_zones(plan: Plan) -> tuple[Zone, ...]:
     zones = []
     for key, aim in plan.followed.items():
         if key not in plan.zones:
-            (name, kind), (first, last) = _AS_ZONES[key], aim.places or (-1, -1)
+            name, kind = _AS_ZONES[key]
+            first, last = (place + 1 for place in aim.places or (-1, -1))
             bottom = kind == "relegation"
             zones.append(
-                Zone(
-                    key=key,
-                    name=name,
-                    first=first + 1,
-                    last=last + 1,
-                    kind=kind,
-                    bottom=bottom,
-                    play_off=True,
-                )
+                Zone(key=key, name=name, first=first, last=last, kind=kind, bottom=bottom, play_off=True)
             )
     return tuple(zones)
 

@@ -29,7 +29,7 @@ SEASONS, CUPS = 100_000, 52_000  # multiples of SCENARIOS
 
 @dataclass(frozen=True)
 class Ahead:
-    """What the format and the simulation say of the matches to come, mostly by match key."""
+    """This holds what the format and the simulation say of the matches to come, mostly by match key."""
 
     unlisted: tuple[Match, ...] = ()  # that no feed has yet
     ties: dict[str, Match] = field(default_factory=dict)  # with their rounds' names and neutral grounds
@@ -40,7 +40,7 @@ class Ahead:
 
 @dataclass(frozen=True)
 class Outlook:
-    """The fields of a Forecast that come from the simulation, and what its fixtures need in `ahead`."""
+    """These are a Forecast's fields that come from the simulation. `ahead` has what its fixtures need."""
 
     season: tuple[parts.SeasonRow, ...] = ()
     standings: tuple[Standing, ...] = ()

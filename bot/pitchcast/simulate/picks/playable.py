@@ -160,7 +160,7 @@ def _knockout(knockout: Knockout, clubs: int, matches: Mapping[str, int]) -> Jso
                     _draw(draw, first, numbered) | _tie(knockout.ties.get(first), each.rules, matches)
                     for first, draw in each.draws.items()
                 ],
-                "aggregates": _heats(None, each.rules, matches),
+                "aggregates": _aggregates(None, each.rules, matches),
                 "legs": each.rules.legs,
                 "extraTime": each.rules.extra_time,
                 "betterGoesThrough": each.rules.better_goes_through,
@@ -195,10 +195,14 @@ def _tie(tie: KnockoutTie | None, rules: RoundRules, matches: Mapping[str, int])
     if not tie:
         return {"aggregates": None, "winner": 0, "better": 0}
     winner, better = tie.side_of(tie.winner(rules)), tie.side_of(tie.better) * rules.better_goes_through
-    return {"aggregates": [] if winner else _heats(tie, rules, matches), "winner": winner, "better": better}
+    return {
+        "aggregates": [] if winner else _aggregates(tie, rules, matches),
+        "winner": winner,
+        "better": better,
+    }
 
 
-def _heats(tie: KnockoutTie | None, rules: RoundRules, matches: Mapping[str, int]) -> list[Json]:
+def _aggregates(tie: KnockoutTie | None, rules: RoundRules, matches: Mapping[str, int]) -> list[Json]:
     def game(each: Game) -> Json:
         return {"side": each.side, "neutral": each.neutral, "match": matches.get(each.key, len(matches))}
 

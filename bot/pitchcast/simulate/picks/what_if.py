@@ -83,7 +83,10 @@ def _winner(tie: KnockoutTie, rules: RoundRules, picks: Picks) -> str | None:
 
 
 def _sure_side(aggregate: Aggregate, picks: Picks, level: int) -> int:
-    """Returns 1 if the first club must win, -1 if the other must, or else 0. `level` breaks a tie so."""
+    """Returns 1 if the first club must win, -1 if the other must, or else 0.
+
+    `level` is the same answer for an aggregate that ends level, as when the better seed goes through.
+    """
     least = most = aggregate.lead
     for game in aggregate.games:
         low, high = sorted(game.side * margin for margin in _margins(picks.get(game.key)))

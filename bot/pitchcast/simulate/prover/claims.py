@@ -14,7 +14,7 @@ from pitchcast.simulate.table.split import Split
 
 
 class Claim(NamedTuple):
-    """A claim that a club ends in the first `line` places of its group, or else that it ends below them."""
+    """This claims that a club ends in the first `line` places of its group, or else below them."""
 
     club: int
     line: int

@@ -11,7 +11,7 @@ from itertools import product, takewhile
 from typing import NamedTuple
 
 from pitchcast.simulate.table.ranking import LeagueTable, tie_break_steps
-from pitchcast.simulate.table.scores import BOTH_FORFEIT, DRAWN, HOST_ON_PENALTIES, VISITOR_ON_PENALTIES
+from pitchcast.simulate.table.scores import DRAWN, HOST_ON_PENALTIES, VISITOR_ON_PENALTIES, earned
 
 Result = tuple[int, int, int, int, int]  # host, visitor, their goals, and what followed a level score
 
@@ -20,7 +20,7 @@ _STEP = 10**8  # one unit of a tie-break outweighs any lead on the next
 
 
 class Scorelines(NamedTuple):
-    """The scores of one outcome with a margin, and goals for the loser or for each side, in these ranges."""
+    """These are the scores of one outcome whose margin, and whose lower number of goals, lie in ranges."""
 
     side: int  # 1 for a home win, 0 for a draw and -1 for an away win
     margins: range
@@ -31,7 +31,7 @@ OUTCOMES = (Scorelines(1, range(1, _ROUT)), Scorelines(0, range(1)), Scorelines(
 
 
 class Possibilities(NamedTuple):
-    """How each remaining match may end, and the fewest and most points that this leaves each club."""
+    """This says how each remaining match may end, and the fewest and most points that each club can have."""
 
     outcomes: list[tuple[Scorelines, ...]]
     fewest: list[int]
@@ -39,7 +39,7 @@ class Possibilities(NamedTuple):
 
 
 class Criterion(NamedTuple):
-    """One step of the ranking."""
+    """A criterion is one step of the ranking: points, or a tie-break."""
 
     scope: str  # "own", "head_to_head" or "opponents"
     measure: str
@@ -47,7 +47,7 @@ class Criterion(NamedTuple):
 
 
 class RunIn:
-    """A table and the matches that it has left. Clubs and matches go by number."""
+    """A run-in is a table and the matches that it has left. Clubs and matches go by number."""
 
     def __init__(self, table: LeagueTable, *, use_tie_breaks: bool) -> None:
         assert table.unplayed is not None
@@ -84,7 +84,7 @@ class RunIn:
         return after
 
     def wins_tie(self, one: int, other: int, state: Possibilities, chosen: Collection[int] = ()) -> bool:
-        """Whether a club that can at best draw level on points with the other can also finish above it.
+        """Tells whether a club that can at best draw level on points with the other can finish above it.
 
         Everything goes its way, lots too, except the outcomes of the `chosen` matches, which go against it.
         """
@@ -157,7 +157,8 @@ class RunIn:
             return 0
         weights = self._weights(one, other, criterion)
         return sum(
-            weights[result[side]] * self._earned(criterion.measure, side, *result[2:]) for side in (0, 1)
+            weights[result[side]] * earned(self._scoring, criterion.measure, side, *result[2:])
+            for side in (0, 1)
         )
 
     def _weights_of(self, one: int, other: int, criterion: Criterion) -> Counter[int]:
@@ -173,21 +174,6 @@ class RunIn:
             opponents[visitor] += weights[host]
         return opponents
 
-    def _earned(self, measure: str, side: int, home: int, away: int, if_level: int) -> int:
-        """Returns what a score adds to a measure of the host (side 0) or the visitor (side 1)."""
-        scored, conceded = (away, home) if side else (home, away)
-        won, drew = scored > conceded, scored == conceded and if_level != BOTH_FORFEIT
-        for_a_draw = self._scoring.draw + self._scoring.shootout * (if_level == HOST_ON_PENALTIES + side)
-        return {
-            "points": self._scoring.win * won + for_a_draw * drew,
-            "goal_difference": scored - conceded,
-            "goals": scored,
-            "away_goals": scored * side,
-            "wins": won,
-            "away_wins": won * side,
-            "fewest_played": -1,
-        }.get(measure, 0)
-
     def _extreme_scores(self, outcome: Scorelines) -> Iterator[tuple[int, int, int]]:
         endings = (HOST_ON_PENALTIES, VISITOR_ON_PENALTIES) if self._scoring.shootout else (DRAWN,)
         side, *ranges = outcome
@@ -196,7 +182,9 @@ class RunIn:
 
     def _points_range(self, outcomes: tuple[Scorelines, ...], side: int) -> tuple[int, int]:
         points = [
-            self._earned("points", side, *score) for each in outcomes for score in self._extreme_scores(each)
+            earned(self._scoring, "points", side, *score)
+            for each in outcomes
+            for score in self._extreme_scores(each)
         ]
         return min(points), max(points)
 

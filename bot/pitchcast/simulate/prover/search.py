@@ -23,7 +23,7 @@ _MOST_GOALS = 60
 
 
 class Threats(NamedTuple):
-    """The rivals that can end on the wrong side of the club."""
+    """Threats are the rivals that can end on the wrong side of the club."""
 
     possible: set[int]  # with some outcomes of the matches being chosen
     certain: set[int]  # with any outcomes, if the margins suit them
@@ -33,7 +33,7 @@ class Threats(NamedTuple):
 
 @dataclass(frozen=True)
 class Search:
-    """The search for proofs of one claim."""
+    """Searches for proofs of one claim."""
 
     run_in: RunIn
     start: Possibilities
@@ -46,7 +46,7 @@ class Search:
     allowance: int | None = None  # the points that a rival can make up after a split
 
     def always(self, holds: bool, state: Possibilities) -> bool:
-        """Whether every combination of outcomes makes the claim certain (or, if not `holds`, none does)."""
+        """Tells whether every combination of outcomes makes the claim certain, or if not `holds`, none."""
         if not self._patience:
             return holds and self._are_too_few(self._threats(state, self.fixtures))
         for step, (_, verdict) in enumerate(self._walk(state, self.fixtures, not holds), 1):
@@ -148,12 +148,12 @@ class Search:
         return points
 
     def _are_too_few(self, threats: Threats) -> bool:
-        """A rival that loses the tie-break counts too, if it can force a play-off."""
+        """Tells whether the threats cannot defeat the claim. A rival that can force a play-off is one."""
         forces_play_off = self.play_off and not threats.level <= threats.possible
         return len(threats.possible) + forces_play_off < self.too_many
 
     def _next_match(self, state: Possibilities, chosen: frozenset[int], threats: Threats) -> int | None:
-        """The club's own matches come first, and then those between two doubtful rivals, which tell most."""
+        """Returns the match to branch on: the club's own first, then those between two doubtful rivals."""
         doubtful = threats.possible - threats.certain or (threats.level if self.play_off else set())
         urgency = Counter(dict.fromkeys(threats.level if doubtful else (), 1) | dict.fromkeys(doubtful, 3))
         urgency[self.club] = 9

@@ -20,7 +20,7 @@ from pitchcast.simulate.table.split import Split
 
 @dataclass(frozen=True)
 class LeaguePhase:
-    """The matches before a split, or those after it. A league that does not split has one phase."""
+    """A phase is the matches before a split, or those after it. A league that does not split has one."""
 
     decided: list[Match]
     remaining: list[Match]  # the listed, with any walkover that has no winner; then the unlisted
@@ -37,16 +37,15 @@ class LeaguePhase:
 
 @dataclass(frozen=True)
 class League:
-    """A table or a set of groups, with its results and the matches that it has left."""
+    """A league is a table or a set of groups, with its results and the matches that it has left."""
 
     rules: Rules
     clubs: list[str]
     groups: dict[str, Indices]  # a single table is one group, with no name
     phases: tuple[LeaguePhase, ...]  # the second once the split is known
     split: Split | None = None
-    part_start: Places | None = (
-        None  # (clubs, 1): the first place of each one's part, once the split is known
-    )
+    # Once the split is known, the first place of each club's part, shaped (clubs, 1).
+    part_start: Places | None = None
     implied: Mapping[int, float] = field(default_factory=dict)  # places that later ties reveal
     assumed: frozenset[Assumption] = frozenset()
 
@@ -56,7 +55,7 @@ class League:
 
     @cached_property
     def remaining(self) -> list[Match]:
-        """The matches left, without those of a split that is still to come."""
+        """These are the matches left, without those of a split that is still to come."""
         return [match for phase in self.phases for match in phase.remaining]
 
     @property
@@ -73,7 +72,7 @@ class League:
 
     @cached_property
     def table(self) -> LeagueTable:
-        """The table of the results so far."""
+        """This is the table of the results so far."""
         unplayed = sides(self.remaining, self.clubs)[:2]
         opening = replace(self.opening_table([]), unplayed=unplayed)
         if self.part_start is None:
@@ -113,7 +112,7 @@ class League:
 
     @cached_property
     def vague(self) -> list[int]:
-        """The remaining matches that may count for half, or whose opponents the simulation made up."""
+        """These are the positions in `remaining` of matches that may count for half, or were made up."""
         before_split = len(self.phases[0].remaining) if len(self.phases) > 1 else 0
         made_up = Assumption.OPPONENTS in self.assumed
         return [

@@ -32,12 +32,10 @@ def play_remaining(
         both = scenarios.eased().rates(
             hosts[rows], visitors[rows], neutral[rows], (matches[row].key for row in rows)
         )
-        for row, *rate in zip(
-            rows, *(np.ascontiguousarray(each.T, np.float32) for each in both), strict=True
-        ):
-            home[row], away[row] = play_pick(
-                picks.get(matches[row].key), rate[0], rate[1], scenarios.rho, repeats, rng
-            )
+        home_rates, away_rates = (np.ascontiguousarray(each.T, np.float32) for each in both)
+        for row, home_rate, away_rate in zip(rows, home_rates, away_rates, strict=True):
+            pick = picks.get(matches[row].key)
+            home[row], away[row] = play_pick(pick, home_rate, away_rate, scenarios.rho, repeats, rng)
     scores = MatchScores(
         len(league.clubs), hosts, visitors, home.reshape(-1, seasons), away.reshape(-1, seasons)
     )

@@ -14,13 +14,7 @@ from numpy.typing import NDArray
 from pitchcast.domain.rules import Rules
 from pitchcast.models.posterior import Indices
 from pitchcast.simulate.goals import Counts
-from pitchcast.simulate.table.scores import (
-    BOTH_FORFEIT,
-    DRAWN,
-    HOST_ON_PENALTIES,
-    VISITOR_ON_PENALTIES,
-    MatchScores,
-)
+from pitchcast.simulate.table.scores import DRAWN, MatchScores, earned
 
 Places = NDArray[np.uint8]  # (clubs, seasons), 0 for first
 Section = tuple[Indices, int]  # clubs that are ranked together, and the first of their places
@@ -33,16 +27,15 @@ _PER_GAME = 4096  # whole units of a point per game, which are fine enough to pa
 
 @dataclass(frozen=True)
 class LeagueTable:
-    """A table of real and simulated scores, under a league's rules."""
+    """Adds up real and simulated scores, and ranks the clubs under a league's rules."""
 
     rules: Rules
     parts: Sequence[MatchScores]
     deducted: Counts  # (clubs, seasons or 1): points lost to deductions and to halving
     sections: Sequence[Section]
     unplayed: tuple[Indices, Indices] | None = None  # hosts and visitors, while the season is under way
-    part_start: Places | None = (
-        None  # the best place that a split leaves each club, where seasons differ in it
-    )
+    # The best place that a split leaves each club, where seasons differ in it.
+    part_start: Places | None = None
     measures: dict[str, Counts] = field(default_factory=dict)  # by tie-break; the more, the better
     # The places that later matches show clubs to have taken. They part those that cards or lots did.
     implied: Mapping[int, float] = field(default_factory=dict)
@@ -63,7 +56,7 @@ class LeagueTable:
 
     @cached_property
     def standing(self) -> Counts:
-        """What the table goes by, which is points or points per game."""
+        """This is what the table goes by: points, or points per game."""
         return self.as_standing(self.points, self.total("played"))
 
     def as_standing(self, points: Counts, games: Counts) -> Counts:
@@ -71,7 +64,7 @@ class LeagueTable:
 
     @cached_property
     def shared(self) -> Indices:
-        """The real table's places, in which clubs that only lots can part share the higher one."""
+        """These are the real table's places, in which clubs that only lots can part share the higher one."""
         return self.places()[:, 0].astype(np.intp)
 
     def places(self, lots: np.random.Generator | None = None, seasons: int = 1) -> Places:
@@ -149,12 +142,10 @@ class LeagueTable:
         groups = np.zeros((len(self.points), seasons.size), np.uint8)
         groups[clubs] = level.take(seasons, axis=1)
         merit = np.zeros(groups.size, np.int16)
-        for hosts, visitors, column, home, away, if_level in self._meetings(clubs, groups, seasons):
-            for side, earned in (
-                (hosts, self._earned(measure, home, away, if_level, away=False)),
-                (visitors, self._earned(measure, away, home, if_level, away=True)),
-            ):
-                np.add.at(merit, side * seasons.size + column, earned)
+        for hosts, visitors, column, *score in self._meetings(clubs, groups, seasons):
+            for side, playing in enumerate((hosts, visitors)):
+                gained = earned(self.rules.points, measure, side, *score).astype(np.int16)
+                np.add.at(merit, playing * seasons.size + column, gained)
         table = merit.reshape(groups.shape)
         if self.unplayed is not None:
             # A mini-table counts only once all of its matches are played.
@@ -182,15 +173,6 @@ class LeagueTable:
                 endings = np.broadcast_to(part.if_level if part.if_level.size else DRAWN, part.home.shape)
                 if_level = endings[match, season]
                 yield *sides, column, *goals, if_level
-
-    def _earned(self, measure: str, scored: Counts, conceded: Counts, if_level: Counts, away: bool) -> Counts:
-        if measure == "points":
-            scoring, own = self.rules.points, VISITOR_ON_PENALTIES if away else HOST_ON_PENALTIES
-            level = scoring.draw * (if_level != BOTH_FORFEIT) + scoring.shootout * (if_level == own)
-            return np.where(scored == conceded, level, scoring.win * (scored > conceded)).astype(np.int16)
-        if measure == "goal_difference":
-            return scored - conceded
-        return scored if away or measure == "goals" else np.zeros_like(scored)
 
     def _as_implied(self, places: Places, clubs: Indices, first: int) -> Places:
         """Parts level clubs by their implied places. One that has none counts as in the middle."""

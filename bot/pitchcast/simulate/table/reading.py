@@ -112,7 +112,7 @@ def _with_split(league: League, inputs: Inputs, stages: Stages) -> League:
     if max(last for _, last in stages.split.split.values()) > len(clubs) != inputs.rules.clubs:
         raise Misfit(f"the split has more places than their {len(clubs)} clubs")
     forfeits = {at: inputs.forfeits[club] for at, club in enumerate(clubs) if club in inputs.forfeits}
-    split = replace(Split.of(stages.split, len(clubs)), forfeits=forfeits)
+    split = Split(stages.split, stages.split.parts(len(clubs)), forfeits)
     began = min((match.day for match in listed if match.day), default=date.max)
     since = points_deducted((each for each in inputs.rules.deductions if each.date >= began), clubs)
     opening = replace(league.phases[0], deducted=league.phases[0].deducted - since)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,8 +18,28 @@ DRAWN, HOST_ON_PENALTIES, VISITOR_ON_PENALTIES, BOTH_FORFEIT = range(4)
 _BY_WINNER = {"": DRAWN, "home": HOST_ON_PENALTIES, "away": VISITOR_ON_PENALTIES, "neither": BOTH_FORFEIT}
 
 
+def earned(scoring: Points, measure: str, side: int, home: Any, away: Any, if_level: Any) -> Any:
+    """Returns what a score adds to a measure of the host (side 0) or the visitor (side 1).
+
+    The goals, and what followed them `if_level`, may be numbers or arrays.
+    """
+    scored, conceded = (away, home) if side else (home, away)
+    if measure == "points":
+        on_penalties = scoring.shootout * (if_level == HOST_ON_PENALTIES + side)
+        for_a_draw = scoring.draw * (if_level != BOTH_FORFEIT) + on_penalties
+        return scoring.win * (scored > conceded) + for_a_draw * (scored == conceded)
+    return {
+        "goal_difference": scored - conceded,
+        "goals": scored,
+        "away_goals": scored * side,
+        "wins": scored > conceded,
+        "away_wins": (scored > conceded) * side,
+        "fewest_played": -1,
+    }.get(measure, 0)
+
+
 class Totals(NamedTuple):
-    """What matches add up to. Each array is (clubs, seasons), or (clubs, 1) where every season agrees."""
+    """These are each club's totals, shaped (clubs, seasons), or (clubs, 1) where every season agrees."""
 
     played: Counts
     wins: Counts
@@ -33,7 +53,7 @@ class Totals(NamedTuple):
 
 @dataclass(frozen=True)
 class MatchScores:
-    """Real or simulated scores, with a row for each match and clubs by number."""
+    """These are real or simulated scores, with a row for each match and clubs by number."""
 
     clubs: int
     hosts: Indices
