@@ -1,5 +1,7 @@
 """The share page: the latest posts, for passing on by hand."""
 
+import re
+
 import pytest
 
 from pitchcast.domain.match import Score
@@ -55,7 +57,9 @@ def test_a_held_post_appears_once_it_is_released_and_follows_a_correction(tmp_pa
     operator.cycle("2025-03-31T12:10")
     (picture,) = pictures.glob("*")
     assert "how it went" in page.read_text() and "⚽" not in page.read_text()
+    (link,), drawn = set(re.findall(rf"{picture.name}\?v=\w+", page.read_text())), picture.read_bytes()
 
     operator.write_results([m._replace(score=Score(9, 0)) if m == MATCHES[12] else m for m in MATCHES])
     operator.cycle("2025-03-31T12:20")
-    assert "9–0" in page.read_text() and not picture.exists() and len(list(pictures.glob("*"))) == 1
+    assert "9–0" in page.read_text() and link not in page.read_text() and picture.name in page.read_text()
+    assert list(pictures.glob("*")) == [picture] and picture.read_bytes() != drawn

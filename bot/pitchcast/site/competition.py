@@ -100,11 +100,12 @@ class CompetitionFiles:
         db, key, cards = self._view.stored.db, self._view.key, []
         posts = load_shared(db, key, self._settings)
         for post in posts:
-            # A corrected picture has a new address, so that no phone shares the old one from its cache.
-            picture = post.has_picture and addresses.post_picture(key, fingerprint(post.html, 6))
+            path, version = addresses.post_picture(key, fingerprint(post.key, 6)), fingerprint(post.html, 6)
+            # A correction replaces the picture, and the query keeps a phone from sharing a cached one.
+            picture = post.has_picture and f"{path}?v={version}"
             cards.append({"html": post.html, "text": with_links_spelt_out(post.html), "picture": picture})
             if picture:
-                yield Page(picture, "", partial(shared_picture, db, post.key))
+                yield Page(path, version, partial(shared_picture, db, post.key))
         yield self._page("share", addresses.share_page(key), f"{self._news}{posts}", posts=cards)
 
     def _report(self) -> Iterator[Page]:
