@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 
 import pytest
 
@@ -55,6 +56,15 @@ def test_the_title_leads_the_review_and_the_weekly_post_of_the_round_that_settle
         (news.kind, news.zone, club) for s in season[:-1] for news in s.review.settled for club in news.clubs
     ]
     assert len(told) == len(set(told)) > 3
+
+
+def test_a_review_repeats_nothing_of_a_round_that_ended_after_its_preview_was_made(played):
+    crowning, following = next((a, b) for a, b in pairwise(stories(played)) if a.review.newly_crowned)
+    early = following.round.model_copy(update={"preview_forecast": crowning.round.preview_forecast})
+
+    review = load_round_story(played.db, early, played.settings).review
+
+    assert review.earlier == crowning.review.forecast and not review.newly_crowned
 
 
 def test_what_is_settled_between_two_rounds_leads_the_preview(played):

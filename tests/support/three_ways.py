@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 from pitchcast.domain.rounds import cluster_rounds
-from pitchcast.report.facts.moves import latest_moves
+from pitchcast.report.facts.clubs import latest_moves
 from pitchcast.report.text.percentages import points_between
 from pitchcast.store import forecasts
 from pitchcast.store.competition import load_competition

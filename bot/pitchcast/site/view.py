@@ -8,8 +8,7 @@ from pitchcast.domain.outlook import Assumption
 from pitchcast.domain.text import fingerprint
 from pitchcast.report import addresses
 from pitchcast.report.documents.sentences import lacks_sentence, season_title
-from pitchcast.report.facts.clubs import focus_club
-from pitchcast.report.facts.moves import Move, latest_moves
+from pitchcast.report.facts.clubs import Move, focus_club, latest_moves
 from pitchcast.report.facts.news import News
 from pitchcast.report.facts.races import (
     is_over,
