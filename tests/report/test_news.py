@@ -309,6 +309,7 @@ def test_a_second_leg_after_extra_time_gives_every_score_and_who_went_through():
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("score", "said"),
     [
@@ -325,6 +326,7 @@ def test_a_swing_comes_with_the_clubs_result_only_if_that_points_the_same_way(db
     assert sentence(news, stored.forecast, ENGLISH) == said.format(*match.pairing)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("row", "is_told"), [({}, True), ({"deduction": 60}, False), ({"played": 5, "points": 15}, False)]
 )
@@ -340,6 +342,7 @@ def test_a_deduction_or_games_in_hand_are_not_bad_results(db, row, is_told):
     assert (("underrated", (best,)) in [news[:2] for news in found]) == is_told
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("in_hand", "subject"), [(0, "They"), (1, "Brann")])
 def test_they_never_follows_a_clause_about_another_club(db, in_hand, subject):
     news = [News("leader", ("Brann", "Viking"), size=2, figures=(in_hand,)), News("bottom", ("Brann",))]
