@@ -1,5 +1,7 @@
 """Our own processes. None outlives the work that it was started for."""
 
+import atexit
+import gc
 import math
 import os
 import shutil
@@ -30,6 +32,12 @@ def usable_cores(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
             if quota.isdigit():
                 return min(allowed, math.ceil(int(quota) / int(period)))
     return allowed
+
+
+def collect_garbage_seldom() -> None:
+    """Suits a process that lives for seconds, and makes many objects but little garbage."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # or every object would be searched once more on the way out
 
 
 def kill_tree(pid: int) -> None:

@@ -11,6 +11,7 @@ import click
 from pitchcast import __version__
 from pitchcast.config.secrets import redact
 from pitchcast.domain.errors import explained
+from pitchcast.processes import collect_garbage_seldom
 
 COMMANDS = {
     "demo": "Run the whole job on a simulated league.",
@@ -65,6 +66,7 @@ def pitchcast(verbose: bool) -> None:
 def main() -> None:
     # The matrices are small, so a pool of threads only costs time, and it competes with the samplers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    collect_garbage_seldom()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal's encoding may lack a letter of a club's name
     try:

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from pitchcast.config.secrets import redact
 from pitchcast.domain.errors import PitchcastError, explained
-from pitchcast.processes import end_with_parent, kill_tree, scratch_folder
+from pitchcast.processes import collect_garbage_seldom, end_with_parent, kill_tree, scratch_folder
 
 log = logging.getLogger(__name__)
 
@@ -86,6 +86,7 @@ def _work(
     os.setsid()
     tempfile.tempdir = str(scratch) if scratch else None
     end_with_parent()
+    collect_garbage_seldom()
     start_logging()
     try:
         for error in task():
