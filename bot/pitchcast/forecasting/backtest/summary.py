@@ -73,13 +73,11 @@ def summarise(rows: pd.DataFrame, rival: pd.DataFrame | None = None) -> dict[Any
         **gap("model_log_loss_gap", ours.log_loss, theirs.log_loss),
     }
     if against is not None:
-        found |= {
-            "against_matches": against.rps.count(),
-            "against_our_rps": ours.rps[against.rps.notna()].mean(),
-            **against.mean().add_prefix("against_").to_dict(),
-            **gap("against_gap", ours.rps, against.rps),
-            **gap("against_log_loss_gap", ours.log_loss, against.log_loss),
-        }
+        found["against_matches"] = against.rps.count()
+        found["against_our_rps"] = ours.rps[against.rps.notna()].mean()
+        found |= against.mean().add_prefix("against_").to_dict()
+        found |= gap("against_gap", ours.rps, against.rps)
+        found |= gap("against_log_loss_gap", ours.log_loss, against.log_loss)
     return found
 
 
