@@ -17,7 +17,7 @@ from pitchcast.api.files import results_from_files
 from pitchcast.domain.inputs import ALL_SIGNALS, Division
 from pitchcast.forecasting.pools import members_at
 from pitchcast.models.pool.design import Design
-from pitchcast.models.pool.filter import filter_pool, steps_of, ties_of
+from pitchcast.models.pool.filter import cup_results, filter_pool, steps_of
 from pitchcast.models.pool.rate import screened_signals
 from pitchcast.models.pool.settings import TUNED_FILE, PoolSettings, tuned
 from pitchcast.models.posterior import Floats
@@ -33,17 +33,18 @@ class PoolReplay:
     """A pool's cup matches forecast in one pass of the filter, with no sampling."""
 
     def __init__(self, members: Sequence[Division], first: date, step_days: int = 3) -> None:
-        self._members, self._step_days, ties = members, step_days, ties_of(members, 0)
-        self._ties, self._scored = ties, np.array([tie.day >= first.toordinal() for tie in ties])
-        self._signals, _ = screened_signals(ties, ALL_SIGNALS)
-        self.matches = [tie.match for tie in ties if tie.day >= first.toordinal()]
+        self._members, self._step_days, results = members, step_days, cup_results(members, 0)
+        self._results = results
+        self._scored = np.array([result.day >= first.toordinal() for result in results])
+        self._signals, _ = screened_signals(results, ALL_SIGNALS)
+        self.matches = [result.match for result in results if result.day >= first.toordinal()]
         self.outcomes = np.array([match.score.outcome for match in self.matches if match.score])
         self._goals_sd = np.sqrt(self.forecast(tuned())[1])
 
     def forecast(self, settings: PoolSettings) -> tuple[Floats, Floats]:
         """Each match's chances, and the goals expected of both sides."""
         design = Design(settings, self._members, ALL_SIGNALS)
-        steps = steps_of(design, self._ties, self._signals, self._ties[-1].day, self._step_days)
+        steps = steps_of(design, self._results, self._signals, self._results[-1].day, self._step_days)
         edge, variance, pace = filter_pool(design, steps).predictions[:, self._scored]
         goals = 2 * np.exp(pace + variance / 8) * np.cosh(edge / 2)
         return laplace_chances(edge, variance, pace, design.football.rho), goals

@@ -20,7 +20,7 @@ from pitchcast.models.attempts import Attempts
 from pitchcast.models.chances import NO_WEEK, match_chances
 from pitchcast.models.fit import fit
 from pitchcast.models.pool.easing import easing
-from pitchcast.models.pool.filter import ties_of
+from pitchcast.models.pool.filter import cup_results
 from pitchcast.models.pool.rate import rate, rate_pool
 from pitchcast.models.prices import outcome_chances
 from tests.support.classic_calibration import play
@@ -249,7 +249,7 @@ def test_a_tournaments_match_counts_once_with_its_own_score_and_the_lists_ground
         record("Finals", [final._replace(round="Group A")], "", kind="cup", national=True),
         record("All", [listed, *ties([TOP[2:4]])], "", kind="cup", national=True),
     ]
-    found = [tie.match for tie in ties_of(members_at(records, NOW), 0) if tie.match.home == final.home]
+    found = [each.match for each in cup_results(members_at(records, NOW), 0) if each.match.home == final.home]
     assert [(match.score, match.neutral) for match in found] == [(final.score, True)]
 
 

@@ -126,7 +126,9 @@ def test_a_countrys_qualifying_rounds_stay_out_of_the_ratings(data):
 )
 def test_the_pool_works_out_a_leagues_stakes_by_its_own_rules(key, length, parts, groups, monkeypatch):
     seen = []
-    monkeypatch.setattr("pitchcast.models.form.seasons.race", lambda *given: seen.append(given[-1]))
+    monkeypatch.setattr(
+        "pitchcast.models.form.seasons.projected_table", lambda *given: seen.append(given[-1])
+    )
     results = recorded(key, edition_of(load_preset(key), seed=22).matches[:60])
     leagues.Leagues(members_at([results], LATER), ("goals",))
     assert {(course.length, len(course.parts), len(course.groups)) for course in seen} == {

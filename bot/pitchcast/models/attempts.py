@@ -1,4 +1,4 @@
-"""What a model hands to the sampler, and sampling it until the gate passes the draws.
+"""Samples a prepared model until the gate passes the draws.
 
 A family of models is a module `pitchcast.models.FAMILY` with `prepare(inputs: Inputs) -> PreparedModel`.
 """
@@ -28,7 +28,7 @@ Prior = Callable[[np.random.Generator, int], Posterior]  # gives that many draws
 
 @dataclass(frozen=True)
 class PreparedModel:
-    """A model made ready for one competition: Stan's data, and how to read its draws."""
+    """This is a model made ready for one competition: Stan's data, and how to read its draws."""
 
     data: Mapping[str, Any]
     matches: Sequence[Match]  # the played matches that the fit learns from
@@ -43,7 +43,7 @@ class PreparedModel:
 class Measurable(Protocol):
     @property
     def sampled(self) -> Draws:
-        """The variables that the gate measures."""
+        """These are the variables that the gate measures."""
 
 
 Read = TypeVar("Read", bound=Measurable)
@@ -53,6 +53,8 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class Attempts:
+    """Samples a model up to three times, each more carefully, until the gate passes the draws."""
+
     name: str  # of the competition or the pool
     model: ModelChoice
     sampling: Sampling

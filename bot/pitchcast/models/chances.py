@@ -1,4 +1,4 @@
-"""The chance of every score of a match, averaged over the posterior."""
+"""Works out the chance of every score of a match, averaged over the posterior."""
 
 import math
 from collections.abc import Sequence
@@ -23,13 +23,13 @@ class MatchChances:
 
     @property
     def outcomes(self) -> Floats:
-        """Each match's chances of a home win, a draw and an away win."""
+        """These are each match's chances of a home win, a draw and an away win."""
         home, away = self._goals
         return np.column_stack([self._mean(home > away), self._mean(home == away), self._mean(home < away)])
 
     @property
     def expected_goals(self) -> Floats:
-        """Each match's expected goals for the host and for the visitor."""
+        """These are each match's expected goals for the host and for the visitor."""
         return np.column_stack([self._mean(goals) for goals in self._goals])
 
     @property
@@ -97,7 +97,7 @@ def log_rate_shifts(posterior: Posterior, match: Match, week: int) -> Floats:
 
 @lru_cache(maxsize=2)
 def _shocks(draws: int) -> Floats:
-    """Every match meets the same shocks, so that its chances do not depend on which others are asked for."""
+    """Return the drift's shocks. All matches share them, so that no forecast depends on the others."""
     return mirrored(np.random.default_rng(0), draws, 2).T
 
 

@@ -1,4 +1,4 @@
-"""The classic model: one league season, with an attack, a defence and a home advantage for each club."""
+"""The classic model fits one league season, and gives each club an attack, a defence and a home advantage."""
 
 import math
 from dataclasses import replace

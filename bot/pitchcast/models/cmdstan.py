@@ -1,4 +1,4 @@
-"""Finding CmdStan, or installing it into the user's cache."""
+"""Finds CmdStan, or installs it into the user's cache."""
 
 import logging
 import os

@@ -1,4 +1,4 @@
-"""R-hat, effective sample sizes and E-BFMI, for many quantities at once.
+"""Computes R-hat, effective sample sizes and E-BFMI, for many quantities at once.
 
 The definitions are those of Vehtari, Gelman, Simpson, Carpenter and Bürkner (2021), as Stan uses them.
 A quantity that never moves, or is not finite, gets NaN.
@@ -18,7 +18,7 @@ _AT_ONCE = 16  # quantities. A large pool's together would take a hundred megaby
 
 
 class Convergence(NamedTuple):
-    """The diagnostics of some quantities. Each array has one value for each quantity."""
+    """These are the diagnostics of some quantities. Each array has one value for each quantity."""
 
     rhat: Floats
     ess_bulk: Floats

@@ -1,4 +1,4 @@
-"""The cup model: one knockout tournament, with an attack and a defence for each club."""
+"""The cup model fits one knockout tournament, with an attack and a defence for each club."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""The data of `stan/departures.stan`, which the form model and the pool both use.
+"""Prepares the data of `stan/departures.stan`, which the form model and the pool both use.
 
 A *departure* is how far something that many matches share, such as a league's home advantage or a country's
 level, lies from what the tuning expects. A Kalman filter supplies their normal likelihood.

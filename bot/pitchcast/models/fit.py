@@ -1,4 +1,4 @@
-"""From inputs to a posterior that has passed the gate."""
+"""Fits the model that some inputs name, and returns a posterior that has passed the gate."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
@@ -36,8 +36,8 @@ class Fit:
 
 def prepare(inputs: Inputs) -> PreparedModel:
     family = import_module(f"pitchcast.models.{inputs.spec.family}")
-    problem: PreparedModel = family.prepare(inputs.without_guests())
-    return problem
+    prepared: PreparedModel = family.prepare(inputs.without_guests())
+    return prepared
 
 
 def fit(inputs: Inputs, *, cores: int | None = None) -> Fit:
@@ -59,11 +59,11 @@ def fit(inputs: Inputs, *, cores: int | None = None) -> Fit:
 
 def _sampled(inputs: Inputs, attempts: Attempts) -> Fit:
     with attempts.timed("prepare_seconds"):
-        problem = prepare(inputs)
-    posterior, diagnostics, effort = attempts.sample(problem.data, problem.effort, problem.read)
+        prepared = prepare(inputs)
+    posterior, diagnostics, effort = attempts.sample(prepared.data, prepared.effort, prepared.read)
     # After a season, even of a club that is new to the league it is known how such clubs fare.
-    if all(match.season == inputs.season for match in problem.matches):
-        unknown = set(posterior.clubs) - clubs_of(problem.matches)
+    if all(match.season == inputs.season for match in prepared.matches):
+        unknown = set(posterior.clubs) - clubs_of(prepared.matches)
         posterior = replace(posterior, unknown=dict.fromkeys(unknown, ""))
     best = int((posterior.attack + posterior.defence).mean(axis=0).argmax())
     effects = {} if inputs.spec.filtered else posterior.club_effects
@@ -71,15 +71,15 @@ def _sampled(inputs: Inputs, attempts: Attempts) -> Fit:
     scalars = {name: draws for name, draws in posterior.sampled.items() if draws.ndim == 1}
     return Fit(
         posterior,
-        problem.prior,
-        len(problem.matches),
+        prepared.prior,
+        len(prepared.matches),
         diagnostics,
         traces_of(dict(islice(scalars.items(), _MOST_TRACES))) + traces_of(of_best, posterior.clubs[best]),
-        (*problem.checks(posterior), sense.against_table(posterior, inputs.season_matches)),
-        {**problem.settings, **asdict(effort)},
+        (*prepared.checks(posterior), sense.against_table(posterior, inputs.season_matches)),
+        {**prepared.settings, **asdict(effort)},
         attempts.timings,
         attempts.run,
-        problem.matches,
+        prepared.matches,
     )
 
 

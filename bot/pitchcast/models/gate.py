@@ -1,4 +1,4 @@
-"""The checks that a fit must pass before anything is made of it."""
+"""The gate checks a fit's convergence before anything is made of it."""
 
 from collections.abc import Mapping
 

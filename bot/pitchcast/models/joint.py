@@ -1,4 +1,4 @@
-"""The joint model: a cup's clubs as their pool rates them.
+"""The joint model takes a cup's clubs as their pool rates them.
 
 A *pool* is all the competitions that share clubs. Its ratings are normal distributions of each club's
 strength (attack + defence) and style (attack - defence), from which the cup's posterior is drawn.

@@ -1,4 +1,4 @@
-"""A Kalman filter whose state is a vector of independent Ornstein-Uhlenbeck processes.
+"""This Kalman filter's state is a vector of independent Ornstein-Uhlenbeck processes.
 
 Anything that is observed or reported is a linear function of the state. Such functions are passed as `rows`:
 a matrix with one row for each function and one column for each element of the state.
@@ -15,7 +15,7 @@ _ROWS_AT_ONCE = 256
 
 
 class GaussianState:
-    """The mean and covariance of the state.
+    """This holds the mean and covariance of the state.
 
     Each element reverts toward zero by a factor of e in `memory` days, and has the stationary standard
     deviation `sd`, which is also its prior.

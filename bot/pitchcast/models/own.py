@@ -1,4 +1,4 @@
-"""A user's own Stan program as a league's model: the data that it may declare, and the draws it must give.
+"""Runs a user's own Stan program as a league's model, with the data that it declares.
 
 `docs/own-model.md` states the contract.
 """
@@ -85,11 +85,8 @@ def _offered(
     }
     for prefix, matches in (("", played), ("fixture_", fixtures)):
         hosts, visitors, neutral = sides(matches, clubs)
-        found |= {
-            f"{prefix}host": hosts + 1,
-            f"{prefix}visitor": visitors + 1,
-            f"{prefix}neutral": 1 * neutral,
-        }
+        columns = {"host": hosts + 1, "visitor": visitors + 1, "neutral": 1 * neutral}
+        found |= {prefix + name: column for name, column in columns.items()}
     if len(days := [match.day.toordinal() for match in played if match.day]) == len(played):
         today = inputs.today.toordinal() if inputs.today else next_match_day(inputs)
         found["days_ago"] = np.maximum(today - np.array(days, float), 0)
@@ -138,7 +135,7 @@ def _cells(match: Match) -> dict[str, float | str]:
 def _posterior(
     draws: Draws, parameters: Sequence[str], clubs: tuple[str, ...], fixtures: Sequence[Match]
 ) -> Posterior:
-    """`clubs` are the current season's, which come first among those that the program was given."""
+    """Read the program's draws. `clubs` are the current season's, which come first in its data."""
     attack, defence = (draws[name][:, : len(clubs)] for name in ("attack", "defence"))
     home = draws.get("home", np.zeros(len(attack)))
     summarised: dict[str, Floats] = {name: values for name, values in draws.items() if values.ndim == 1}

@@ -1,4 +1,4 @@
-"""What every model hands to the forecasts: draws of the same few effects."""
+"""Holds what every model hands to the forecasts, which is draws of the same few effects."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,12 +11,11 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
-
 WEEKS_AHEAD = 53
 
 
 class Drift(NamedTuple):
-    """How the clubs change, by weeks from the next match. The last row holds from then on.
+    """This says how the clubs change, by weeks from the next match. The last row holds from then on.
 
     The second axis is strength (attack + defence), then style (attack - defence).
     """
@@ -44,7 +43,7 @@ class Drift(NamedTuple):
 
 
 class PastRatings(NamedTuple):
-    """A league's clubs after one day's matches, as the model judged them from the results up to then."""
+    """These are a league's ratings after one day's matches, from the results up to then."""
 
     day: date
     season: str
@@ -56,7 +55,7 @@ class PastRatings(NamedTuple):
 
 @dataclass(frozen=True)
 class Posterior:
-    """Draws of the clubs' effects, at full effort and on the day of the next match."""
+    """These are draws of the clubs' effects, at full effort and on the day of the next match."""
 
     clubs: tuple[str, ...]
     intercept: Floats  # (draws,)
@@ -71,9 +70,7 @@ class Posterior:
     # By match key, what was expected before each of the season's results: edge, its variance and pace.
     on_the_day: dict[str, Floats] = field(default_factory=dict)
     unknown: dict[str, str] = field(default_factory=dict)  # clubs with no known match, and the group of each
-    guests: dict[str, float] = field(
-        default_factory=dict
-    )  # the strengths of play-off guests from a known division
+    guests: dict[str, float] = field(default_factory=dict)  # strengths of play-off clubs from other divisions
     # By match key, draws of what a user's model adds to a listed match's two log rates: (draws, 2).
     shifts: dict[str, Floats] = field(default_factory=dict)
     from_stan: dict[str, Floats] = field(default_factory=dict)  # what Stan sampled, if not just the above
@@ -81,7 +78,7 @@ class Posterior:
 
     @property
     def sampled(self) -> dict[str, Floats]:
-        """The variables that came from Stan's chains, which are those that the gate measures."""
+        """These variables came from Stan's chains, and are those that the gate measures."""
         return self.from_stan or self.shared | self.club_effects
 
     @property
@@ -92,7 +89,7 @@ class Posterior:
 
     @property
     def shared(self) -> dict[str, Floats]:
-        """The draws of every parameter that belongs to no club."""
+        """These are the draws of every parameter that belongs to no club."""
         return {"intercept": self.intercept} | self.parameters
 
     def later(self, weeks: int, rng: np.random.Generator) -> Self:

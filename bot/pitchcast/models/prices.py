@@ -1,4 +1,4 @@
-"""The goal rates that a match's prices imply.
+"""Finds the goal rates that a match's prices imply.
 
 A match is described by its *edge*, the log of the host's rate over the visitor's, and its *pace*, the
 mean of the two log rates.

@@ -1,4 +1,4 @@
-"""Compiling Stan programs into the cache."""
+"""Compiles Stan programs into the cache."""
 
 import json
 import logging
@@ -37,7 +37,7 @@ log = logging.getLogger(__name__)
 
 
 class Declarations(NamedTuple):
-    """The variables of a Stan program."""
+    """These are the variables that a Stan program declares."""
 
     data: dict[str, str]  # the type of each: "int" or "real"
     parameters: list[str]

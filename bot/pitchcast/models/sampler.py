@@ -1,4 +1,4 @@
-"""One run of CmdStan's sampler.
+"""Runs CmdStan's sampler once.
 
 The compiled program is run directly, since importing cmdstanpy takes longer than most fits do.
 """
@@ -26,7 +26,7 @@ Draws = Mapping[str, Floats]
 
 @dataclass(frozen=True)
 class Effort:
-    """The sampler's settings for one attempt. Counts are per chain."""
+    """These are the sampler's settings for one attempt. Counts are per chain."""
 
     warmup: int = 200
     draws: int = 1000
@@ -61,19 +61,9 @@ def sample(
 
         def run_chain(number: int) -> str:
             output = str(folder / f"{number}.csv")
-            files = [
-                "data",
-                f"file={folder / 'data.json'}",
-                "output",
-                f"file={output}",
-                f"sig_figs={_DIGITS}",
-            ]
-            _run(
-                compiled,
-                [f"id={number}", "random", f"seed={seed}", *files, *_settings(effort)],
-                folder,
-                deadline,
-            )
+            chain = [f"id={number}", "random", f"seed={seed}", "data", f"file={folder / 'data.json'}"]
+            written = ["output", f"file={output}", f"sig_figs={_DIGITS}"]
+            _run(compiled, [*chain, *written, *_settings(effort)], folder, deadline)
             return output
 
         header, by_chain = stanio.read_csv(list(pool.map(run_chain, range(1, CHAINS + 1))))
@@ -87,12 +77,8 @@ def _settings(effort: Effort) -> list[str]:
     return [
         f"init={effort.init_radius}",
         *("method=sample", f"num_samples={effort.draws}", f"num_warmup={effort.warmup}"),
-        *(
-            "algorithm=hmc",
-            "engine=nuts",
-            f"max_depth={effort.max_treedepth}",
-            f"stepsize={effort.step_size}",
-        ),
+        *("algorithm=hmc", "engine=nuts", f"max_depth={effort.max_treedepth}"),
+        f"stepsize={effort.step_size}",
         f"metric={'diag_e' if adapts and effort.adapt_metric else 'unit_e'}",
         *(("adapt", "engaged=1", f"delta={effort.adapt_delta}") if adapts else ("adapt", "engaged=0")),
     ]

@@ -1,4 +1,4 @@
-"""Checks of sense, which catch what sound sampling cannot: wrong data, and ratings that do not fit it.
+"""Checks of sense catch what sound sampling cannot: wrong data, and ratings that do not fit it.
 
 *Evidence* is a log likelihood ratio, so sound data gather x of it against themselves about once in exp(x)
 tries. The limits lie well beyond anything in nineteen leagues' seasons up to 2018-19. Counts have a column

@@ -1,4 +1,4 @@
-"""The goals, shots, xG and prices of played matches, as observations for a Kalman filter.
+"""Reads the goals, shots, xG and prices of played matches as observations for a Kalman filter.
 
 Leagues and cups are both read by this module. What is observed of a match is its *edge*, the log of the
 host's goal rate over the visitor's, and its *pace*, the mean of the two log rates.
@@ -23,7 +23,7 @@ _LARGEST_INNOVATION = 3.0  # in log goals; keeps one Newton step from overshooti
 
 
 class CountSettings(Frozen):
-    """How one kind of count is read. A weight is the power to which the count's likelihood is raised."""
+    """These say how one kind of count is read. A weight is the power to which its likelihood is raised."""
 
     slope: float  # the log of the host's count over the visitor's, for each unit of edge
     weight: float  # of the binomial likelihood of how the count is shared
@@ -32,7 +32,7 @@ class CountSettings(Frozen):
 
 
 class PriceNoise(Frozen):
-    """How far the edge and pace that one match's prices imply lie from those of the clubs' ratings."""
+    """This says how far the edge and pace that a match's prices imply lie from the clubs' ratings."""
 
     edge_sd: float
     pace_sd: float
@@ -41,21 +41,21 @@ class PriceNoise(Frozen):
     tail: float  # this share of a squared innovation is added to its variance, which discounts outliers
 
     def variances(self, predicted: Floats, innovations: Floats, lateness: float = 0.0) -> Floats:
-        """Both arrays, and the result, have a row of edges and a row of paces. `lateness` is from 0 to 1."""
+        """Return the prices' error variances. Each array has a row of edges and a row of paces."""
         edge = self.edge_sd**2 * (1 + self.lopsided * predicted[0] ** 2)
         usual = np.array([edge, np.full_like(edge, self.pace_sd**2)])
         return np.asarray(usual * (1 + self.late * lateness) + self.tail * innovations**2)
 
 
 class Observation(NamedTuple):
-    """For each match, what was observed less what was predicted, and the variance of the error."""
+    """This has, for each match, what was observed less what was predicted, and the error's variance."""
 
     innovations: Floats
     noise: Floats
 
 
 class Signals(NamedTuple):
-    """What is known of some played matches. Every array has one row for each match."""
+    """This is what is known of some played matches. Every array has one row for each match."""
 
     counts: Floats  # (matches, COUNTS, host and visitor); zero where a count is missing
     counted: NDArray[np.bool_]  # (matches, COUNTS)
@@ -65,7 +65,7 @@ class Signals(NamedTuple):
 
     @classmethod
     def of(cls, played: Sequence[Match], used: Collection[Signal], usual_rho: float) -> "Signals":
-        """A signal that is not among those `used` is treated as missing."""
+        """Read the matches' signals. One that is not among those `used` is treated as missing."""
 
         def pairs(signal: Signal, read: Callable[[Match], Sequence[float] | None]) -> Floats:
             found = np.zeros((len(played), 2))
@@ -101,7 +101,7 @@ class Signals(NamedTuple):
 
     @property
     def goals_alone(self) -> bool:
-        """Whether none of the matches has prices, shots or xG."""
+        """This says whether none of the matches has prices, shots or xG."""
         return not (self.priced.any() or self.counted[:, _GOALS + 1 :].any())
 
     def part(self, matches: slice | Sequence[int]) -> "Signals":

@@ -1,4 +1,4 @@
-"""Played matches as arrays, which is how the models take them."""
+"""Gives the models their clubs in a fixed order, and their matches as arrays."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -14,7 +14,7 @@ from pitchcast.models.form.course import course_of
 from pitchcast.models.form.filter import LeagueFilter
 from pitchcast.models.form.seasons import league_rho, seasons_of
 from pitchcast.models.form.settings import tuned
-from pitchcast.models.form.stakes import idleness, race
+from pitchcast.models.form.stakes import idleness, projected_table
 
 
 def filtered(matches, signals=ALL_SIGNALS, arrivals=()):
@@ -124,11 +124,11 @@ def test_only_a_club_far_from_every_line_goes_slack(league):
 
     season = list(map(result, league.matches[:240]))
     course = course_of(season, Rules())
-    champion, *pack, _, doomed = idleness(race(season[:-8], clubs, course), tuned().stakes)
+    champion, *pack, _, doomed = idleness(projected_table(season[:-8], clubs, course), tuned().stakes)
     assert min(champion, doomed) > 0.9
     assert max(pack) < 0.1
-    assert race(season[:40], clubs, course) is None
-    assert race(season, clubs, course) is None
+    assert projected_table(season[:40], clubs, course) is None
+    assert projected_table(season, clubs, course) is None
 
 
 def test_fixtures_further_ahead_change_nothing(league):

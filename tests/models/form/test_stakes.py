@@ -9,7 +9,7 @@ import yaml
 from pitchcast.domain.match import Score, clubs_of
 from pitchcast.domain.rules import RuleBook
 from pitchcast.models.form.course import course_of
-from pitchcast.models.form.stakes import race
+from pitchcast.models.form.stakes import projected_table
 from tests.support.formats import NAMES, Edition
 from tests.support.leagues import in_format
 
@@ -31,7 +31,7 @@ def race_of(rules, to_play):
     matches = in_format(InOrder(rules).matches, rules)
     course = course_of(matches, rules)
     assert clubs_of(matches) == set(ORDER)
-    return race(matches[: course.length - to_play], ORDER, course)
+    return projected_table(matches[: course.length - to_play], ORDER, course)
 
 
 def gaps(found, club, kind):

@@ -1,1 +1,1 @@
-"""Scoring forecasts, and the walk-forward backtest."""
+"""Scores forecasts, and runs the walk-forward backtest."""

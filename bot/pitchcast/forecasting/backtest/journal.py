@@ -1,4 +1,4 @@
-"""Finished refits, kept in the cache so that an interrupted backtest can go on."""
+"""Keeps finished refits in the cache, so that an interrupted backtest can go on."""
 
 import hashlib
 import json

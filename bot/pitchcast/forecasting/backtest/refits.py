@@ -1,4 +1,4 @@
-"""The protocol: a refit at 00:00 UTC every Tuesday and Friday, which forecasts the matches up to the next."""
+"""A backtest refits at 00:00 UTC every Tuesday and Friday, and forecasts the matches up to the next refit."""
 
 import gc
 from collections.abc import Sequence
@@ -33,7 +33,7 @@ class ScheduledRefit(NamedTuple):
 
 
 class RefitResult(NamedTuple):
-    """What a refit gave, as plain values, since it crosses processes and is stored as JSON."""
+    """This is what a refit gave, as plain values, since it crosses processes and is stored as JSON."""
 
     forecasts: list[dict[str, Any]]  # one for each match; none when the gate refused
     attempts: int
@@ -42,7 +42,7 @@ class RefitResult(NamedTuple):
 
 @dataclass(frozen=True)
 class Trial:
-    """A backtest of one competition under one set of options."""
+    """A trial is a backtest of one competition under one set of options."""
 
     results: Record
     model: ModelChoice | None = None

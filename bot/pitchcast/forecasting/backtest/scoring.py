@@ -1,4 +1,4 @@
-"""Scores for forecasts of home win, draw and away win. Lower is better.
+"""Scores forecasts of home win, draw and away win. Lower is better.
 
 `chances` has a row of three for each match, and `outcomes` holds 0, 1 or 2 in the same order.
 """
@@ -21,7 +21,7 @@ class Estimate(NamedTuple):
 
 
 class Band(NamedTuple):
-    """The forecasts that gave something a chance from `low` up to `high`."""
+    """A band holds the forecasts that gave something a chance from `low` up to `high`."""
 
     low: float
     high: float

@@ -1,4 +1,4 @@
-"""The scores of a backtest, from a table with a row for each match."""
+"""Sums up the scores of a backtest, from a table with a row for each match."""
 
 from collections.abc import Iterator, Sequence
 from functools import reduce

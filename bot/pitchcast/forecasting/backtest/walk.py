@@ -1,4 +1,4 @@
-"""Running every refit of a backtest, on this machine's cores or on a Dask cluster."""
+"""Runs every refit of a backtest, on this machine's cores or on a Dask cluster."""
 
 import logging
 import math

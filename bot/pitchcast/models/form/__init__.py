@@ -1,4 +1,4 @@
-"""The form model: a state-space model of a league, fitted to goals, shots, xG and past odds."""
+"""The form model is a state-space model of a league, fitted to goals, shots, xG and past odds."""
 
 from pitchcast.models.form.model import prepare
 

@@ -1,4 +1,4 @@
-"""What a season's format gives its clubs to play for.
+"""Works out what a season's format gives its clubs to play for.
 
 A *line* is a boundary in the table that clubs fight over, such as that between staying up and going down.
 """
@@ -15,7 +15,7 @@ _UPPER_SHARE = 0.36  # of the table, where promotion and Europe are decided
 
 
 class Course(NamedTuple):
-    """How long a season is, and where the lines of its table lie."""
+    """A course says how long a season is, and where the lines of its table lie."""
 
     length: int  # in matches
     opening: int  # the matches before any split

@@ -1,4 +1,4 @@
-"""The extended Kalman filter that follows a league's clubs from match to match.
+"""This extended Kalman filter follows a league's clubs from match to match.
 
 What it observes of a match is the *edge*, the log of the host's goal rate over the visitor's, and the *pace*,
 the mean of the two log rates. Both are linear in the state.
@@ -17,7 +17,7 @@ from pitchcast.models.posterior import Floats
 
 
 class StepResult(NamedTuple):
-    """What the filter predicted for one step's matches, and what it made of them."""
+    """This is what the filter predicted for one step's matches, and what it made of them."""
 
     edge: Floats  # (2, matches): the predicted means, then their variances
     pace: Floats  # (2, matches), like `edge`
@@ -29,7 +29,7 @@ class StepResult(NamedTuple):
 
 
 class LeagueFilter:
-    """A league at the end of the matches that have been read. It is never changed, so it can be cached."""
+    """This is a league after the matches read so far. It is never changed, so it can be cached."""
 
     def __init__(self, settings: FormSettings) -> None:
         self.settings, self.state = settings, LeagueState(settings, ("",))
@@ -50,7 +50,7 @@ class LeagueFilter:
         """Return the state predicted for a later day, in the last season read or in the next."""
         later = copy(self)
         later.state = self.state.copy()
-        later._predict(day, season, season.steps[-1].lateness if season.steps and season.race else 0)
+        later._predict(day, season, season.steps[-1].lateness if season.steps and season.projected else 0)
         return later.state
 
     def _predict(self, day: float, season: SeasonSteps, lateness: float) -> None:
@@ -70,8 +70,8 @@ class LeagueFilter:
         edge_rows = effects.strength[hosts] - effects.strength[visitors] + at_home
         rows = np.array([edge_rows, effects.level + (effects.style[hosts] + effects.style[visitors]) / 2])
         predicted = np.array(state.moments(rows * state.forecast_weight))
-        if step.race:
-            eased = easing_off(step.race, state.strengths(), settings.stakes)
+        if step.projected:
+            eased = easing_off(step.projected, state.strengths(), settings.stakes)
             predicted[0, 0] += settings.stakes.forecast_weight * (eased[hosts] - eased[visitors])
             rows[0, :, -1] += eased[hosts] - eased[visitors]
 

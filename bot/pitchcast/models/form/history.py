@@ -1,4 +1,4 @@
-"""A league's seasons, run through the Kalman filter one after another.
+"""Runs a league's seasons through the Kalman filter, one after another.
 
 Two things are decided for each season on the way: which of its prices make no sense and are left out, and,
 when there are only goals to go by, how much of last season's ratings still holds.
@@ -43,20 +43,20 @@ class FilteredSeason:
 
     @cached_property
     def predictions(self) -> Floats:
-        """Rows of each match's edge, the edge's variance and the pace, as predicted before it."""
+        """These are rows of each match's edge, the edge's variance and the pace, as predicted before it."""
         by_step = (np.vstack([result.edge, result.pace[0]]) for result in self.after.results)
         return np.hstack([np.empty((3, 0)), *by_step])
 
     @cached_property
     def estimates(self) -> list[Estimates]:
-        """The league's effects on the season's eve, and then after each step."""
+        """These are the league's effects on the season's eve, and then after each step."""
         day = self.season.steps[0].day if self.season.steps else 0
-        eve = self.before.state_on(day, replace(self.season, steps=(), race=None))
+        eve = self.before.state_on(day, replace(self.season, steps=(), projected=None))
         return [eve.estimates(), *(result.after for result in self.after.results)]
 
     @cached_property
     def log_likelihood(self) -> float:
-        """The log predictive density of how each match's goals were shared, up to a constant."""
+        """This is the log predictive density of how each match's goals were shared, up to a constant."""
         (edge, variance, _), goals = self.predictions, self.season.signals.goals
         log_odds = tuned().counts["goals"].slope * (edge + np.outer(_NODES, np.sqrt(variance)))
         binomial = goals[:, 0] * log_odds - goals.sum(axis=1) * np.logaddexp(0, log_odds)
@@ -64,7 +64,7 @@ class FilteredSeason:
 
     @property
     def club_surprise(self) -> float:
-        """The mean square of each club's summed standardised innovations, which should be about 1."""
+        """This is the mean square of each club's summed standardised innovations, which should be about 1."""
         sums, matches = np.zeros((2, len(self.season.clubs)))
         for step, result in self.steps:
             _, innovations, variances = result.edge_observations[:, -len(step.hosts) :]
@@ -114,7 +114,7 @@ def filter_with_trait(trait: str, seasons: Sequence[SeasonSteps]) -> list[League
 
 
 def clear_cache() -> None:
-    """A large pool's filtered seasons take a hundred megabytes, which pays only if it is rated again."""
+    """Forget the filtered seasons, which take a hundred megabytes for a large pool."""
     _filtered.cache_clear()
 
 

@@ -1,4 +1,4 @@
-"""The form model: what Stan is given, and how its draws become a posterior of the clubs.
+"""Prepares the form model's data for Stan, and turns Stan's draws into a posterior of the clubs.
 
 A Kalman filter follows the clubs. Stan samples only the league's *traits*, the few ways in which it differs
 from the leagues of the tuning. The filter reads the league once with the tuned settings, and once more with
@@ -69,7 +69,7 @@ def prepare(inputs: Inputs) -> PreparedModel:
         return replace(
             found,
             rho=league_rho(steps, settings.rho) + settings.rho_shift,
-            drift=drift_of(state, means, seasons[-1].race, inputs.season_matches, day, clubs),
+            drift=drift_of(state, means, seasons[-1].projected, inputs.season_matches, day, clubs),
             history=_history(filtered, found),
             guests={
                 club: settings.newcomer_strength(arrival, float(state.strengths().std()))
@@ -112,7 +112,7 @@ def _effect_rows(state: LeagueState, clubs: Sequence[str]) -> Floats:
 
 
 def _posterior(clubs: tuple[str, ...], effects: Floats) -> Posterior:
-    """`effects` has a row for each draw: the clubs' strengths, styles and home edges, then the level."""
+    """Read `effects`, whose row for a draw has the clubs' strengths, styles, home edges, and the level."""
     strength, style, home_edge = np.split(effects[:, :-1], 3, axis=1)
     attack, defence = (strength + style) / 2, (strength - style) / 2
     return Posterior(clubs, effects[:, -1], attack, defence, home_edge / 2, club_home=True)

@@ -1,4 +1,4 @@
-"""A league's matches as the Kalman filter reads them: seasons, each a list of half-week steps."""
+"""Divides a league's matches into seasons and half-week steps, which the Kalman filter reads in turn."""
 
 from bisect import bisect_left
 from collections.abc import Collection, Mapping, Sequence
@@ -17,7 +17,7 @@ from pitchcast.domain.rules import Rules
 from pitchcast.domain.seasons import with_estimated_days
 from pitchcast.models.form.course import Course, course_of
 from pitchcast.models.form.settings import tuned
-from pitchcast.models.form.stakes import ProjectedTable, race
+from pitchcast.models.form.stakes import ProjectedTable, projected_table
 from pitchcast.models.posterior import Floats, Indices
 from pitchcast.models.signals import Signals
 from pitchcast.models.tally import sides
@@ -31,12 +31,12 @@ _CLOSING_ROUNDS = 3.0  # lateness falls by a factor of e for every so many round
 
 @dataclass(frozen=True, eq=False)
 class FilterStep:
-    """The matches played from a Tuesday to a Thursday, or from a Friday to a Monday."""
+    """A step is the matches played from a Tuesday to a Thursday, or from a Friday to a Monday."""
 
     matches: Sequence[Match]
     day: float  # the mean of their days, as ordinals
     lateness: float  # rises from 0 to 1 as the season closes
-    race: ProjectedTable | None  # the table before these matches, if the season's end is near
+    projected: ProjectedTable | None  # the table before these matches, if the season's end is near
     hosts: Indices
     visitors: Indices
     at_home: Floats  # 1, or 0 on neutral ground
@@ -53,12 +53,12 @@ class SeasonSteps:
     clubs: tuple[str, ...]
     arrivals: Mapping[str, Arrival]  # by club: what is known of newcomers from the next division
     steps: tuple[FilterStep, ...]
-    race: ProjectedTable | None  # the table after the last step, if the season's end is near
+    projected: ProjectedTable | None  # the table after the last step, if the season's end is near
     carry_over: float = 1.0  # the share of last season's ratings that still holds as this one opens
 
     @cached_property
     def signals(self) -> Signals:
-        """The signals of all the season's matches, in playing order."""
+        """These are the signals of all the season's matches, in playing order."""
         return Signals.joined([step.signals for step in self.steps] or [Signals.of((), (), 0)])
 
     def without_prices(self, of: Collection[FilterStep]) -> "SeasonSteps":
@@ -73,7 +73,10 @@ def seasons_of(
     current: tuple[str, Sequence[str]] | None = None,
     rules: Rules | None = None,
 ) -> list[SeasonSteps]:
-    """`current` names a season and the clubs that it must hold, even if none of its matches does."""
+    """Divide the matches into seasons of steps, oldest first.
+
+    `current` names a season and the clubs that it must hold, even if none of its matches does.
+    """
     by_season: dict[str, list[Match]] = {current[0]: []} if current else {}
     for match in with_estimated_days(matches):
         if not match.playoff:
@@ -103,7 +106,7 @@ def _season(
     signals: Collection[Signal],
 ) -> SeasonSteps:
     steps, by_club = _steps(decided, clubs, course, signals), {each.club: each for each in arrivals}
-    return SeasonSteps(name, clubs, by_club, steps, race(decided, clubs, course))
+    return SeasonSteps(name, clubs, by_club, steps, projected_table(decided, clubs, course))
 
 
 def league_rho(steps: Sequence[FilterStep], usual: float) -> float:
@@ -138,7 +141,9 @@ def _steps(
             matches=played[part],
             day=float(days[part].mean()),
             lateness=np.exp(min(part.stop - course.length, 0) / closing_matches),
-            race=race(decided[: bisect_left(decided, day_of(played[part.start]), key=day_of)], clubs, course),
+            projected=projected_table(
+                decided[: bisect_left(decided, day_of(played[part.start]), key=day_of)], clubs, course
+            ),
             hosts=hosts[part],
             visitors=visitors[part],
             at_home=np.where(neutral[part], 0.0, 1.0),

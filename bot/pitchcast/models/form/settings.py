@@ -1,4 +1,4 @@
-"""The form model's settings. Their values are in `tuned.json`, which `benchmarks/tune_form.py` writes.
+"""Declares the form model's settings. `benchmarks/tune_form.py` writes their values to `tuned.json`.
 
 A club's *strength* is its attack plus its defence, and its *style* is its attack less its defence. A match's
 *edge* is the log of the host's goal rate over the visitor's, and its *pace* is the mean of the two log rates.
@@ -18,7 +18,7 @@ TUNED_FILE = Path(__file__).with_name("tuned.json")
 
 
 class Component(Frozen):
-    """One part of the state: an Ornstein-Uhlenbeck process that adds to an effect.
+    """A component is one part of the state: an Ornstein-Uhlenbeck process that adds to an effect.
 
     Each club has a strength, a style and a ground, which is its own extra home edge. The league has a home
     edge, a level of goals, and an intake, which is how its newcomers differ from those of other leagues.
@@ -39,7 +39,7 @@ class Component(Frozen):
 
 
 class Newcomer(Frozen):
-    """The prior mean of the strength of a club that is new to a league, against last season's average."""
+    """This gives the prior mean strength of a club that is new to a league, against last season's average."""
 
     start: float
     by_spread: float = 0.0  # added for each unit of standard deviation in last season's strengths
@@ -47,7 +47,7 @@ class Newcomer(Frozen):
 
 
 class StakesSettings(Frozen):
-    """How much weaker a club is late in a season, when it has little left to play for."""
+    """These say how much weaker a club is late in a season, when it has little left to play for."""
 
     lines: dict[str, float]  # how much each kind of line in the table is worth fighting over
     reach: float  # the points from a line at which a club with one match left begins to lose interest
@@ -58,7 +58,7 @@ class StakesSettings(Frozen):
 
 
 class Trait(Frozen):
-    """The prior of one way in which a league may differ from those of the tuning. Stan samples it."""
+    """A trait is one way in which a league may differ from those of the tuning. This is its prior."""
 
     sd: float  # between professional leagues
     unusual: float = 0.0  # the mean for a league that is nothing like them

@@ -1,6 +1,6 @@
-"""Late in a season, a club with something left to play for does better than one without.
+"""Works out how much weaker a club is late in a season, when it has little left to play for.
 
-What it plays for is a *line* of the table, such as the one under first place or the one above relegation.
+What a club plays for is a *line* of the table, such as the one under first place or the one above relegation.
 """
 
 from collections.abc import Sequence
@@ -22,21 +22,18 @@ _GAP_VARIANCE = 3.2  # of the points between two clubs, for each match that they
 
 
 class ProjectedTable(NamedTuple):
-    """A projected final table, as each club's distance in points from each line."""
+    """This is a projected final table, as each club's distance in points from each line."""
 
     left: Floats  # each club's matches to play
     gaps: Floats  # (clubs, lines): expected final points from the nearest rival across the line
     kinds: tuple[str, ...]  # of the lines
 
 
-def race(decided: Sequence[Match], clubs: Sequence[str], course: Course) -> ProjectedTable | None:
+def projected_table(decided: Sequence[Match], clubs: Sequence[str], course: Course) -> ProjectedTable | None:
     """Project the table from the results so far. Return None unless the season is in its last rounds."""
     count, scale = len(clubs), _WIN / course.points.win
-    if (
-        count < _FEWEST_CLUBS
-        or not decided
-        or not 0 < course.length - len(decided) <= _MOST_MATCHES_LEFT * count / 2
-    ):
+    in_last_rounds = 0 < course.length - len(decided) <= _MOST_MATCHES_LEFT * count / 2
+    if not (decided and in_last_rounds and count >= _FEWEST_CLUBS):
         return None
     worth = scale * np.array([course.points.win, course.points.draw, 0])
     later = {match.key for match in course.after_split}
@@ -95,22 +92,22 @@ def _gaps(points: Floats, place: int) -> Floats:
     return np.asarray(points - np.where(points >= above, below, above))
 
 
-def idleness(race: ProjectedTable, settings: StakesSettings, played: Floats | float = 0.0) -> Floats:
+def idleness(projected: ProjectedTable, settings: StakesSettings, played: Floats | float = 0.0) -> Floats:
     """Rate each club from 0, with everything to play for, to 1, in its last match with nothing.
 
     With `played`, return what is expected after so many more of each club's matches.
     """
-    left = np.maximum(race.left - played, 1)
+    left = np.maximum(projected.left - played, 1)
     reach = settings.reach**2 * left
     blurred = reach + _GAP_VARIANCE * played
-    open_lines = np.sqrt(reach / blurred)[:, None] * np.exp(-0.5 * race.gaps**2 / blurred[:, None])
-    worth = np.array([settings.lines[kind] for kind in race.kinds])
+    open_lines = np.sqrt(reach / blurred)[:, None] * np.exp(-0.5 * projected.gaps**2 / blurred[:, None])
+    worth = np.array([settings.lines[kind] for kind in projected.kinds])
     found: Floats = np.exp(-(open_lines @ worth) - (left - 1) / settings.fade)
     return found
 
 
 def easing_off(
-    race: ProjectedTable, strengths: Floats, settings: StakesSettings, played: Floats | float = 0.0
+    projected: ProjectedTable, strengths: Floats, settings: StakesSettings, played: Floats | float = 0.0
 ) -> Floats:
     """Return what having little to play for adds to each club's strength, after `played` more matches."""
-    return -(settings.loss + settings.loss_by_strength * strengths) * idleness(race, settings, played)
+    return -(settings.loss + settings.loss_by_strength * strengths) * idleness(projected, settings, played)

@@ -1,4 +1,4 @@
-"""A league's state in the Kalman filter, and how it passes from one season to the next.
+"""Holds a league's state in the Kalman filter, and passes it from one season to the next.
 
 The state holds each component of the settings in turn, with one element for each club or one for the league.
 It ends with a constant 1, so that a linear function of it can carry an offset.
@@ -18,7 +18,7 @@ _OF_CLUBS = ("strength", "style", "ground")
 
 
 class EffectRows(NamedTuple):
-    """The matrices that turn the state into effects. Each has a row for every club, or one for the league."""
+    """These matrices turn the state into effects. Each has a row for every club, or one for the league."""
 
     strength: Floats  # attack + defence
     style: Floats  # attack - defence
@@ -35,7 +35,7 @@ class EffectRows(NamedTuple):
 
 
 class Estimates(NamedTuple):
-    """A league's effects at one moment, without their covariances."""
+    """These are a league's effects at one moment, without their covariances."""
 
     strength: Floats  # (2, clubs): the means, then the variances
     style: Floats
@@ -76,7 +76,7 @@ class LeagueState(GaussianState):
         return Estimates(np.array(self.moments(self.ratings.strength)), style, home, level)
 
     def predict_in_season(self, days: float, lateness: float) -> None:
-        """`lateness` rises from 0 to 1 as the season closes, when effort changes faster."""
+        """Move the state on. `lateness` goes from 0 to 1 as a season ends, when effort changes faster."""
         self.predict(days, 1 + lateness * self._late)
 
     def next_season(
@@ -119,7 +119,7 @@ class LeagueState(GaussianState):
         return new
 
     def absorb_into_prices(self, clubs: Indices) -> None:
-        """New prices for these clubs already hold whatever their earlier matches showed."""
+        """Count what these clubs' earlier matches showed as priced, since new prices already hold it."""
         for name, part in self._settings.components.items():
             if part.absorbed_by:
                 unpriced = self._places[name][clubs]

@@ -1,1 +1,1 @@
-"""The pool: every club of some competitions on one scale, across divisions, countries, cups and years."""
+"""A pool puts every club of some competitions on one scale, across divisions, countries, cups and years."""

@@ -1,4 +1,4 @@
-"""A pool's model: each club's strength, and each match's edge and pace, as sums of the state's terms.
+"""Writes each club's strength in a pool, and each match's edge and pace, as sums of the state's terms.
 
 A match's *edge* is the log of the host's goal rate over the visitor's, and its *pace* is the mean of the two
 log rates. A league's club stands at its division's level plus its standing there. An *outsider*, which is a
@@ -31,7 +31,7 @@ _FADED = 0.1
 
 
 class CupEntry(NamedTuple):
-    """The round in which a club joined a season's cups."""
+    """This is the round in which a club joined a season's cups."""
 
     cup: Division
     round: str
@@ -48,6 +48,8 @@ class ClubRows(NamedTuple):
 
 
 class Design:
+    """Makes rows, which are weighted sums of the state's terms, and adds each term as it is first needed."""
+
     def __init__(
         self, settings: PoolSettings, members: Sequence[Division], signals: tuple[Signal, ...]
     ) -> None:

@@ -1,4 +1,4 @@
-"""The Kalman filter that reads a pool's cup matches, and its clubs' moves between divisions.
+"""This Kalman filter reads a pool's cup matches, and its clubs' moves between divisions.
 
 It keeps two states. One explains each match's *edge*, the log of the host's goal rate over the visitor's. The
 other explains its *pace*, the mean of the two log rates. Terms join a state when a match first needs them.
@@ -15,6 +15,7 @@ from pitchcast.domain.match import Match, clubs_of
 from pitchcast.models.form.settings import tuned as tuned_form
 from pitchcast.models.kalman import GaussianState
 from pitchcast.models.pool.design import Design
+from pitchcast.models.pool.leagues import LeagueStanding
 from pitchcast.models.pool.settings import Football
 from pitchcast.models.pool.terms import Row, Terms, WeightedRows, new_state, total
 from pitchcast.models.posterior import Floats
@@ -36,7 +37,7 @@ class CupResult(NamedTuple):
 
 
 class PoolStep(NamedTuple):
-    """Up to a month of a pool's matches, and the promotions and relegations that were known before them."""
+    """A step is up to a month of a pool's matches, with the promotions and relegations known by then."""
 
     day: int
     moves: list[tuple[Row, float]]  # the gap between two divisions, and what one club's move showed of it
@@ -64,7 +65,7 @@ class FilteredPool(NamedTuple):
 checkpoints: list[tuple[object, FilteredPool]] = []
 
 
-def ties_of(members: Sequence[Division], undated: int) -> list[CupResult]:
+def cup_results(members: Sequence[Division], undated: int) -> list[CupResult]:
     """List the cups' results in playing order. One that two competitions both list counts once."""
     found: list[CupResult] = []
     rows: list[MatchRow] = []
@@ -79,24 +80,18 @@ def ties_of(members: Sequence[Division], undated: int) -> list[CupResult]:
             else:
                 found.append(CupResult(row.day or undated, cup, match))
                 rows.append(row)
-    return sorted(found, key=lambda tie: tie.day)
+    return sorted(found, key=lambda result: result.day)
 
 
 def steps_of(
-    design: Design, ties: Sequence[CupResult], signals: Signals, day: int, step_days: int = _DAYS_IN_A_STEP
+    design: Design, results: Sequence[CupResult], signals: Signals, day: int, step_days: int = _DAYS_IN_A_STEP
 ) -> list[PoolStep]:
     """Divide the results into steps. The last step has no matches, and brings the state to `day`."""
     moves, steps, moved = sorted(design.leagues.moves(), key=lambda move: move[1].day), [], 0
-    for part in [*_slices(ties, step_days), slice(0, 0)]:
-        own = ties[part]
+    for part in [*_slices(results, step_days), slice(0, 0)]:
+        own = results[part]
         known = bisect_left(moves, own[0].day, key=lambda move: move[1].day) if own else len(moves)
-        gaps = [
-            (
-                total((1, design.level(new.league)), (-1, design.level(old.league))),
-                old.strength - new.strength,
-            )
-            for old, new in moves[moved:known]
-        ]
+        gaps = [_gap(design, old, new) for old, new in moves[moved:known]]
         rows = [design.match(cup, match, when) for when, cup, match in own]
         weights = [design.football.friendly_weight if t.match.tournament == "Friendly" else 1 for t in own]
         steps.append(
@@ -127,14 +122,19 @@ def filter_pool(design: Design, steps: Sequence[PoolStep]) -> FilteredPool:
     return pool._replace(edges=edges, paces=paces)
 
 
-def _slices(ties: Sequence[CupResult], days: int) -> Iterator[slice]:
+def _gap(design: Design, old: LeagueStanding, new: LeagueStanding) -> tuple[Row, float]:
+    """Return the row of the gap between two divisions, and what a club's move from one showed of it."""
+    return total((1, design.level(new.league)), (-1, design.level(old.league))), old.strength - new.strength
+
+
+def _slices(results: Sequence[CupResult], days: int) -> Iterator[slice]:
     start = 0
-    for stop, tie in enumerate(ties):
-        if stop - start == _MOST_MATCHES_IN_A_STEP or tie.day - ties[start].day >= days:
+    for stop, result in enumerate(results):
+        if stop - start == _MOST_MATCHES_IN_A_STEP or result.day - results[start].day >= days:
             yield slice(start, stop)
             start = stop
-    if ties:
-        yield slice(start, len(ties))
+    if results:
+        yield slice(start, len(results))
 
 
 def _after_step(design: Design, pool: FilteredPool, step: PoolStep) -> FilteredPool:

@@ -1,4 +1,4 @@
-"""What the leagues have shown of their clubs, day by day, as the form model's filter saw it."""
+"""Tells what the leagues have shown of their clubs, day by day, as the form model's filter saw it."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ _SUMMER, _YEAR = 100, 365
 
 
 class LeagueStanding(NamedTuple):
-    """A club's ratings on one day, against the average of its league."""
+    """These are a club's ratings on one day, against the average of its league."""
 
     league: Division
     day: int
@@ -27,7 +27,7 @@ class LeagueStanding(NamedTuple):
 
 
 class _LeagueSeason(NamedTuple):
-    """A league's ratings on the eve of a season, and after each of its steps."""
+    """These are a league's ratings on the eve of a season, and after each of its steps."""
 
     league: Division
     clubs: Sequence[str]
@@ -35,13 +35,15 @@ class _LeagueSeason(NamedTuple):
     states: Sequence[Estimates]
 
     def standing(self, place: int, step: int) -> LeagueStanding:
-        """Return a club's latest standing before that day, if it has been in a known league."""
+        """Return the standing of the club at this place in `clubs`, after so many steps."""
         state = self.states[step]
         mean, variance = state.strength[:, place]
         return LeagueStanding(self.league, self.days[step], mean, variance, state.style[place], state.level)
 
 
 class Leagues:
+    """Filters each league by itself, and answers for any day. Clubs go by id, and days are ordinals."""
+
     def __init__(self, leagues: Sequence[Division], signals: tuple[Signal, ...]) -> None:
         self.left_out: list[str] = []
         self._seasons = sorted(
@@ -53,7 +55,7 @@ class Leagues:
                 self._spells.setdefault(season.league.club(name).id, []).append((season, place))
 
     def standing(self, club: str, day: int) -> LeagueStanding | None:
-        """The latest before that day."""
+        """Return a club's latest standing before that day, if it has been in a known league."""
         for season, place in reversed(self._spells.get(club, ())):
             if season.days[0] < day:
                 return season.standing(place, bisect_left(season.days, day) - 1)
@@ -77,18 +79,15 @@ class Leagues:
         """Yield a club's standings before and after each change of division, which show the gap."""
         for spells in self._spells.values():
             for (old, was), (new, now) in pairwise(spells):
-                moved = (
-                    old.league is not new.league
-                    and old.days[-1] < new.days[0] + _SUMMER < old.days[-1] + _YEAR
-                )
+                in_turn = old.days[-1] < new.days[0] + _SUMMER < old.days[-1] + _YEAR
+                moved = in_turn and old.league is not new.league
                 if moved and min(len(old.days), len(new.days)) > _STEPS_TO_SETTLE:
                     yield old.standing(was, -1), new.standing(now, _STEPS_TO_SETTLE)
 
     def _read(self, league: Division, signals: tuple[Signal, ...]) -> Iterator[_LeagueSeason]:
         openings = {match.season: match.day.toordinal() for match in reversed(league.matches) if match.day}
-        for filtered in filter_seasons(
-            seasons_of(league.matches, signals, league.arrivals, rules=league.rules)
-        ):
+        seasons = seasons_of(league.matches, signals, league.arrivals, rules=league.rules)
+        for filtered in filter_seasons(seasons):
             if self._makes_sense(league, filtered):
                 days = [step.last_day.toordinal() for step in filtered.season.steps]
                 eve = min([openings[filtered.season.name], *days]) - _HEAD_START

@@ -1,4 +1,4 @@
-"""Rating a pool, which is all the competitions that share clubs, on one scale.
+"""Rates a pool, which is all the competitions that share clubs, on one scale.
 
 A Kalman filter reads every match, with a normal prior on the levels of countries and divisions. Taking that
 prior out again leaves their likelihood, which Stan samples under a prior with heavy tails. The clubs' ratings
@@ -25,7 +25,7 @@ from pitchcast.models.form.history import clear_cache
 from pitchcast.models.form.settings import tuned as tuned_form
 from pitchcast.models.gate import traces_of
 from pitchcast.models.pool.design import DEPARTURE, Design
-from pitchcast.models.pool.filter import CupResult, checkpoints, filter_pool, steps_of, ties_of
+from pitchcast.models.pool.filter import CupResult, checkpoints, cup_results, filter_pool, steps_of
 from pitchcast.models.pool.settings import tuned
 from pitchcast.models.pool.summary import PoolSummary
 from pitchcast.models.posterior import Floats
@@ -55,28 +55,22 @@ def rate(members: Sequence[Division], signals: tuple[Signal, ...], attempts: Att
     last_result = max((match.day for match in played if match.day), default=None)
     day = (last_result or date.min).toordinal() + 1
     with attempts.timed("prepare_seconds"):
-        design, ties = Design(tuned(), members, signals), ties_of(members, day - 1)
-        observed, prices_left_out = screened_signals(ties, signals)
-        steps = steps_of(design, ties, observed, day)
-        summary = PoolSummary(design, members, ties, day)
+        design, results = Design(tuned(), members, signals), cup_results(members, day - 1)
+        observed, prices_left_out = screened_signals(results, signals)
+        steps = steps_of(design, results, observed, day)
+        summary = PoolSummary(design, members, results, day)
         filtered, paces, predictions, _ = filter_pool(design, steps)
-        on_the_day, checks = _by_cup(ties, predictions)
+        on_the_day, checks = _by_cup(results, predictions)
         # A cup whose scores make no sense is refused by itself, and the others are rated without them.
         if refused := {key: each for key, found in checks.items() for each in found if each.refuses}:
-            sound = [
-                at
-                for at, (_, cup, match) in enumerate(ties)
-                if not (cup.key in refused and match.season == cup.season)
-            ]
-            steps = steps_of(design, [ties[at] for at in sound], observed.part(sound), day)
+            unsound = [cup.key in refused and match.season == cup.season for _, cup, match in results]
+            sound = [at for at in range(len(results)) if not unsound[at]]
+            steps = steps_of(design, [results[at] for at in sound], observed.part(sound), day)
             filtered, paces, _, _ = filter_pool(design, steps)
 
     names, places = map(list, zip(*sorted(design.edges.places(DEPARTURE).items()), strict=True))
-    sd, expected, covariance = (
-        filtered.sd[places],
-        filtered.mean[places],
-        filtered.covariance[np.ix_(places, places)],
-    )
+    sd, expected = filtered.sd[places], filtered.mean[places]
+    covariance = filtered.covariance[np.ix_(places, places)]
     precision = np.linalg.inv(covariance)
     (sampled,), diagnostics, effort = attempts.sample(
         departures.stan_data(precision - np.diag(sd**-2.0), precision @ expected, sd, _WIDEST),
@@ -119,28 +113,30 @@ def rate(members: Sequence[Division], signals: tuple[Signal, ...], attempts: Att
     )
 
 
-def screened_signals(ties: Sequence[CupResult], used: Sequence[Signal]) -> tuple[Signals, list[str]]:
+def screened_signals(results: Sequence[CupResult], used: Sequence[Signal]) -> tuple[Signals, list[str]]:
     """Return the results' signals, without any season of a cup's prices that make no sense, and say which."""
-    signals, left_out = Signals.of([tie.match for tie in ties], ("goals", *used), tuned_form().rho), []
+    signals = Signals.of([result.match for result in results], ("goals", *used), tuned_form().rho)
+    left_out = []
     priced: dict[str, list[int]] = defaultdict(list)
     for at in np.flatnonzero(signals.priced).tolist():
-        priced[f"{ties[at].cup.name} {ties[at].match.season}"].append(at)
+        priced[f"{results[at].cup.name} {results[at].match.season}"].append(at)
     for where, own in priced.items():
         if not (check := sense.prices_against_play(signals.part(own), where)).passed:
-            signals = signals.without_prices(np.isin(np.arange(len(ties)), own))
+            signals = signals.without_prices(np.isin(np.arange(len(results)), own))
             left_out.append(f"{where}: prices are left out of the ratings, since {check.fault}.")
     return signals, left_out
 
 
 def _by_cup(
-    ties: Sequence[CupResult], predictions: Floats
+    results: Sequence[CupResult], predictions: Floats
 ) -> tuple[dict[str, dict[str, Floats]], dict[str, list[SenseCheck]]]:
     """Return, by cup, the prediction of each match of its current season, and the checks of its scores."""
     expected, checks = {}, {}
-    for key, cup in {tie.cup.key: tie.cup for tie in ties}.items():
-        if own := [at for at, tie in enumerate(ties) if tie.cup is cup and tie.match.season == cup.season]:
-            expected[key] = {ties[at].match.key: predictions[:, at] for at in own}
-            goals = np.array([ties[at].match.score for at in own], float)
+    for key, cup in {result.cup.key: result.cup for result in results}.items():
+        own = [at for at, each in enumerate(results) if each.cup is cup and each.match.season == cup.season]
+        if own:
+            expected[key] = {results[at].match.key: predictions[:, at] for at in own}
+            goals = np.array([results[at].match.score for at in own], float)
             # A new outsider's edge is little more than a guess, and so says little of its score.
             edges = predictions[0, own] / (1 + 2 * predictions[1, own])
             checks[key] = [

@@ -1,4 +1,4 @@
-"""The pool's settings. Their values are in `tuned.json`, which `benchmarks/tune_pool.py` writes.
+"""Declares the pool's settings. `benchmarks/tune_pool.py` writes their values to `tuned.json`.
 
 A match's *edge* is the log of the host's goal rate over the visitor's, and its *pace* is the mean of the two
 log rates.
@@ -36,7 +36,7 @@ COEFFICIENTS = {
 
 
 class Term(Frozen):
-    """A normal prior. With a `memory`, it is a process that reverts by a factor of e in so many days."""
+    """A term has a normal prior. With a `memory`, it reverts by a factor of e in so many days."""
 
     mean: float = 0.0
     sd: float = 0.0
@@ -44,7 +44,7 @@ class Term(Frozen):
 
 
 class Football(Frozen):
-    """The settings that differ between clubs and national teams."""
+    """These settings differ between clubs and national teams."""
 
     slope: float  # the log ratio of the two sides' goals, for each unit of edge
     friendly_weight: float = 1.0  # what a friendly is worth as evidence
@@ -58,7 +58,7 @@ class Football(Frozen):
 
 
 class Levels(Frozen):
-    """The priors of countries' and divisions' levels, and how a league's ratings carry over to a cup."""
+    """These are the priors of countries' and divisions' levels, and of how league ratings hold in a cup."""
 
     by_coefficient: float  # a country's level for each unit of the log of its UEFA coefficient
     country: Term  # how far a country's level lies from what its coefficient suggests

@@ -1,4 +1,4 @@
-"""Reading the published ratings of a pool's clubs, levels and cups out of its Kalman states."""
+"""Reads the published ratings of a pool's clubs, levels and cups out of its Kalman states."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
@@ -22,12 +22,12 @@ _DIGITS = 3
 
 
 class PoolSummary:
-    """Make it before the filter runs, so that the state gets terms for the clubs that have yet to play."""
+    """Reads the ratings. Make it before the filter runs, so that clubs yet to play get terms in the state."""
 
     def __init__(
-        self, design: Design, members: Sequence[Division], ties: Sequence[CupResult], day: int
+        self, design: Design, members: Sequence[Division], results: Sequence[CupResult], day: int
     ) -> None:
-        self._design, self._members, self._ties = design, members, ties
+        self._design, self._members, self._results = design, members, results
         current = dict(sorted({club.id: (club, season) for club, season in _current(members, day)}.items()))
         self._clubs = [club for club, _ in current.values()]
         self._rows = [design.club(club, season, day) for club, season in current.values()]
@@ -39,7 +39,7 @@ class PoolSummary:
 
     @cached_property
     def _against_average(self) -> tuple[Floats, Floats]:
-        """The rows of the clubs' strengths and of their groups' levels, less the average club's."""
+        """These are the rows of the clubs' strengths and their groups' levels, less the average club's."""
         strengths = self._design.edges.dense([rows.strength for rows in self._rows])
         groups = self._design.edges.dense([self._design.groups[name] for name in self._groups])
         zero = strengths[self._in_league if any(self._in_league) else slice(None)].mean(axis=0)
@@ -47,7 +47,7 @@ class PoolSummary:
 
     def clubs(self, edges: GaussianState, paces: GaussianState) -> tuple[Rating, ...]:
         design, (strengths, groups) = self._design, self._against_average
-        played = {tie.cup.club(name).id for tie in self._ties for name in tie.match.pairing}
+        played = {result.cup.club(name).id for result in self._results for name in result.match.pairing}
         spreads = np.sqrt(np.outer(edges.moments(groups)[1], edges.moments(strengths)[1]).clip(1e-12))
         tied = dict(
             zip(self._groups, (groups @ edges.covariance @ strengths.T / spreads).round(2), strict=True)

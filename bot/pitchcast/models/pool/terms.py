@@ -1,4 +1,4 @@
-"""The elements of a pool's Kalman state, and sparse linear functions of them."""
+"""Lays out the elements of a pool's Kalman state, and sparse linear functions of them."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ def total(*parts: tuple[float, Row]) -> Row:
 
 
 class Terms:
-    """The layout of a state. Each term gets the next free place when it is first asked for."""
+    """This is the layout of a state. Each term gets the next free place when it is first asked for."""
 
     def __init__(self) -> None:
         self.priors = [Term()]
