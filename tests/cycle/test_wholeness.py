@@ -4,6 +4,7 @@ from datetime import date, timedelta
 
 import pytest
 
+from pitchcast.api.files import results_from_files
 from pitchcast.domain.invented_league import INVENTED_CLUBS, simulate_league
 from pitchcast.domain.match import Score, visible_at
 from pitchcast.store import forecasts, problems
@@ -41,9 +42,9 @@ def service(tmp_path):
         yield SameDay(tmp_path, server, telegram, ON_THE_ODDS_API)
 
 
-def latest(folder):
+def latest(folder, key="league"):
     with open_database(folder / "data/pitchcast.sqlite") as db:
-        return forecasts.load_forecast(db, forecasts.latest_entry(db, "league").id)
+        return forecasts.load_forecast(db, forecasts.latest_entry(db, key).id)
 
 
 def open_problems(folder):
@@ -91,6 +92,28 @@ def test_a_start_in_mid_season_on_a_rolling_feed_gives_match_forecasts_only(serv
     forecast = latest(service.folder)
     assert forecast.record == "whole" and sum(row.played for row in forecast.season) == 2 * len(so_far)
     assert open_problems(service.folder) == ""
+
+
+@pytest.mark.parametrize(
+    ("preset", "sport", "file", "first_run"),
+    [
+        ("mls", "soccer_usa_mls", "new/USA.csv", "2025-04-17T12:00"),
+        ("premier-league", "soccer_epl", "mmz4281/2425/E0.csv", "2024-08-29T12:00"),
+    ],
+)
+def test_a_preset_that_starts_in_a_real_season_gives_no_table(tmp_path, data, preset, sport, file, first_run):
+    folder, history = data / "football-data-co-uk", "mmz4281/2324/E0.csv"
+    (record,) = results_from_files([folder / file])
+    sources = "{type: the-odds-api, base_url: URL}"
+    sources += ", {type: football-data-co-uk, base_url: URL}" * (preset != "mls")
+    with OddsApi({sport: [m for m in record.matches if m.kickoff]}) as server, FakeTelegram() as telegram:
+        server.files[f"/{history}"] = (folder / history).read_bytes()
+        service = SameDay(tmp_path, server, telegram, f"{{preset: {preset}, sources: [{sources}]}}")
+        service.run(at(first_run))
+    forecast = latest(tmp_path, preset)
+    assert forecast.record == "unknown" and forecast.fixtures and not forecast.table
+    assert not about(telegram.texts(CHANNEL), "predicted table")
+    assert about(service.alerts(), "there is no table, since no source has the results of")
 
 
 def test_a_stretch_that_no_source_covered_is_named_until_its_results_are_supplied(service):
@@ -221,6 +244,8 @@ def test_a_play_off_that_no_feed_lists_is_still_to_come_and_later_a_missing_resu
     assert latest(operator.folder).season[4].team in (missing.home, missing.away)
     assert about(operator.alerts(), "results are missing: the play-off")
     assert "league/index.html" in pages_with(operator.site, "Missing result: Play-off.")
+    listed = operator.command("missing", "--now", "2025-06-03T13:00").stdout
+    assert listed.splitlines()[1:] == [f"2025,Play-off,,{missing.home},{missing.away},"]
 
 
 def test_the_clubs_that_a_league_phase_lacks_a_match_of_are_named(operator):

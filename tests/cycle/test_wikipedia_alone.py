@@ -45,6 +45,7 @@ def test_a_league_runs_on_its_article_alone(tmp_path):
         service.config = load_config(tmp_path / "config.yaml")
         wiki.requests.clear()
         errors = service.run(at("2025-03-27T12:00"))
+        assert "Arrows show" not in (tmp_path / "site/forest-league/index.html").read_text()
         errors += service.run(at("2025-03-29T16:40"), at("2025-03-29T18:59"))
         assert telegram.texts(CHANNEL) == []
         errors += service.run(at("2025-03-29T19:05"))
@@ -79,6 +80,21 @@ def test_init_proposes_a_real_articles_format(tmp_path, data, file, meetings, zo
     assert league.rules.meetings == meetings
     assert {zone.name: (zone.first, zone.last) for zone in league.rules.zones}.items() >= zones.items()
     assert [places for stage in league.rules.stages for places in stage.split.values()] == split
+
+
+@pytest.mark.parametrize(
+    ("texts", "split"),
+    [
+        (["Europa League and Champions' play-offs", "Champions' play-offs", "Relegation Play-Outs"], True),
+        (["Championship play-offs", "Relegation play-offs", "Relegation"], False),
+    ],
+)
+def test_play_offs_that_reach_from_the_top_to_the_bottom_are_a_split(tmp_path, texts, split):
+    zones = "".join(f"|result{n + 1}=Z{n // 2}|text_Z{n // 2}=To the {texts[n // 2]}" for n in range(6))
+    with Wikipedia() as wiki:
+        wiki.edit("2025 Forest League", league_article(MATCHES, more=zones))
+        league, _ = initialised(tmp_path, "2025 Forest League", "--base-url", wiki.url)
+    assert [list(stage.split.values()) for stage in league.rules.stages] == [[(1, 4), (5, 6)]] * split
 
 
 def test_init_writes_nothing_for_a_title_that_is_not_there(tmp_path):

@@ -120,6 +120,8 @@ def test_a_cell_is_read_as_a_reader_sees_it(cell, scores):
             {"kickoff": datetime(2025, 11, 2, 1, tzinfo=UTC)},
         ),
         ("date=March 7, 2025|time={{UTZ|18:30|2}}", {"kickoff": datetime(2025, 3, 7, 16, 30, tzinfo=UTC)}),
+        ("date=7 March|time=21:00 (23:00 UTC+3)", {"kickoff": datetime(2025, 3, 7, 21)}),
+        ("team2=(2) [[Elm F.C.|Elm]]", {"away": "Elm"}),
         ("date={{Start date|2025|3|7|df=y}}|time=TBD", {"day": date(2025, 3, 7), "kickoff": None}),
         ("date=7/8 March|score={{score link|Cup#Final|Match 95}}", {"day": None, "score": None}),
         ("score=3–1|aet=y|goals1={{goal|9||90+4||117}}|goals2=[[Al (born 1999)|Al]] 50'", {"score": (2, 1)}),

@@ -160,7 +160,8 @@ def _articles(competition: Competition, fetcher: Fetcher) -> Iterator[Finding]:
         if not documents:
             yield Finding("Article", True, f"None was found for {competition.name}. Check its `code`.")
         for feed in (feed for document in documents for feed in document.feeds()):
-            results, clubs = sum(match.decided for match in feed.matches), len(clubs_of(feed.matches))
+            results = sum(match.decided for match in feed.matches)
+            clubs = len(clubs_of(m for m in feed.matches if not m.playoff))
             read = [f"{clubs} clubs", f"{results} results", f"{len(feed.matches) - results} matches to come"]
             read += ["a table to check them by"] * bool(feed.standings)
             read += (f"{each.points:+} points for {each.club}" for each in feed.adjustments)

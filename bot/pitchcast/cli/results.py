@@ -10,9 +10,11 @@ from pitchcast.config.load import Config
 from pitchcast.cycle.ingest import ingest
 from pitchcast.domain.errors import raise_together
 from pitchcast.forecasting.inputs import inputs_at
+from pitchcast.forecasting.wholeness import marked
 from pitchcast.report.tables.exports import rows_as_csv
 from pitchcast.sources.http.fetcher import Fetcher
 from pitchcast.store.database import open_copy, open_database, open_to_read
+from pitchcast.store.forecasts import latest_entry, load_forecast
 from pitchcast.store.results import load_readings, save_readings
 
 log = logging.getLogger(__name__)
@@ -41,6 +43,8 @@ def missing(key: str | None, config: Config, now: datetime | None) -> None:
                 log.warning("%s", failure)
             inputs = inputs_at(ingested.results, now)
             lacks = inputs.wholeness
+            if inputs.play_offs_overdue and (entry := latest_entry(db, competition.key)):
+                lacks = marked(load_forecast(db, entry.id), inputs)  # only a Forecast knows the ties
             shared = {"league": competition.name, "season": inputs.season}
             rows += (
                 shared | {"round": m.round, "date": m.day, "home": m.home, "away": m.away}

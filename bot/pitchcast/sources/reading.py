@@ -130,9 +130,10 @@ def account(records: Iterable[Record], feeds: Iterable[Feed]) -> list[str]:
         latest = [match for match in record.matches if match.season == seasons[-1]]
         span = f"{len(seasons)} seasons, from {seasons[0]} to" if seasons[1:] else "the season"
         span = f"{span} {seasons[-1]}" if seasons[-1][:1].isdigit() else "a season with no dates"
+        clubs = clubs_of(m for m in latest if not m.playoff)  # a play-off may have a guest from below
         lines.append(
             f"Read {record.competition.name} as a {record.competition.kind}: {span}, which has "
-            f"{len(clubs_of(latest))} clubs, {sum(m.decided for m in latest)} matches played and "
+            f"{len(clubs)} clubs, {sum(m.decided for m in latest)} matches played and "
             f"{sum(m.pending for m in latest)} to come."
         )
     if left_out := "; ".join(dict.fromkeys(part for feed in feeds for part in feed.left_out)):

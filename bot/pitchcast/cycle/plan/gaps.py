@@ -57,6 +57,7 @@ def record_troubles(
     advice = [listed + _SUPPLY]
     advice += ["For a match that was not played, write postponed as its score."] if late else []
     advice += ["If none was played on those days, add the matches just before and after."] * bool(stretches)
+    advice += ["Give every result between those clubs, or mend the article."] * bool(wholeness.contradicted)
     told = " ".join([lacks[0], *(each[0].upper() + each[1:] for each in lacks[1:]), *advice])
     version = f"{max(days, default=date.min):%G-%V}/{len(lacks)}/{len(wholeness.uncovered)}"
     return {f"{RECORD}#{version}": Trouble(told, outdates=is_quiet)}

@@ -37,7 +37,8 @@ _FEW_TIES = 8  # with more to play again for every club, one season of each scen
 def before_last_round(inputs: Inputs) -> Baseline | None:
     """Returns a baseline on the eve of the latest round, with its chances still to be worked out."""
     decided = [match for match in inputs.season_matches if match.decided]
-    if not (rounds := cluster_rounds(decided)):
+    rounds = cluster_rounds(decided)
+    if not (rounds and all(match.when for match in rounds[-1])):  # undated results may be months old
         return None
     eve = min(match.day for match in rounds[-1] if match.day) - timedelta(days=1)
     return Baseline(

@@ -30,7 +30,8 @@ NAME = "wikipedia"
 _PART = re.compile(
     r"\b(?:group(?: [A-L]\b| stage)?|league phase|knockout(?: stage| phase)?|round of \d+|final|table)$", re.I
 )
-_TIME = re.compile(rf"(\d\d?:\d\d ?(?:[ap]\.?m\.?)?).*?(?:({dates.ZONE})|$)", re.I)
+# A zone that follows a second time, as in "21:00 (22:00 UTC+3)", is not that of the first.
+_TIME = re.compile(rf"(\d\d?:\d\d ?(?:[ap]\.?m\.?)?).*?(?:({dates.ZONE})|\d:\d|$)", re.I)
 
 
 class WikiPage(NamedTuple):

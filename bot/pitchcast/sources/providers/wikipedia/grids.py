@@ -19,7 +19,7 @@ _SCORES = re.compile(
 _TOTALS = ("win", "draw", "loss", "gf", "ga")
 
 Clubs = dict[str, str]  # names by code
-_SPLIT = re.compile(r"\b(?:championship|champions'|relegation|europe|qualification) (?:round|group)\b", re.I)
+_SPLIT = re.compile(r"(?i)\b(?:champion\S+|relegation|europe|qualification) (?:round|group|play-?o\w+)\b")
 _CONTINENTAL = re.compile(r"(?:Champions|Europa|Conference) League|Copa \w+")
 
 
@@ -129,23 +129,22 @@ def proposed_rules(blocks: Sequence[Block]) -> dict[str, Any]:
         for pair in permutations(codes, 2)
     )
     rules: dict[str, Any] = {"clubs": len(clubs), "meetings": round(cells / comb(len(clubs), 2)) or 2}
-    zones = _zones(table, len(clubs))
-    if parts := {name: places for name, places in zones.items() if _SPLIT.fullmatch(name)}:
+    zones, parts = _zones(table, len(clubs), _zone_name), _zones(table, len(clubs), _part_name)
+    if len(parts) > 1 and all(_part_name(_text_of(table, place)) for place in (1, len(clubs))):
         rules["stages"] = [{"split": parts, "meetings": 2}]
         zones, above = {}, 0
         for later, members in tables[1 : len(parts) + 1]:
-            zones, above = _zones(later, len(members), above) | zones, above + len(members)
+            zones, above = _zones(later, len(members), _zone_name, above) | zones, above + len(members)
     elif cut := next((int(name[5:]) for name in table.fields if re.fullmatch(r"split\d+", name)), 0):
         rules["stages"] = [{"split": {"Top": f"1-{cut}", "Bottom": f"{cut + 1}-{len(clubs)}"}, "meetings": 1}]
     in_order = sorted(zones.items(), key=lambda zone: int(str(zone[1]).split("-")[0]))
     return rules | {"zones": {"Title": 1} | dict(in_order)}
 
 
-def _zones(table: Block, size: int, above: int = 0) -> dict[str, int | str]:
+def _zones(table: Block, size: int, name_of: Callable[[str], str], above: int = 0) -> dict[str, int | str]:
     """Finds each zone's first run of places. A later run is one that a cup's winner has earned."""
-    texts = [plain(table.fields.get(f"text_{table.fields.get(f'result{n + 1}')}", "")) for n in range(size)]
     zones: dict[str, int | str] = {}
-    for name, run in groupby(range(size), lambda place: _zone_name(texts[place])):
+    for name, run in groupby(range(size), lambda place: name_of(_text_of(table, place + 1))):
         first, *rest = (above + place + 1 for place in run)
         if name == "Play-off":
             name = "Relegation play-off" if 2 * first > above + size else "Play-offs"
@@ -154,9 +153,17 @@ def _zones(table: Block, size: int, above: int = 0) -> dict[str, int | str]:
     return zones
 
 
+def _text_of(table: Block, place: int) -> str:
+    return plain(table.fields.get(f"text_{table.fields.get(f'result{place}')}", ""))
+
+
+def _part_name(text: str) -> str:
+    return found[0].capitalize() if (found := _SPLIT.search(text)) else ""
+
+
 def _zone_name(text: str) -> str:
-    if found := _CONTINENTAL.search(text) or _SPLIT.search(text):
-        return found[0][0].upper() + found[0][1:]
+    if found := _CONTINENTAL.search(text):
+        return found[0]
     word = re.search("relegation|promotion", text, re.I)
     name = f"{word[0] if word else ''} {'play-off' if re.search('play-?off', text, re.I) else ''}"
     return name.strip().capitalize()

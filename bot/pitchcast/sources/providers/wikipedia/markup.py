@@ -21,6 +21,7 @@ _TRANSCLUSION = re.compile(
 _UNSEEN = re.compile(r"<!--.*?(?:-->|\Z)|<ref\b[^<>]*/>|<ref\b[^<>]*>(?:(?!<ref\b).)*?</ref>", re.I | re.S)
 MOST_NESTED = 3
 _FLAG = re.compile(r"\{\{\s*(?:#invoke:flag\|\w*icon|flag ?(?:icon|deco)|fba?icon)\|([^|{}]+)", re.I)
+_MARKS = re.compile(r"^\(\d+\) ?|(?: ?\((?:\d+|[A-Z]{1,3})\)| ?[*†‡])+$")  # a club's tier, or a note's sign
 _WRAPPERS = ("nowrap", "nobr", "nobreak", "abbr", "tooltip", "ill", "interlanguage link", "bold")
 
 
@@ -104,7 +105,7 @@ class Link(NamedTuple):
 
 
 def club_link(text: str) -> Link:
-    name = re.sub(r"(?: ?\((?:\d+|[A-Z]{1,3})\)| ?[*†‡])+$", "", plain(text))  # a tier, or a note's mark
+    name = _MARKS.sub("", plain(text))
     target = re.search(r"\[\[([^\[\]|]*)", text)
     flag = _FLAG.search(text)
     return Link(name, target[1].strip() if target else name, country_code(flag[1].strip()) if flag else "")
