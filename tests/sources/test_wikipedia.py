@@ -120,7 +120,7 @@ def test_a_cell_is_read_as_a_reader_sees_it(cell, scores):
             {"kickoff": datetime(2025, 11, 2, 1, tzinfo=UTC)},
         ),
         ("date=March 7, 2025|time={{UTZ|18:30|2}}", {"kickoff": datetime(2025, 3, 7, 16, 30, tzinfo=UTC)}),
-        ("date=7 March|time=21:00 (23:00 UTC+3)", {"kickoff": datetime(2025, 3, 7, 21)}),
+        ("date=7 March|time=21:00 (23:00 UTC+3)", {"kickoff": datetime.fromisoformat("2025-03-07T21:00")}),
         ("team2=(2) [[Elm F.C.|Elm]]", {"away": "Elm"}),
         ("date={{Start date|2025|3|7|df=y}}|time=TBD", {"day": date(2025, 3, 7), "kickoff": None}),
         ("date=7/8 March|score={{score link|Cup#Final|Match 95}}", {"day": None, "score": None}),
