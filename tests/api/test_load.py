@@ -119,3 +119,10 @@ def test_a_league_column_names_a_preset_if_the_clubs_are_its_own(key, clubs, kep
     frame = pd.read_csv(io.BytesIO(own_csv(simulate_league(date(2024, 8, 17), clubs=clubs))))
     (record,) = pitchcast.load(pitchcast.load(frame, preset=key).matches).records
     assert record.competition.division == (key if kept else "")
+
+
+def test_a_providers_file_keeps_its_other_columns_apart_from_prices(files):
+    frame = pd.read_csv(files[0]).assign(Referee="A Whistle", HC=7, B365CH=2.1, rest_days=3.5)
+    matches = pitchcast.load(frame).matches
+    assert matches.iloc[0, -3:].to_dict() == {"Referee": "A Whistle", "HC": 7, "rest_days": 3.5}
+    assert list(matches)[:-3] == list(pitchcast.load(files[0]).matches)

@@ -1,5 +1,6 @@
 """football-data.co.uk: a file a season for the main leagues, and one for all seasons of each other league."""
 
+import re
 from calendar import FRIDAY, TUESDAY
 from datetime import UTC, date, datetime, time, timedelta
 from functools import partial
@@ -13,6 +14,7 @@ from pitchcast.sources import values
 from pitchcast.sources.http.address import USUAL_FIRST_MONTH, Address, Cadence, base_of, code_of, has_code
 from pitchcast.sources.provider import Agenda, Credit, Provider
 from pitchcast.sources.tables.match_table import read_matches
+from pitchcast.sources.tables.own import with_extra
 from pitchcast.sources.tables.table import TextTable
 
 NAME = "football-data-co-uk"
@@ -28,6 +30,8 @@ COUNTRIES = {
 
 _BASE_URL = "https://football-data.co.uk"
 _DOWNLOADS_A_WEEK = 2
+# These headings are of the outcome, which the goals give, and of a hundred columns of prices.
+_NOT_KEPT = re.compile(r"\d+|FTR|Res|([A-Z\d]{2,}|P|(Avg|Max)[ACH]*)[HDA]|Bb[A-Z1].*|.*[<>]2\.5|AHC?h")
 # Results are promised on Sunday and Wednesday nights, but were there by Monday morning on 2 of 11 weekends.
 # Noon is still in time for that evening's preview.
 _RESULTS = (TUESDAY, time(12)), (FRIDAY, time(12))
@@ -96,6 +100,8 @@ def read(table: TextTable) -> list[Feed] | None:
         _forget_cut_price(table)
     table.apply_layout()
     matches = read_matches(table, "day-first", UK)
+    if getattr(table.reading.layout, "type", None) != NAME:  # it is the user's copy, and may feed their model
+        matches = _with_other_columns(table, matches)
     if "div" in table.places:
         codes = table.read(lambda text: values.label(text).upper(), "league", optional=True)
         matches = _with_seasons(matches, codes)
@@ -103,6 +109,16 @@ def read(table: TextTable) -> list[Feed] | None:
         codes = table.read(_league_code, "country", "league", optional=True)
     lists_fixtures = "home_goals" not in table.columns or not any(match.decided for match in matches)
     return table.reading.feeds(NAME, zip(codes, matches, strict=True), rolling=lists_fixtures)
+
+
+def _with_other_columns(table: TextTable, matches: list[Match]) -> list[Match]:
+    unused = {at: name for at, name in enumerate(table.headings) if at not in table.columns.values()}
+    kept = {at: name for at, name in unused.items() if not _NOT_KEPT.fullmatch(name)}
+    keep_text = not isinstance(table.reading.layout, Source)
+    return [
+        with_extra(match, {name: row[at] for at, name in kept.items()}, keep_text)
+        for match, row in zip(matches, table.rows.values(), strict=True)
+    ]
 
 
 def _forget_cut_price(table: TextTable) -> None:

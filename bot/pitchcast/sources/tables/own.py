@@ -54,7 +54,7 @@ def _entries(table: TextTable, earlier: Sequence[TextTable]) -> list[Listing]:
     return [
         Listing(
             code or sheet,
-            _with_extra(match, {headings[at]: row[at] for at in kept}, not isinstance(layout, Source)),
+            with_extra(match, {headings[at]: row[at] for at in kept}, not isinstance(layout, Source)),
             {headings[at]: row[at].strip() for at in doubted},
             in_use,
         )
@@ -64,7 +64,7 @@ def _entries(table: TextTable, earlier: Sequence[TextTable]) -> list[Listing]:
     ]
 
 
-def _with_extra(match: Match, cells: dict[str, str], keep_text: bool) -> Match:
+def with_extra(match: Match, cells: dict[str, str], keep_text: bool) -> Match:
     """The service keeps only numbers, which a model may use. Text may be private, and it stores matches."""
     extra: list[tuple[str, float | str]] = []
     for heading, cell in cells.items():
