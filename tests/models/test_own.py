@@ -106,6 +106,18 @@ def test_the_program_is_given_the_seasons_asked_for_and_its_constants_pass_the_g
 
 
 @pytest.mark.slow
+def test_no_name_or_type_of_a_variable_spoils_the_draws():
+    forecast = pitchcast.forecast(results(20, mode=0), model=PROBE)
+    from_stan = forecast._fit.run.draws  # added to here, since another program would have to be compiled
+    from_stan |= {"draw": from_stan["x"], "strength": from_stan["x"], "pair": from_stan["x"].astype(object)}
+    draws = forecast.draws
+    assert draws.draw_.equals(draws.x)
+    assert draws.strength_.equals(draws.x)
+    assert draws.strength.equals(draws.attack + draws.defence)
+    assert "pair" not in draws
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("mode", "error", "message"),
     [

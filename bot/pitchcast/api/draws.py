@@ -29,12 +29,14 @@ _ARVIZ_NAMES = {
 def posterior(fit: Fit, inputs: Inputs) -> xarray.Dataset:
     """Return the model's parameters. `attrs` says which Stan sampled, and which a Kalman filter gave."""
     found = fit.posterior
-    named = found.shared | found.club_effects | {"strength": found.attack + found.defence}
-    draws = _dataset(fit, {name: each for name, each in named.items() if "[" not in name}, club=found.clubs)
-    for name, each in fit.run.draws.items() if fit.run and inputs.stan_file else ():
-        if name not in (*draws, "log_lik"):
-            axes = {f"{name}_dim_{axis}": range(size) for axis, size in enumerate(each.shape[1:])}
-            draws = draws.merge(_dataset(fit, {name: each}, **axes))
+    own = fit.run.draws if fit.run and inputs.stan_file else {}
+    named = found.club_effects | {"intercept": found.intercept} if own else found.shared | found.club_effects
+    draws = _dataset(fit, named | {"strength": found.attack + found.defence}, club=found.clubs)
+    for name, each in own.items():
+        if name not in (*named, "log_lik") and each.dtype == float:  # ArviZ fails on a Stan tuple
+            label = f"{name}_" if name in ("chain", "draw", "club", "strength") else name
+            axes = {f"{label}_dim_{axis}": range(size) for axis, size in enumerate(each.shape[1:])}
+            draws = draws.merge(_dataset(fit, {label: each}, **axes))
     return draws.assign_attrs(
         sampled=[*fit.diagnostics.sampled], filtered=[*fit.diagnostics.filtered], rho=found.rho
     )
