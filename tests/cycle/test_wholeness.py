@@ -247,6 +247,13 @@ def test_a_play_off_that_no_feed_lists_is_still_to_come_and_later_a_missing_resu
     listed = operator.command("missing", "--now", "2025-06-03T13:00").stdout
     assert listed.splitlines()[1:] == [f"2025,Play-off,,{missing.home},{missing.away},"]
 
+    filled = f"2025,Play-off,2025-05-20,{missing.home or 'Guests'},{missing.away or 'Guests'},2-0"
+    (operator.folder / "missing.csv").write_text(f"{listed.splitlines()[0]}\n{filled}\n", encoding="utf-8")
+    config = operator.config_path.read_text().replace("csv}", "csv}, {type: file, path: missing.csv}")
+    operator.config_path.write_text(config)
+    operator.cycle("2025-06-03T14:00")
+    assert latest(operator.folder).record == "whole" and pages_with(operator.site, "The season is over")
+
 
 def test_the_clubs_that_a_league_phase_lacks_a_match_of_are_named(operator):
     final = "{decides: champion, rounds: [{name: Final, ties: [1 v 2]}]}"

@@ -8,6 +8,8 @@ from pitchcast.cli.init import init
 from pitchcast.config.load import load_config
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.match import visible_at
+from pitchcast.store.database import open_database
+from pitchcast.store.forecasts import load_forecast, season_entries
 from tests.support.fake_telegram import CHANNEL, FakeTelegram
 from tests.support.operator import MATCHES, at
 from tests.support.same_day import SameDay
@@ -62,6 +64,30 @@ def test_a_league_runs_on_its_article_alone(tmp_path):
     assert "/wiki/2025_Forest_League" in page
     assert "creativecommons.org/licenses/by-sa/4.0" in page
     assert " Mar" not in page.partition('id="results"')[2].partition("</main>")[0] != ""
+
+
+@pytest.mark.slow
+def test_no_past_table_is_made_from_the_few_results_that_have_dates(tmp_path):
+    now = at("2025-03-27T12:00")
+    known = visible_at(MATCHES, now)
+    entry = """name: League
+    season_starts: 1
+    model: classic
+    rules: {clubs: 6, meetings: 2}
+    sources:
+      - {type: wikipedia, code: "{season} Forest League", base_url: URL}
+"""
+    with Wikipedia() as wiki, FakeTelegram() as telegram:
+        wiki.edit("2025 Forest League", league_article(known), at("2025-03-26T09:00"))
+        service = SameDay(tmp_path, wiki, telegram, entry)
+        service.supply(known[9:], entry)  # the latest round's results, and the fixtures
+        config = tmp_path / "config.yaml"
+        config.write_text(config.read_text().replace("history: false", "contact: me@example.org"))
+        service.config = load_config(config)
+        assert service.run(now) == []
+    with open_database(service.config.database) as db:
+        made = [load_forecast(db, entry.id) for entry in season_entries(db, "league", "2025")]
+    assert [sum(row.played for row in forecast.season) for forecast in made] == [24]
 
 
 @pytest.mark.parametrize(

@@ -80,9 +80,19 @@ class Timeline:
         return [entry for entry in reversed(self.entries) if (entry.season, entry.known) == (season, known)]
 
     def _ask(self, season: str, moment: datetime, urgent: bool) -> Entry | None:
-        if (known := self.known(season, moment)) not in self.refused:
+        if (known := self.known(season, moment)) not in self.refused and self._had_a_table(season, moment):
             self.needs.append(WantedForecast(moment, season, known, urgent))
         return None
+
+    def _had_a_table(self, season: str, moment: datetime) -> bool:
+        """Tells whether the table at a past moment is known, though undated results may lie on either side.
+
+        If most results have dates, the rest are taken to be later ones that the dating source has yet to get.
+        """
+        spans = (m.played_between for m in self._results.matches if m.season == season and m.decided)
+        ends = [last for first, last in filter(None, spans) if first < moment < last]
+        by_then = self.decided(season, max(ends, default=moment))
+        return not ends or 2 * sum(bool(match.when) for match in by_then) > len(by_then)
 
 
 def last_end(matches: Iterable[Match]) -> datetime | None:
