@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from pitchcast.cli.backups import restore as restore_command
 from pitchcast.config.load import load_config
 from pitchcast.domain.match import Score
+from pitchcast.domain.post import State
 from pitchcast.publish.approval import decide, open_posts
 from tests.support.feed_files import own_csv
 from tests.support.feed_server import FeedServer
@@ -73,6 +74,21 @@ def test_what_may_have_been_posted_since_is_left_to_the_operator(
     operator.cycle("2025-03-31T13:10")
     operator.cycle("2025-04-04T12:00")
     assert [post[0] for post in operator.posts()] == ["⚽", "🏁", "🏁", "⚽"]
+
+
+@pytest.mark.slow
+def test_an_old_review_that_may_be_out_is_not_said_to_be_unposted(operator):
+    operator.cycle("2025-03-28T12:00")
+    assert operator.command("backup", "backup").returncode == 0
+    operator.cycle("2025-03-31T12:00")
+    shutil.rmtree(operator.folder / "data")
+    assert operator.command("restore", "backup", "--now", "2025-04-08T12:00").returncode == 0
+
+    operator.cycle("2025-04-08T12:00")
+    with operator.store() as db:
+        states = {post.key: post.state for post in open_posts(db, at("2025-04-08T12:00"))}
+    assert states["review/league/2025-03-29"] is State.UNKNOWN
+    assert not any("not posted" in alert and "Review" in alert for alert in operator.alerts())
 
 
 @pytest.mark.slow

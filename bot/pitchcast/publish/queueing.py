@@ -82,7 +82,9 @@ def queue_on(platform: PlatformSettings, db: Database, post: Post, settings: Set
         return
     restored_at, is_news = load_state(db).restored_at, not posted and now < post.expires_at
     number = outbox.add_post(db, draft, State.HELD if is_news and platform.approval else State.WAITING, now)
-    if is_news and restored_at and post.due_at <= restored_at:
+    # A review that is too late to send may still stand in the chat, and need correcting.
+    matters = is_news or (not posted and post.kind == "review")
+    if matters and restored_at and post.due_at <= restored_at:
         doubt_unsent(db, outbox.messages_of(db, number), settings)
     elif is_news and platform.approval:
         _ask_for_approval(platform, db, number, post, settings, now)
