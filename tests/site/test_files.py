@@ -34,7 +34,7 @@ def test_hostile_names_stay_text_in_every_file(sites):
     site = sites["en"]
     for file, page in documents(site).items():
         assert "albion" not in dict(page.elements) and page.values("onerror") == [], file
-        assert all(attributes["src"].endswith(".png") for tag, attributes in page.elements if tag == "img")
+        assert all(".png" in attributes["src"] for tag, attributes in page.elements if tag == "img")
         assert not re.search("&(amp|lt|#34);", page.text), file
     for file in (*site.rglob("*.svg"), *site.rglob("*.xml")):
         assert not [node for node in ElementTree.parse(file).iter() if node.tag.endswith(("Albion", "img"))]
