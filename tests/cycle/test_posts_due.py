@@ -1,7 +1,7 @@
 """Which posts a cycle sends, and when. Round 5 is on 29 and 30 March, the night when the clocks change."""
 
 from datetime import timedelta
-from unittest.mock import AsyncMock, patch
+from unittest.mock import Mock, patch
 
 import pytest
 import time_machine
@@ -185,7 +185,7 @@ def test_a_fit_that_runs_across_a_posting_time_makes_the_preview_late_or_stops_i
 
         with (
             patch("pitchcast.cycle.competition.Refit", long_fit),
-            patch("pitchcast.publish.delivery.sleep", AsyncMock()),
+            patch("pitchcast.publish.delivery.sleep", Mock()),
         ):
             for _ in range(3):
                 operator.cycle()
