@@ -3,10 +3,11 @@
 import re
 
 import font_roboto
-import resvg_py
+from resvg import render, usvg
 
 FONT = "Roboto"
 
+_UNSCALED = (1, 0, 0, 0, 1, 0)
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -17,5 +18,8 @@ def well_formed(xml: str) -> str:
 
 def rasterise(svg: str) -> bytes:
     """With a font of our own, so that a picture is the same on a machine that has none."""
-    fonts = [font_roboto.font_files[face] for face in (FONT, f"{FONT}Bold")]
-    return resvg_py.svg_to_bytes(well_formed(svg), skip_system_fonts=True, font_files=fonts, font_family=FONT)
+    options = usvg.Options.default()  # not cached, since it must stay in the thread that made it
+    options.font_family = FONT
+    for face in (FONT, f"{FONT}Bold"):
+        options.load_font_file(font_roboto.font_files[face])
+    return render(usvg.Tree.from_str(well_formed(svg), options), _UNSCALED)
