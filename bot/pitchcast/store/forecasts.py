@@ -19,8 +19,8 @@ from pitchcast.domain.record import Club, renamed_nations
 from pitchcast.store.database import Database, adapter, from_row, transaction
 from pitchcast.store.pieces import load_pieces, restored, save_in_pieces
 
-_parsed = lru_cache(maxsize=3)(Forecast.model_validate_json)  # a round's are read several times running
-_parsed_inputs = lru_cache(maxsize=2)(Inputs.model_validate_json)
+_parsed = lru_cache(maxsize=6)(Forecast.model_validate_json)  # a round's are read several times running
+_parsed_inputs = lru_cache(maxsize=4)(Inputs.model_validate_json)
 _STRINGS = re.compile(rb'"source_names":\[[^]]*]|"(?:[^"\\]|\\.)*"')  # the sources' spellings are passed over
 _ENTRIES = f"SELECT {', '.join(Entry._fields)} FROM forecasts"
 
