@@ -85,7 +85,7 @@ def rounds_told_elsewhere(cycle: Context, competition: str) -> list[Round]:
 def stored_weeks(cycle: Context) -> dict[date, Week | None]:
     since = latest_report_day(cycle.now, cycle.settings.zone) - weeks.OPEN_TO_CHANGE
     recent = {week.monday: week for week in archive.load_weeks(cycle.db, since)}
-    return {listed.monday: recent.get(listed.monday) for listed in archive.list_weeks(cycle.db)}
+    return {monday: recent.get(monday) for monday in archive.reported_mondays(cycle.db)}
 
 
 def report_weeks(cycle: Context, due: Collection[weeks.DuePart]) -> None:

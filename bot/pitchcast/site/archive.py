@@ -24,7 +24,7 @@ from pitchcast.report.text.wording import Wording, wording
 from pitchcast.site.downloads import json_file
 from pitchcast.site.folder import Page
 from pitchcast.site.layout import FEW, Layout
-from pitchcast.store.archive import ListedRound, ListedWeek, list_rounds, list_weeks, load_round, load_week
+from pitchcast.store.archive import all_rounds, load_weeks
 from pitchcast.store.competition import StoredCompetition, load_competition
 from pitchcast.store.database import Database
 from pitchcast.store.stories import load_round_story, load_week_story
@@ -33,7 +33,7 @@ _NEVER = datetime.fromtimestamp(0, UTC)
 _LATEST_ON_A_CROWDED_SHELF = 3
 _FORMATS: tuple[addresses.ReportFormat, ...] = ("html", "md")
 
-Listed = ListedRound | ListedWeek
+Report = Round | Week
 _FEED_LENGTH = 30
 
 
@@ -58,13 +58,13 @@ class Archive:
         self._recent: Callable[[Callable[[], Any]], Any] = lru_cache(2)(call)
         self._db, self._layout, self._settings, self._words = db, layout, layout.settings, layout.words
         self._configured = {competition.key: competition for competition in configured}
-        self._rounds, self._weeks = list_rounds(db), list_weeks(db)
+        self._rounds, self._weeks = all_rounds(db), load_weeks(db)[::-1]
         # By competition, those that are still configured first, and then by season, newest first.
-        seasons: dict[str, dict[str, list[ListedRound]]] = {key: {} for key in self._configured}
-        for listed in self._rounds:
-            seasons.setdefault(listed.competition, {}).setdefault(listed.season, []).append(listed)
+        seasons: dict[str, dict[str, list[Round]]] = {key: {} for key in self._configured}
+        for report in self._rounds:
+            seasons.setdefault(report.competition, {}).setdefault(report.season, []).append(report)
         self._seasons = {key: of_key for key, of_key in seasons.items() if of_key}
-        self._years: dict[int, list[ListedWeek]] = {}
+        self._years: dict[int, list[Week]] = {}
         for week in self._weeks:
             self._years.setdefault(week.monday.year, []).append(week)
 
@@ -75,9 +75,9 @@ class Archive:
     def pages_of(self, key: str) -> Iterator[Page]:
         """Yields the reports and the lists of them in one competition's folder."""
         _, seasons = self._words.gettext, self._seasons.get(key, {})
-        rounds = [listed for of_season in seasons.values() for listed in of_season]
-        for place, listed in enumerate(rounds):
-            yield from self._round(listed, _beside(rounds, place, _("Previous round"), _("Next round")))
+        rounds = [report for of_season in seasons.values() for report in of_season]
+        for place, report in enumerate(rounds):
+            yield from self._round(report, _beside(rounds, place, _("Previous round"), _("Next round")))
         for season, rounds in seasons.items():
             shown = f"{list(seasons)} {_revision(rounds)}"
             yield self._index(addresses.season_archive(key, season), shown, {key: season}, None)
@@ -94,44 +94,40 @@ class Archive:
         yield self._index(addresses.ARCHIVE, whole, latest, next(iter(self._years), None))
         yield Page(addresses.FEED, whole, self._feed)
 
-    def _round(self, listed: ListedRound, beside: dict[str, Listed]) -> Iterator[Page]:
-        key, words = listed.competition, self._words
-        story = partial(
-            self._recent, lambda: load_round_story(self._db, load_round(self._db, listed), self._settings)
-        )
+    def _round(self, report: Round, beside: dict[str, Report]) -> Iterator[Page]:
+        key, words = report.competition, self._words
+        story = partial(self._recent, lambda: load_round_story(self._db, report, self._settings))
 
         def compose() -> Document:
             return round_document(story(), words)._replace(providers=self._providers([key]))
 
         home = addresses.competition_page(key) if key in self._configured else None
-        yield from self._report(listed, beside, compose, [key], home)
-        revision, forecast = str(listed.revision), str(listed.preview_forecast)
-        yield Page(_address(listed, "svg"), forecast, lambda: round_figure(story(), words).svg())
+        yield from self._report(report, beside, compose, [key], home)
+        revision, forecast = str(report.revision), str(report.preview_forecast)
+        yield Page(_address(report, "svg"), forecast, lambda: round_figure(story(), words).svg())
         yield Page(
-            _address(listed, "json"), revision, lambda: json_file(round_forecast(story()), story().sealed)
+            _address(report, "json"), revision, lambda: json_file(round_forecast(story()), story().sealed)
         )
 
-    def _week(self, listed: ListedWeek, beside: dict[str, Listed]) -> Iterator[Page]:
-        words = self._words
-        story = partial(
-            self._recent, lambda: load_week_story(self._db, load_week(self._db, listed), self._settings)
-        )
+    def _week(self, report: Week, beside: dict[str, Report]) -> Iterator[Page]:
+        words, keys = self._words, [part.competition for part in report.parts]
+        story = partial(self._recent, lambda: load_week_story(self._db, report, self._settings))
 
         def compose() -> Document:
-            return week_document(story(), words)._replace(providers=self._providers(listed.competitions))
+            return week_document(story(), words)._replace(providers=self._providers(keys))
 
         def figure(key: str) -> str:
             part = next(part for part in story().parts if part.key == key)
             return (week_figure(part, self._words) or empty_chart(self._words)).svg()
 
-        yield from self._report(listed, beside, compose, list(self._configured), None)
-        for key in listed.competitions:
-            yield Page(addresses.week_figure(listed.monday, key), str(listed.revision), partial(figure, key))
+        yield from self._report(report, beside, compose, list(self._configured), None)
+        for key in keys:
+            yield Page(addresses.week_figure(report.monday, key), str(report.revision), partial(figure, key))
 
     def _report(
         self,
-        listed: Listed,
-        beside: dict[str, Listed],
+        report: Report,
+        beside: dict[str, Report],
         compose: Callable[[], Document],
         keys: Sequence[str],
         home: str | None,
@@ -144,9 +140,9 @@ class Archive:
             return self._layout.render("reports/report.html", path, preview, document=document)
 
         for suffix in _FORMATS:
-            path = _address(listed, suffix)
+            path = _address(report, suffix)
             links = {_address(other, suffix): label for label, other in beside.items()}
-            yield Page(path, f"{listed.revision} {links} {home}", partial(draw, path, links))
+            yield Page(path, f"{report.revision} {links} {home}", partial(draw, path, links))
 
     def _index(self, path: str, shown: str, seasons: dict[str, str], year: int | None) -> Page:
         most = _LATEST_ON_A_CROWDED_SHELF if len(seasons) > FEW else None
@@ -165,14 +161,12 @@ class Archive:
 
     def _shelf(self, key: str, season: str, most: int | None) -> Shelf:
         every, others = self._seasons[key][season], [each for each in self._seasons[key] if each != season]
-        rounds = [load_round(self._db, listed) for listed in every[:most]]
-        return Shelf(key, self._names[key], season, rounds, len(every), others)
+        return Shelf(key, self._names[key], season, every[:most], len(every), others)
 
     def _feed(self) -> str:
-        db, site, words = self._db, self._settings.site, wording(self._settings)
-        rounds = (load_round(db, listed) for listed in self._rounds[:_FEED_LENGTH])
+        site, words, rounds = self._settings.site, wording(self._settings), self._rounds[:_FEED_LENGTH]
         entries = [entry for each in rounds for entry in _round_entries(each, self._names, words)]
-        entries += [_week_entry(load_week(db, listed), words) for listed in self._weeks[:_FEED_LENGTH]]
+        entries += [_week_entry(report, words) for report in self._weeks[:_FEED_LENGTH]]
         entries.sort(key=lambda entry: entry.published, reverse=True)
         forecast_at = max((each.entry.made_at for each in self._configured.values()), default=_NEVER)
         template = environment(words).get_template("reports/feed.xml")
@@ -196,19 +190,19 @@ class Archive:
         return self._known_names | {each.key: each.forecast.name for each in stored if each}
 
 
-def _beside(newest_first: Sequence[Listed], place: int, previous: str, following: str) -> dict[str, Listed]:
+def _beside(newest_first: Sequence[Report], place: int, previous: str, following: str) -> dict[str, Report]:
     """Returns a report's neighbours, by the words that link to them."""
     beside = ((f"← {previous}", place + 1), (f"{following} →", place - 1))
     return {label: newest_first[other] for label, other in beside if 0 <= other < len(newest_first)}
 
 
-def _address(listed: Listed, suffix: addresses.ReportFormat) -> str:
-    if isinstance(listed, ListedWeek):
-        return addresses.week_report(listed.monday, suffix)
-    return addresses.round_report(listed.competition, listed.id, suffix)
+def _address(report: Report, suffix: addresses.ReportFormat) -> str:
+    if isinstance(report, Week):
+        return addresses.week_report(report.monday, suffix)
+    return addresses.round_report(report.competition, report.id, suffix)
 
 
-def _revision(reports: Sequence[Listed]) -> int:
+def _revision(reports: Sequence[Report]) -> int:
     """Returns a number that grows whenever a report is added or changed."""
     return sum(report.revision for report in reports)
 

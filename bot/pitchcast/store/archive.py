@@ -1,10 +1,9 @@
-"""Stores the announced rounds and the weekly reports. Both can be listed without being opened."""
+"""Stores the announced rounds and the weekly reports."""
 
 import json
-from collections.abc import Iterator
 from datetime import date
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from pitchcast.domain.match import Match
 from pitchcast.domain.record import Record, renamed_nations
@@ -14,25 +13,9 @@ from pitchcast.store.database import Database
 _STRUCTURE = ("round", "phase", "round_number", "tie", "leg", "legs")
 
 
-class ListedRound(NamedTuple):
-    competition: str
-    season: str
-    id: str
-    revision: int
-    preview_forecast: int
-
-
-class ListedWeek(NamedTuple):
-    monday: date
-    revision: int
-    competitions: list[str]
-
-
 def save_round(db: Database, round_: Round) -> None:
-    db.execute(
-        "INSERT OR REPLACE INTO rounds VALUES (?, ?, ?, ?)",
-        (round_.competition, round_.id, round_.season, round_.model_dump_json()),
-    )
+    row = (round_.competition, round_.id, round_.season, round_.model_dump_json())
+    db.execute("REPLACE INTO rounds VALUES (?, ?, ?, ?)", row)
 
 
 def delete_round(db: Database, round_: Round) -> None:
@@ -43,21 +26,22 @@ def load_rounds(
     db: Database, competition: str, season: str | None = None, since: date = date.min
 ) -> list[Round]:
     """Returns the announced rounds of one season or of all, oldest first."""
-    condition = "id >= ? AND season = ifnull(?, season) ORDER BY id"
-    return list(_rounds(db, competition, condition, since.isoformat(), season))
+    condition = "competition = ? AND id >= ? AND season = ifnull(?, season) ORDER BY id"
+    return _rounds(db, condition, competition, since.isoformat(), season)
 
 
-def load_round(db: Database, listed: ListedRound) -> Round:
-    return next(_rounds(db, listed.competition, "id = ?", listed.id))
+def all_rounds(db: Database) -> list[Round]:
+    """Returns the rounds of every competition, newest first."""
+    return _rounds(db, "TRUE ORDER BY id DESC, competition")
 
 
 def latest_round(db: Database, competition: str) -> Round | None:
-    return next(_rounds(db, competition, "TRUE ORDER BY id DESC LIMIT 1"), None)
+    return next(iter(_rounds(db, "competition = ? ORDER BY id DESC LIMIT 1", competition)), None)
 
 
-def _rounds(db: Database, competition: str, condition: str, *values: object) -> Iterator[Round]:
-    query = f"SELECT document FROM rounds WHERE competition = ? AND {condition}"
-    return (Round.model_validate_json(row[0]) for row in db.execute(query, (competition, *values)).fetchall())
+def _rounds(db: Database, condition: str, *values: object) -> list[Round]:
+    rows = db.execute(f"SELECT document FROM rounds WHERE {condition}", values)
+    return [Round.model_validate_json(document) for (document,) in rows]
 
 
 def round_as_json(db: Database, competition: str, round_id: str) -> dict[str, Any] | None:
@@ -71,9 +55,7 @@ def archived_competitions(db: Database) -> list[str]:
 
 
 def save_week(db: Database, week: Week) -> None:
-    db.execute(
-        "INSERT OR REPLACE INTO weeks VALUES (?, ?)", (week.monday.isoformat(), week.model_dump_json())
-    )
+    db.execute("REPLACE INTO weeks VALUES (?, ?)", (week.monday.isoformat(), week.model_dump_json()))
 
 
 def delete_week(db: Database, week: Week) -> None:
@@ -84,6 +66,10 @@ def load_weeks(db: Database, since: date = date.min) -> list[Week]:
     """Returns the weekly reports, oldest first."""
     rows = db.execute("SELECT document FROM weeks WHERE monday >= ? ORDER BY monday", (since.isoformat(),))
     return [Week.model_validate_json(row["document"]) for row in rows]
+
+
+def reported_mondays(db: Database) -> list[date]:
+    return [date.fromisoformat(monday) for (monday,) in db.execute("SELECT monday FROM weeks")]
 
 
 def follow_record(db: Database, before: Record, after: Record) -> None:
@@ -112,34 +98,6 @@ def follow_record(db: Database, before: Record, after: Record) -> None:
         )
         if parts != week.parts:
             save_week(db, week.model_copy(update={"parts": parts, "revision": week.revision + 1}))
-
-
-def list_rounds(db: Database) -> list[ListedRound]:
-    """Lists the rounds of every competition, newest first."""
-    rows = db.execute(
-        """SELECT competition, season, id,
-                  json_extract(document, '$.revision'), json_extract(document, '$.preview_forecast')
-           FROM rounds ORDER BY id DESC, competition"""
-    )
-    return [ListedRound(*row) for row in rows]
-
-
-def list_weeks(db: Database) -> list[ListedWeek]:
-    """Lists the weekly reports, newest first."""
-    rows = db.execute(
-        """SELECT monday, json_extract(document, '$.revision'),
-                  group_concat(json_extract(value, '$.competition'), '/')
-           FROM weeks LEFT JOIN json_each(document, '$.parts') GROUP BY monday ORDER BY monday DESC"""
-    )
-    return [
-        ListedWeek(date.fromisoformat(monday), revision, keys.split("/") if keys else [])
-        for monday, revision, keys in rows
-    ]
-
-
-def load_week(db: Database, listed: ListedWeek) -> Week:
-    query = "SELECT document FROM weeks WHERE monday = ?"
-    return Week.model_validate_json(db.execute(query, (listed.monday.isoformat(),)).fetchone()[0])
 
 
 def archive_revision(db: Database) -> int:
