@@ -19,11 +19,11 @@ from playwright.sync_api import Page
 from pitchcast.api.files import results_from_files
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.inputs import Inputs
+from pitchcast.domain.outlook import NoOutlook
 from pitchcast.forecasting.inputs import inputs_at
-from pitchcast.simulate.certainty import NoOutlook
-from pitchcast.simulate.known import as_known
+from pitchcast.simulate.hindsight import as_known
 from pitchcast.simulate.plan import Plan, plan_of
-from pitchcast.simulate.prover.claims import Claim
+from pitchcast.simulate.prover.claims import Claim, Prover
 from pitchcast.simulate.table.league import League
 from tests.support.browser import chromium
 from tests.support.enumeration import as_outcomes, places_after
@@ -109,7 +109,7 @@ def checked(inputs: Inputs, page: Page) -> Counter[str]:
     plan = plan_of(inputs, inputs.season_clubs)
     league, claims = plan.league, list(claims_in_doubt(plan))
     assert league
-    prover, matches = league.prover({}), frozenset(range(len(league.remaining)))
+    prover, matches = Prover(league), frozenset(range(len(league.remaining)))
     count = Counter({"last rounds": 1, "claims": len(claims)})
     game = game_of(inputs)[1]
     in_browser = browser_ways(page, game, claims, _MOST_WAYS) if claims else []
@@ -124,7 +124,7 @@ def checked(inputs: Inputs, page: Page) -> Counter[str]:
         if len(ways) >= _MOST_WAYS:  # too many to list them all, so ask about some combinations one by one
             outcomes, said = outcomes[:, :: 1 + len(said) // 200], said[:: 1 + len(said) // 200]
             keys = [match.key for match in league.remaining]
-            sure = [league.prover(dict(zip(keys, each, strict=True))).is_sure(claim) for each in outcomes.T]
+            sure = [Prover(league, dict(zip(keys, each, strict=True))).is_sure(claim) for each in outcomes.T]
             alike &= sure == page.evaluate(_IS_SURE, [game, claim, outcomes.T.tolist()])
             said |= sure
             count["claims with many ways"] += 1

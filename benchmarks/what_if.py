@@ -15,7 +15,7 @@ from unittest.mock import patch
 import numpy as np
 
 import pitchcast
-from pitchcast.simulate.picks import what_if as reference
+from pitchcast.simulate.outlook import whole as reference
 from tests.support import what_if as support
 from tests.support.browser import PHONE, chromium, watched_page
 

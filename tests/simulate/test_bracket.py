@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from pitchcast.domain.inputs import Division
 from pitchcast.domain.match import Score, visible_at
-from pitchcast.simulate.known import as_known
+from pitchcast.simulate.hindsight import as_known
 from pitchcast.simulate.outlook import whole
 from tests.support.cups import played_cup, stages_of
 from tests.support.exact import outcome_chances, score_grid

@@ -9,11 +9,11 @@ from pitchcast.api.files import results_from_files
 from pitchcast.config.presets.catalog import load_preset
 from pitchcast.forecasting.inputs import inputs_at
 from pitchcast.simulate.endings import simulate
-from pitchcast.simulate.known import as_known
-from pitchcast.simulate.outlook.deciders import deciders
-from pitchcast.simulate.outlook.stakes import points_needed
+from pitchcast.simulate.hindsight import as_known
+from pitchcast.simulate.outlook.stakes import deciders, points_needed
 from pitchcast.simulate.plan import plan_of
-from pitchcast.simulate.proofs import Proofs
+from pitchcast.simulate.prover.claims import Prover
+from pitchcast.simulate.prover.proofs import Proofs
 from tests.support import enumeration
 from tests.support.enumeration import BruteForce, as_outcomes, claims_of, covered, small_league
 from tests.support.formats import edition_of
@@ -52,7 +52,7 @@ def test_a_head_to_head_that_is_decided_counts_before_the_last_round_too():
     def places(*tie_breaks):
         deduction = {"club": "A", "points": 3, "date": "2024-08-01"}
         league = plan_of(inputs_of(written(matches), tie_breaks=tie_breaks, deductions=[deduction])).league
-        return league.prover({league.remaining[1].key: 2}).places(league.clubs.index("A"))
+        return Prover(league, {league.remaining[1].key: 2}).places(league.clubs.index("A"))
 
     assert places("goal_difference") == range(2)
     assert places("head_to_head_points") == range(1)
@@ -66,7 +66,7 @@ def test_what_is_settled_or_far_off_has_no_decider():
 @pytest.mark.parametrize("seed", [*range(20), 25, 38, 54, 56])
 def test_in_a_last_round_the_ways_are_exactly_what_is_enough(seed):
     league = plan_of(small_league(seed)).league
-    truth, prover = BruteForce(league), league.prover({})
+    truth, prover = BruteForce(league), Prover(league)
     for claim in claims_of(league):
         ways, margins = (
             covered(as_outcomes(each), 3) for each in prover.ways(claim, frozenset(range(3)), 30)
@@ -82,7 +82,7 @@ def test_earlier_no_proof_is_wrong(points):
     claims = 0
     for seed in range(3):
         league = plan_of(small_league(seed, rounds_left=2, points=points)).league
-        truth, prover = BruteForce(league, enumeration.scores_by([1, 9]), sample=40_000), league.prover({})
+        truth, prover = BruteForce(league, enumeration.scores_by([1, 9]), sample=40_000), Prover(league)
         for claim in claims_of(league):
             ways = as_outcomes(prover.ways(claim, frozenset(range(6)), 1)[0])
             claims += len(ways)

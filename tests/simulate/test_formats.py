@@ -20,7 +20,7 @@ from pitchcast.forecasting.inputs import inputs_at
 from pitchcast.forecasting.pools import arrivals
 from pitchcast.simulate.endings import simulate
 from pitchcast.simulate.goals import Pick
-from pitchcast.simulate.known import as_known
+from pitchcast.simulate.hindsight import as_known
 from pitchcast.simulate.outlook import whole
 from pitchcast.simulate.outlook.movement import before_last_round, chances_then, inputs_then
 from pitchcast.simulate.plan import plan_of

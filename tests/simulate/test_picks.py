@@ -6,10 +6,9 @@ import pytest
 from pitchcast.domain.match import Score
 from pitchcast.models.posterior import Drift
 from pitchcast.simulate.goals import Pick
-from pitchcast.simulate.picks import what_if as module
-from pitchcast.simulate.picks.evidence import informed
+from pitchcast.simulate.outlook import whole as module
 from pitchcast.simulate.plan import plan_of
-from pitchcast.simulate.scenarios import scenarios_of
+from pitchcast.simulate.scenarios import informed, scenarios_of
 from tests.simulate.test_formats import FOUR, given, play_off
 from tests.support.leagues import inputs_of, league_after, made_up_posterior, written
 

@@ -9,6 +9,7 @@ from pitchcast.domain.match import Score, Status
 from pitchcast.simulate.endings import simulate
 from pitchcast.simulate.outlook.season import standings
 from pitchcast.simulate.plan import plan_of
+from pitchcast.simulate.prover.claims import Prover
 from tests.support.leagues import inputs_of, league_after, made_up_posterior, written
 from tests.support.operator import MATCHES, Operator
 
@@ -59,7 +60,7 @@ def test_no_simulated_season_ends_outside_what_is_proved(seed, extra, per_game):
     matches[:4] = map(cancelled, matches[:4])
     plan = plan_of(inputs_of(matches, points={"shootout": extra, "per_game": per_game}))
     places = simulate(plan, made_up_posterior(plan.league.clubs), 4000, np.random.default_rng(1)).places
-    proved = [plan.league.prover({}).places(club) for club in range(6)]
+    proved = [Prover(plan.league).places(club) for club in range(6)]
     assert all(set(seen.tolist()) <= set(own) for seen, own in zip(places, proved, strict=True))
     assert min(map(len, proved)) < 4
 

@@ -8,7 +8,7 @@ import pytest
 
 from pitchcast.api.files import results_from_files
 from pitchcast.forecasting.inputs import inputs_at
-from pitchcast.simulate.known import as_known
+from pitchcast.simulate.hindsight import as_known
 from pitchcast.simulate.outlook import whole
 from tests.support.cups import stages_of
 from tests.support.leagues import made_up_posterior

@@ -4,7 +4,7 @@ from datetime import date
 import pytest
 
 from pitchcast.domain.match import Status
-from pitchcast.simulate.certainty import NoOutlook
+from pitchcast.domain.outlook import NoOutlook
 from pitchcast.simulate.plan import plan_of
 from tests.support.leagues import inputs_of, league_after
 

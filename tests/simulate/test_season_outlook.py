@@ -14,8 +14,9 @@ from pitchcast.simulate.endings import simulate
 from pitchcast.simulate.goals import Pick
 from pitchcast.simulate.outlook import whole
 from pitchcast.simulate.outlook.movement import before_last_round, chances_then, inputs_then
-from pitchcast.simulate.picks.what_if import what_if
+from pitchcast.simulate.outlook.whole import what_if
 from pitchcast.simulate.plan import plan_of
+from pitchcast.simulate.prover.claims import Prover
 from tests.support.exact import outcome_chances, score_grid
 from tests.support.leagues import OPENING_DAY, inputs_of, league_after, made_up_posterior, written
 
@@ -142,7 +143,7 @@ def test_a_result_that_would_settle_the_title_shows_as_certain():
 def test_no_way_of_finishing_breaks_a_proof(rounds, seed):
     plan = plan_of(inputs_of(league_after(rounds, clubs=6, seed=seed)))
     wild = made_up_posterior(plan.league.clubs, draws=500, doubt=1)
-    places, proved = simulate(plan, wild, 4000, np.random.default_rng(seed)).places, plan.league.prover({})
+    places, proved = simulate(plan, wild, 4000, np.random.default_rng(seed)).places, Prover(plan.league)
     assert all(set(seen.tolist()) <= set(proved.places(club)) for club, seen in enumerate(places))
 
 

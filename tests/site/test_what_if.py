@@ -8,7 +8,7 @@ from pitchcast.domain.match import Score
 from pitchcast.models.fit import fit
 from pitchcast.report import addresses
 from pitchcast.simulate.goals import Pick
-from pitchcast.simulate.picks import what_if as reference
+from pitchcast.simulate.outlook import whole as reference
 from pitchcast.store.competition import load_competition
 from pitchcast.store.forecasts import load_inputs
 from tests.support import what_if as support

@@ -12,10 +12,11 @@ from pitchcast.config.presets.catalog import load_preset
 from pitchcast.domain.format import TieBreak
 from pitchcast.domain.match import Score, Status, visible_at
 from pitchcast.domain.rules import RuleBook
-from pitchcast.simulate.known import as_known
-from pitchcast.simulate.picks import what_if as reference
-from pitchcast.simulate.picks.playable import playable
+from pitchcast.simulate.hindsight import as_known
+from pitchcast.simulate.outlook import whole as reference
+from pitchcast.simulate.outlook.playable import playable
 from pitchcast.simulate.plan import plan_of
+from pitchcast.simulate.prover.claims import Prover
 from tests.simulate.test_any_format import random_league, random_tournament
 from tests.support.cups import played_cup
 from tests.support.enumeration import BruteForce, as_outcomes, claims_of, covered, small_league
@@ -188,7 +189,7 @@ def test_in_a_last_round_the_ways_are_exactly_what_is_enough(script, seed):
 def test_earlier_it_finds_the_ways_that_python_does(script, points):
     inputs = small_league(len(str(points)), rounds_left=2, points=points)
     league = plan_of(inputs, inputs.season_clubs).league
-    prover, claims = league.prover({}), claims_of(league)
+    prover, claims = Prover(league), claims_of(league)
 
     expected = [as_outcomes(prover.ways(claim, frozenset(range(6)), 2)[0]) for claim in claims]
 

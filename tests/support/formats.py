@@ -12,7 +12,7 @@ from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.invented_league import INVENTED_CLUBS
 from pitchcast.domain.match import Match, Score, Status
 from pitchcast.domain.rules import Rules
-from pitchcast.simulate.known import as_known
+from pitchcast.simulate.hindsight import as_known
 from pitchcast.simulate.outlook.season import standings
 from pitchcast.simulate.plan import plan_of
 from tests.support.cups import played_cup

@@ -12,8 +12,8 @@ from pitchcast.domain.match import Score
 from pitchcast.models.posterior import Drift
 from pitchcast.report import addresses
 from pitchcast.simulate.goals import Pick
-from pitchcast.simulate.known import as_known
-from pitchcast.simulate.picks.playable import playable
+from pitchcast.simulate.hindsight import as_known
+from pitchcast.simulate.outlook.playable import playable
 from pitchcast.simulate.plan import plan_of
 from pitchcast.site.layout import Layout
 from pitchcast.store.database import open_database

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.inputs import Inputs
+from pitchcast.domain.outlook import MISFIT_ADVICE
 from pitchcast.report.documents.sentences import lacks_sentence
 from pitchcast.report.text.wording import wording_in
-from pitchcast.simulate.certainty import MISFIT_ADVICE
 from pitchcast.simulate.plan import plan_of
 from pitchcast.simulate.table.schedule import UNCONFIRMED, UNEVEN, checked_meetings
 

@@ -31,8 +31,7 @@ from pitchcast.models.chances import MOST_GOALS, match_chances
 from pitchcast.models.fit import Fit, fit
 from pitchcast.models.posterior import Posterior
 from pitchcast.record.structure.stages import with_structure
-from pitchcast.simulate.outlook.whole import Ahead
-from pitchcast.simulate.picks.what_if import what_if
+from pitchcast.simulate.outlook.whole import Ahead, what_if
 
 if TYPE_CHECKING:
     import xarray

@@ -21,10 +21,10 @@ from pitchcast.domain.competition import Competition
 from pitchcast.domain.errors import InputError, PitchcastError, Trouble, explained
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.inputs import Inputs
+from pitchcast.domain.outlook import MISFIT_ADVICE
 from pitchcast.domain.record import Record
 from pitchcast.domain.text import fingerprint
 from pitchcast.forecasting.pools import bearing_on
-from pitchcast.simulate.certainty import MISFIT_ADVICE
 from pitchcast.sources.http.fetcher import Fetcher
 from pitchcast.sources.registry import reach_of
 from pitchcast.store import archive, problems

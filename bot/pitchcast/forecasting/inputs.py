@@ -25,7 +25,7 @@ from pitchcast.domain.source import SEASONS_SEEN
 from pitchcast.domain.text import look_up
 from pitchcast.forecasting.pools import arrivals_at, bearing_on, matches_at, members_at
 from pitchcast.record.wholeness import with_wholeness
-from pitchcast.simulate.known import as_known
+from pitchcast.simulate.hindsight import as_known
 
 # Odds soon say all that older seasons could. Without them, a club's standing takes years to learn.
 _SEASONS_SEEN_WITHOUT_ODDS = 10

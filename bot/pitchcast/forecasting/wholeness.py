@@ -5,9 +5,8 @@ from typing import TypeVar
 
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.inputs import Inputs
-from pitchcast.domain.outlook import SeasonRow
+from pitchcast.domain.outlook import SeasonRow, unproved
 from pitchcast.domain.record import MissingMatch
-from pitchcast.simulate.certainty import unproved
 
 _Key = TypeVar("_Key")
 

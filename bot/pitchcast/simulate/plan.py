@@ -12,10 +12,9 @@ from typing import NamedTuple
 from pitchcast.domain.format import Stage
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, Status, clubs_of
-from pitchcast.domain.outlook import CUP_WIN, QUALIFIES, Assumption, Verdict, verdicts
+from pitchcast.domain.outlook import CUP_WIN, QUALIFIES, Assumption, NoOutlook, Verdict, verdicts
 from pitchcast.domain.rules import ZONE_OF
 from pitchcast.domain.stages import Stages, divide
-from pitchcast.simulate.certainty import NoOutlook
 from pitchcast.simulate.knockout.after_table import after_table
 from pitchcast.simulate.knockout.bracket import Knockout, Roster, Span, bracket_so_far, from_bracket, tiers_of
 from pitchcast.simulate.table.league import League

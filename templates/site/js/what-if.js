@@ -1,5 +1,5 @@
 "use strict";
-{% for part in ("goals", "strengths", "table", "knockout", "prover/run_in", "prover/search", "prover/claims", "proofs", "simulate", "picks", "needs", "outlook", "page") %}
+{% for part in ("goals", "strengths", "table", "knockout", "prover/run_in", "prover/search", "prover/claims", "prover/proofs", "simulate", "picks", "needs", "outlook", "page") %}
 
 {% include "site/js/what-if/%s.js" % part %}
 {% endfor %}

@@ -14,8 +14,8 @@ from pitchcast.domain.bracket import BracketRound, KnockoutTie, bracket_of, link
 from pitchcast.domain.format import MOST_CUP_CLUBS, Draw, DrawKind, RoundRules, Seat, Stage, one_pot
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, clubs_of
+from pitchcast.domain.outlook import NoOutlook
 from pitchcast.domain.rounds import SIZE_BY_TITLE
-from pitchcast.simulate.certainty import NoOutlook
 
 Span = tuple[int, int]  # the least and the most depth
 ABSENT: Span = (-1, -1)

@@ -10,9 +10,8 @@ import numpy as np
 
 from pitchcast.domain.bracket import KnockoutTie
 from pitchcast.domain.format import Seat
-from pitchcast.domain.outlook import CupMatch, CupRound, CupRow, Disagreement, Side, Tie
+from pitchcast.domain.outlook import CupMatch, CupRound, CupRow, Disagreement, Side, Tie, unproved
 from pitchcast.models.posterior import Posterior
-from pitchcast.simulate.certainty import unproved
 from pitchcast.simulate.endings import Endings
 from pitchcast.simulate.knockout.bracket import KnockoutRound
 

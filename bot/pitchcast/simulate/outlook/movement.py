@@ -16,17 +16,15 @@ from numpy.typing import NDArray
 from pitchcast.domain.bracket import after_level
 from pitchcast.domain.inputs import Baseline, Inputs
 from pitchcast.domain.match import Match
-from pitchcast.domain.outlook import Movement
+from pitchcast.domain.outlook import Movement, NoOutlook
 from pitchcast.domain.rounds import cluster_rounds
 from pitchcast.models.posterior import Floats, Posterior
-from pitchcast.simulate.certainty import NoOutlook
-from pitchcast.simulate.endings import Endings, finish, simulate
+from pitchcast.simulate.endings import Endings, finish, play_remaining, simulate
 from pitchcast.simulate.goals import Pick
-from pitchcast.simulate.known import as_known
+from pitchcast.simulate.hindsight import as_known
 from pitchcast.simulate.plan import Plan, plan_of
 from pitchcast.simulate.scenarios import SCENARIOS, scenarios_of
 from pitchcast.simulate.table.league import points_deducted
-from pitchcast.simulate.table.play import play_remaining
 from pitchcast.simulate.table.scores import MatchScores
 
 _SEASONS_OF_BASELINE = 10 * SCENARIOS

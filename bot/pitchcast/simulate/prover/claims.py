@@ -3,14 +3,13 @@
 Clubs and remaining matches go by number. A way is a set of outcomes, in some matches, that settles a claim.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
 from pitchcast.simulate.prover.run_in import OUTCOMES, RunIn
 from pitchcast.simulate.prover.search import Search, Way
-from pitchcast.simulate.table.ranking import LeagueTable
-from pitchcast.simulate.table.split import Split
+from pitchcast.simulate.table.league import League
 
 
 class Claim(NamedTuple):
@@ -24,24 +23,17 @@ class Claim(NamedTuple):
 class Prover:
     """Proves claims about a table. It is never wrong, but before a last round a proof may come late."""
 
-    def __init__(
-        self,
-        table: LeagueTable,
-        split: Split | None = None,
-        vague: Collection[int] = (),
-        given: Mapping[int, int] | None = None,
-    ) -> None:
-        """Takes the table, any `split` still to come, and outcomes that are `given`, by match.
-
-        Of a `vague` match, such as one whose points may be halved, it relies only on a win being the most.
-        """
-        self._table, self._split = table, split
-        self._run_in = RunIn(table, use_tie_breaks=not vague)
-        self._fixtures = frozenset(range(len(self._run_in.matches))).difference(vague)
+    def __init__(self, league: League, given: Mapping[str, int] | None = None) -> None:
+        """Takes the league, and any outcomes that are `given`, by match key."""
+        table = league.table
+        self._table, self._split = table, league.split_to_come
+        self._run_in = RunIn(table, use_tie_breaks=not league.vague)
+        # Of a vague match, such as one whose points may be halved, it relies only on a win being the most.
+        self._fixtures = frozenset(range(len(league.remaining))).difference(league.vague)
         self._start = self._run_in.anything
-        for match, outcome in (given or {}).items():
-            if match in self._fixtures:
-                self._start = self._run_in.limited(self._start, match, (OUTCOMES[outcome],))
+        for match in self._fixtures:
+            if given and (key := league.remaining[match].key) in given:
+                self._start = self._run_in.limited(self._start, match, (OUTCOMES[given[key]],))
         sections = [(clubs.tolist(), first) for clubs, first in table.sections]
         self._section = {club: (clubs, first) for clubs, first in sections for club in clubs}
         self.places = cache(self._places)

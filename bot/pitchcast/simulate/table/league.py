@@ -3,19 +3,67 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 
-from pitchcast.domain.match import Match
+from pitchcast.domain.format import SplitPart, Stage
+from pitchcast.domain.match import Match, Score
 from pitchcast.domain.outlook import Assumption
 from pitchcast.domain.rules import Deduction, Rules, Zone
 from pitchcast.models.posterior import Indices
 from pitchcast.models.tally import sides
 from pitchcast.simulate.goals import Counts
-from pitchcast.simulate.prover.claims import Prover
 from pitchcast.simulate.table.ranking import LeagueTable, Places
 from pitchcast.simulate.table.scores import MatchScores
-from pitchcast.simulate.table.split import Split
+
+
+@dataclass(frozen=True)
+class Split:
+    """A split divides a league's table into parts. Places count from 0 for the top."""
+
+    stage: Stage
+    parts: Sequence[SplitPart]
+    forfeits: Mapping[int, Score]  # each withdrawn club's score at home, by its number
+
+    @cached_property
+    def part_start(self) -> Places:
+        """This gives, for each place in the table, the first place of its part."""
+        return np.array([part.first for part in self.parts for _ in range(part.size)], np.uint8)
+
+    @cached_property
+    def fixtures(self) -> list[tuple[int, int, bool]]:
+        """This lists the matches after it, as the host's place, the visitor's, and whether it is neutral.
+
+        A pair's last meeting is taken as neutral if they meet an odd number of times, as either may host it.
+        """
+        return [
+            (*pair[:: 1 if meeting % 2 else -1], meeting == part.meetings and meeting % 2 == 1)  # type: ignore[misc]
+            for part in self.parts
+            for pair in combinations(range(part.first, part.first + part.size), 2)
+            for meeting in range(1, part.meetings + 1)
+        ]
+
+    @property
+    def weeks(self) -> int:
+        """Its matches are all played with the strengths of their middle week, which is this far ahead."""
+        return max(part.games for part in self.parts) // 2 + 1
+
+    def part_across(self, line: int) -> SplitPart | None:
+        """Returns the part that has places on both sides of the line below the first `line` places."""
+        return next((part for part in self.parts if part.first < line < part.first + part.size), None)
+
+    def most_made_up(self, part: SplitPart, win: int) -> int:
+        """Returns the largest deficit at the split that a club can still make up within a part."""
+        return 2 * win * part.games + 1 if part.halved else win * part.games
+
+    def halves(self, part_start: Counts) -> np.typing.NDArray[np.bool_]:
+        """Tells whether the points are halved in the parts that start at these places."""
+        return np.array([part.halved for part in self.parts for _ in range(part.size)])[part_start]
+
+    def carried(self, points: Counts, part_start: Counts) -> Counts:
+        """Returns the points that clubs take with them into the parts that start at these places."""
+        return np.where(self.halves(part_start), (points + (self.stage.rounding == "up")) >> 1, points)
 
 
 @dataclass(frozen=True)
@@ -118,11 +166,6 @@ class League:
         return [
             at for at, match in enumerate(self.remaining) if at < before_split or (made_up and not match.day)
         ]
-
-    def prover(self, given: Mapping[str, int]) -> Prover:
-        """Returns the table's prover, with some outcomes `given` by match key."""
-        outcomes = {at: given[match.key] for at, match in enumerate(self.remaining) if match.key in given}
-        return Prover(self.table, self.split_to_come, self.vague, outcomes)
 
 
 def points_deducted(deductions: Iterable[Deduction], clubs: Sequence[str]) -> Counts:

@@ -11,15 +11,13 @@ import numpy as np
 from pitchcast.domain.format import MOST_GROUPS, Stage
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, clubs_of
-from pitchcast.domain.outlook import Assumption
+from pitchcast.domain.outlook import Assumption, Misfit, NoOutlook
 from pitchcast.domain.stages import MOST_MISSING, Stages, linked_clubs
 from pitchcast.models.tally import sides
-from pitchcast.simulate.certainty import Misfit, NoOutlook
 from pitchcast.simulate.prover.claims import Prover
-from pitchcast.simulate.table.league import League, LeaguePhase, points_deducted
+from pitchcast.simulate.table.league import League, LeaguePhase, Split, points_deducted
 from pitchcast.simulate.table.ranking import Places
 from pitchcast.simulate.table.schedule import checked_meetings, filled_up, unlisted
-from pitchcast.simulate.table.split import Split
 
 
 def _as_listed(
@@ -147,7 +145,7 @@ def _parts(league: League, listed: Sequence[Match]) -> Places | None:
     assert league.split
     if league.remaining and not listed:
         return None
-    prover, part_start = Prover(league.table), league.split.part_start
+    prover, part_start = Prover(league), league.split.part_start
     options = [set(part_start[prover.places(club)].tolist()) for club in range(len(league.clubs))]
     playing = {part.first for part in league.split.parts if part.meetings}
     for host, visitor in 2 * list(zip(*sides(listed, league.clubs)[:2], strict=True)):

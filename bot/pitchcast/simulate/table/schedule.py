@@ -7,8 +7,8 @@ from statistics import median
 
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, Status
+from pitchcast.domain.outlook import Misfit, NoOutlook
 from pitchcast.domain.stages import Stages, linked_clubs
-from pitchcast.simulate.certainty import Misfit, NoOutlook
 
 MOST_MATCHES, MOST_CLUBS = 1500, 128  # keep a simulation's memory in bounds
 _FEW = 2  # matches of one club

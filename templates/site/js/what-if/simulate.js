@@ -1,4 +1,4 @@
-// The answer to a set of picks, as simulate/picks/what_if.py. `game` comes from simulate/picks/playable.py.
+// The answer to a set of picks, as `what_if` in simulate/outlook/whole.py. `game` comes from playable.py there.
 // `picks` has null or { outcome, score, level } for each of its matches.
 
 const FEWEST_SEASONS = 2_600; // so that no standard error is above one percentage point

@@ -1,4 +1,4 @@
-// The clubs' strengths in one season, as simulate/scenarios.py and picks/evidence.py.
+// The clubs' strengths in one season, as simulate/scenarios.py.
 // The posterior is taken as elliptical: effects = mean + factor × a random direction × one of the draws' radii.
 
 function dot(one, other) {

@@ -11,8 +11,8 @@ from pitchcast.domain.bracket import BracketRound, KnockoutTie, linked
 from pitchcast.domain.format import RoundRules
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Match, Status
+from pitchcast.domain.outlook import NoOutlook
 from pitchcast.domain.stages import Stages, divide
-from pitchcast.simulate.certainty import NoOutlook
 from pitchcast.simulate.knockout.bracket import bracket_so_far
 
 _UNDATED = datetime.min.replace(tzinfo=UTC)

@@ -1,4 +1,4 @@
-// What the picks settle, with the knockouts counted, as simulate/proofs.py.
+// What the picks settle, with the knockouts counted, as simulate/prover/proofs.py.
 
 const MARGINS = [[1, 1000], [0, 0], [-1000, -1]]; // the host's least and most, by outcome
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from pitchcast.domain.format import Seat
-from pitchcast.simulate.certainty import unproved
+from pitchcast.domain.outlook import unproved
+from pitchcast.simulate.knockout.after_table import seat_options
 from pitchcast.simulate.knockout.bracket import ABSENT, Knockout, Span
-from pitchcast.simulate.knockout.entrants import seat_options
 from pitchcast.simulate.plan import Aim, Plan
 from pitchcast.simulate.prover.claims import Prover
 
@@ -27,7 +27,7 @@ class Proofs:
     @cached_property
     def table(self) -> Prover:
         assert self.plan.league
-        return self.plan.league.prover(self.given)
+        return Prover(self.plan.league, self.given)
 
     def proved(self, club: int, aim: Aim) -> float | None:
         """Returns 1 if the club must meet the aim, 0 if it cannot, and otherwise None."""

@@ -14,13 +14,12 @@ from pitchcast.domain.bracket import KnockoutTie
 from pitchcast.domain.format import Draw, RoundRules, Seat
 from pitchcast.domain.outlook import CUP_WIN
 from pitchcast.models.posterior import Floats, Posterior
+from pitchcast.simulate.knockout.after_table import slots_of
 from pitchcast.simulate.knockout.bracket import Knockout
-from pitchcast.simulate.knockout.entrants import slots_of
 from pitchcast.simulate.knockout.play import Game, aggregates_of
-from pitchcast.simulate.picks.evidence import NODES, WEIGHTS, effects_of, mean_shift, open_matches
 from pitchcast.simulate.plan import Plan
-from pitchcast.simulate.proofs import Proofs
-from pitchcast.simulate.scenarios import scenarios_of
+from pitchcast.simulate.prover.proofs import Proofs
+from pitchcast.simulate.scenarios import NODES, WEIGHTS, effects_of, mean_shift, open_matches, scenarios_of
 from pitchcast.simulate.table.league import League
 from pitchcast.simulate.table.ranking import tie_break_steps
 

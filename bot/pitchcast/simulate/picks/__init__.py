@@ -1,1 +1,0 @@
-"""Plays a competition with results that a reader has picked."""
