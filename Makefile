@@ -10,9 +10,8 @@ unexport PYTHONDONTWRITEBYTECODE
 demo: $(VENV)/.installed
 	$(BIN)/pitchcast demo
 
-# With no CmdStan to be found, a test that samples but is not marked `slow` fails here.
 check: lint
-	CMDSTAN=none $(PYTEST) --quiet -m "not slow" $(OPTIONS)
+	$(PYTEST) --quiet -m "not slow" $(OPTIONS)
 
 test: $(VENV)/.installed-dev
 	$(BIN)/python -c "from pitchcast.models.programs import compile_all; compile_all()"

@@ -23,6 +23,15 @@ def pytest_collection_modifyitems(items):
             item.add_marker("slow")
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    """Only a test that is marked `slow` finds CmdStan, so `make check` cannot come to need a sampler."""
+    with pytest.MonkeyPatch.context() as patch:
+        if not item.get_closest_marker("slow"):
+            patch.setenv("CMDSTAN", "only-for-tests-marked-slow")
+        return (yield)
+
+
 @pytest.fixture(autouse=True)
 def _no_secrets_from_other_tests(monkeypatch):
     """A process remembers each secret that it has read, and hides that word in every later message."""

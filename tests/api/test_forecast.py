@@ -13,6 +13,8 @@ from tests.support.feed_files import main_fixtures_csv, main_league_csv, own_csv
 from tests.support.forecasts import simulate_cup
 from tests.support.predict import predicted, printed
 
+pytestmark = pytest.mark.slow
+
 CLUBS = ("Arsenal", "Chelsea", "Man City", "Fulham", "Everton", "Brentford")
 LAST_SEASON = simulate_league(date(2023, 8, 12), clubs=(*CLUBS[:-1], "Luton"))
 MATCHES = simulate_league(date(2024, 8, 17), clubs=CLUBS)
