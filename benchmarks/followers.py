@@ -47,7 +47,7 @@ def seconds_to_post(operator, name):
     """By the channel's own sender, as a cycle runs it."""
     settings, now = load_config(operator.config_path).settings, datetime.now(UTC)
     with cycle_lock(settings.data_dir), operator.store() as db:
-        outbox.add_post(
+        outbox.save_post(
             db, Draft("telegram", name, "review", name, [name], now + timedelta(hours=1)), State.WAITING, now
         )
         started = time.time()

@@ -41,7 +41,7 @@ def test_every_kind_of_note_becomes_state(released):
     assert (state.last_cycle, state.restored_at) == (at("2025-03-28T12:00"), at("2025-03-01"))
     assert state.next_previews == {"league": at("2025-04-03T15:00")}
     assert (state.short_notice, state.uploaded, state.has_receipts) == ({"league"}, "abc", True)
-    assert state.pauses == {"telegram/channel": (2, at("2025-03-01"), True, "Down.", "")}
+    assert state.pauses == {}  # so the next cycle tries the chat at once
     assert state.moved_chats == {"-5": "-1005"}
 
 

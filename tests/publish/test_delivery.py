@@ -186,7 +186,7 @@ def test_an_outage_leaves_no_doubt_and_is_told_of_once_it_lasts(station):
     station.telegram.fail(*["500"] * 4, method="getMe")
     for _ in range(4):
         station.deliver(minutes=10)
-    assert "cannot be reached" in troubles(station.db)["telegram/channel"]
+    assert "cannot be reached" in troubles(station.db)[f"telegram/{CHANNEL}"]
 
     station.deliver(minutes=30)
     assert (station.channel, troubles(station.db)) == (["review"], {})
@@ -200,7 +200,7 @@ def test_lost_rights_hold_the_channel_but_not_the_alerts(station):
 
     station.deliver()
     assert station.admin == ["Feed <down> & out"]
-    assert "may not post in @forecasts" in troubles(station.db)["telegram/channel"]
+    assert "may not post in @forecasts" in troubles(station.db)[f"telegram/{CHANNEL}"]
 
     station.telegram.kicked.clear()
     station.deliver(minutes=5)
@@ -224,7 +224,7 @@ def test_a_rejected_token_is_in_no_log_and_no_stored_row(station, capsys, monkey
     logged, secret = capsys.readouterr().err, TOKEN.partition(":")[2]
     assert "<secret>" in logged and secret not in logged
     assert secret not in "".join(station.db.iterdump())
-    assert "TELEGRAM_BOT_TOKEN" in troubles(station.db)["telegram/channel"]
+    assert "TELEGRAM_BOT_TOKEN" in troubles(station.db)[f"telegram/{CHANNEL}"]
 
 
 def test_a_missing_token_is_named(station, monkeypatch):

@@ -116,13 +116,28 @@ def test_a_deleted_webhook_is_left_in_peace_until_it_is_replaced(station, discor
         lift_pauses(station.db, station.settings.platforms, station.settings, station.now)
         station.deliver(hours=1)
     assert len(station.channel) == 5 and [method for method, _ in discord.calls] == ["GET", "POST"]
-    assert "does not know DISCORD_WEBHOOK_URL" in troubles(station.db)["discord/channel"]
+    (trouble,) = troubles(station.db).values()
+    assert "does not know DISCORD_WEBHOOK_URL" in trouble
 
     discord.chats["333/another-made-up-token"] = []
     monkeypatch.setenv("DISCORD_WEBHOOK_URL", f"{discord.url}333/another-made-up-token?thread_id=7")
     lift_pauses(station.db, station.settings.platforms, station.settings, station.now)
     assert (station.deliver(), troubles(station.db)) == (5, {})
     assert discord.queries[-1] == {"thread_id": "7", "wait": "true"}
+
+
+@pytest.mark.parametrize("thread", ["", "?thread_id=6"])
+def test_posts_to_a_forum_wait_until_the_address_names_a_thread(station, discord, monkeypatch, thread):
+    discord.forums[READERS] = "7"
+    monkeypatch.setenv("DISCORD_WEBHOOK_URL", discord.url + READERS + thread)
+    tell(station, "0–0")
+    station.deliver()
+    (trouble,) = troubles(station.db).values()
+    assert "end the address with ?thread_id=" in trouble
+
+    monkeypatch.setenv("DISCORD_WEBHOOK_URL", f"{discord.url}{READERS}?thread_id=7")
+    station.deliver()
+    assert discord.texts(READERS) == ["0–0"]
 
 
 def test_a_deleted_message_is_not_taken_for_a_deleted_webhook(station, discord):

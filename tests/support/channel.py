@@ -56,12 +56,12 @@ class Station:
         draft = Draft(
             "telegram", parts[0], kind, parts[0], list(parts), self.now + timedelta(hours=hours), picture
         )
-        return outbox.add_post(self.db, draft, state, self.now)
+        return outbox.save_post(self.db, draft, state, self.now)
 
     def revise(self, key, *parts):
         old = outbox.find_post(self.db, "telegram", key)
         draft = Draft("telegram", key, "review", key, list(parts), old.messages[0].expires_at)
-        outbox.revise_post(self.db, old, draft)
+        outbox.save_post(self.db, draft, State.WAITING, self.now)
 
     def deliver(self, **later):
         self.now += timedelta(**later)

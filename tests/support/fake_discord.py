@@ -54,6 +54,7 @@ class FakeDiscord:
     def __init__(self, clock=time.time):
         self.clock = clock
         self.chats = {READERS: [], ADMINS: []}  # delete one, and its webhook is gone
+        self.forums = {}  # by webhook, the id of the only thread in its forum
         self.calls = []  # (method, the fault that it met or None)
         self.queries = []
         self.pings = 0  # messages that were allowed to ping
@@ -103,6 +104,10 @@ class FakeDiscord:
             return 429, {"message": "You are being rate limited.", "retry_after": self.retry_after}
         if method == "GET":
             return 200, {"id": webhook.partition("/")[0], "type": 1, "name": "Forecasts"}
+        if webhook in self.forums and "thread_id" not in query:
+            return 400, {"message": "Webhooks posted to forum channels must have a thread", "code": 220001}
+        if webhook in self.forums and query["thread_id"] != self.forums[webhook]:
+            return 400, {"message": "Unknown Channel", "code": 10003}
         if fault == "400" or not _REQUEST.is_valid(fields) or not (fields["content"].strip() or files):
             return 400, {"message": "Invalid Form Body", "code": 50035}
         if not (message := self._write(self.chats[webhook], message_id, fields, files)):

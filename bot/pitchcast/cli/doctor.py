@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -19,7 +19,7 @@ from pitchcast.cycle.plan import gaps
 from pitchcast.cycle.pool import for_ratings_only
 from pitchcast.cycle.site import site_folder
 from pitchcast.domain.competition import Competition
-from pitchcast.domain.errors import InputError, PitchcastError, explained, raise_together
+from pitchcast.domain.errors import InputError, PitchcastError, raise_together
 from pitchcast.domain.invented_league import simulated_results
 from pitchcast.domain.match import clubs_of
 from pitchcast.domain.models import StanFile
@@ -30,7 +30,7 @@ from pitchcast.models.cmdstan import cmdstan_version
 from pitchcast.models.fit import fit
 from pitchcast.models.programs import compile_all, executable
 from pitchcast.publish.channel import opening_post
-from pitchcast.publish.checks import Finding, check_chats, send_test_posts
+from pitchcast.publish.checks import Finding, check_chats, checked, send_test_posts
 from pitchcast.publish.queueing import Post
 from pitchcast.sources.collect import collect
 from pitchcast.sources.http.fetcher import Fetcher
@@ -62,15 +62,15 @@ def _findings(config: Config, config_path: Path, send_test: bool) -> Iterator[Fi
     if any(source.type == "wikipedia" for each in used for source in each.sources):
         ask = "Wikipedia asks for a way to reach you. Add `contact: you@example.org` to the config."
         yield Finding("Contact", True, config.settings.contact or ask)
-    yield _check("CmdStan", _trial_fit)
+    yield checked("CmdStan", _trial_fit)
     for model in {each.model for each in config.competitions if isinstance(each.model, StanFile)}:
-        yield _check(model.name, partial(_compiles, model))
+        yield checked(model.name, partial(_compiles, model))
     with open_copy(config.database) as db:  # which refuses one that is damaged
-        yield _check("Store", partial(_store, config, db))
-        yield _check("Site", partial(_site, config, db))
+        yield checked("Store", partial(_store, config, db))
+        yield checked("Site", partial(_site, config, db))
         fetcher = Fetcher(config.downloads, contact=config.settings.contact)
         for competition in config.competitions:
-            yield _check(competition.name, partial(_feeds, db, competition, fetcher))
+            yield checked(competition.name, partial(_feeds, db, competition, fetcher))
             yield from _articles(competition, fetcher)
         for provider, balance in fetcher.balances.items():
             if balance:
@@ -80,13 +80,6 @@ def _findings(config: Config, config_path: Path, send_test: bool) -> Iterator[Fi
         yield from check_chats(db, config.settings)
         if send_test:
             yield from send_test_posts(db, config.settings, _invented_post(config.settings))
-
-
-def _check(subject: str, check: Callable[[], str]) -> Finding:
-    try:
-        return Finding(subject, True, check())
-    except Exception as caught:
-        return Finding(subject, False, str(explained(caught)))
 
 
 def _compiles(model: StanFile) -> str:

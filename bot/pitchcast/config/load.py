@@ -80,10 +80,10 @@ def load_config(path: Path) -> Config:
                 ("competitions", index), f"the address `{competition.key}` is taken. Set another `key` here."
             )
         competitions[competition.key] = competition
-    for platform in file.platforms:
-        for key in sorted(platform.own_chats.keys() - competitions.keys()):
+    for key in file.telegram.chats if file.telegram else ():
+        if key not in competitions:
             advice = f"Use {', '.join(competitions)}."
-            raise text.error((platform.key, "chats", key), f"no competition has the key `{key}`. {advice}")
+            raise text.error(("telegram", "chats", key), f"no competition has the key `{key}`. {advice}")
     if text.has(("discord",)) and not file.discord:
         raise text.error(("discord",), "write `discord: {}` to post on Discord, or else remove the line.")
     published = tuple(competitions.values())

@@ -3,13 +3,14 @@
 import re
 from abc import abstractmethod
 from contextlib import suppress
-from typing import Annotated, ClassVar, NamedTuple
+from typing import Annotated, ClassVar
 
 from pydantic import AfterValidator, BeforeValidator
 
 from pitchcast.config.secrets import DISCORD_ADMIN_WEBHOOK, DISCORD_WEBHOOK, TELEGRAM_TOKEN, read_secret
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.frozen import Frozen
+from pitchcast.domain.post import ADMIN, READERS
 from pitchcast.domain.text import fingerprint
 
 _LOOPBACK = r"https?://(?:localhost|127(?:\.\d{1,3}){3}|\[::1\])(?::\d{1,5})?/"
@@ -48,11 +49,8 @@ class PlatformSettings(Frozen):
 
     @property
     @abstractmethod
-    def main_chat(self) -> str: ...
-
-    @property
-    @abstractmethod
-    def admin_chat(self) -> str | None: ...
+    def routes(self) -> dict[str, str | None]:
+        """Gives the chat, if any, of `READERS`, of `ADMIN` and of each competition that has its own."""
 
     @property
     @abstractmethod
@@ -73,11 +71,6 @@ class PlatformSettings(Frozen):
         return ""
 
     @property
-    def own_chats(self) -> dict[str, str | None]:
-        """By key, these competitions have a chat of their own, or None if they are kept to the site."""
-        return {}
-
-    @property
     def listens(self) -> bool:
         """Says whether the service answers commands on this platform."""
         return False
@@ -86,15 +79,16 @@ class PlatformSettings(Frozen):
     def name(self) -> str:
         return self.key.title()
 
-    def chat_of(self, competition: str) -> str | None:
-        return self.own_chats.get(competition, self.main_chat)
-
     @property
-    def lanes(self) -> dict[str, str]:
-        """Lists each chat that is sent to, by a name that the main two keep when their ids change."""
-        own = {chat: chat for chat in self.own_chats.values() if chat and chat != self.main_chat}
-        chats = {"channel": self.main_chat, "admin": self.admin_chat, **own}
-        return {f"{self.key}/{lane}": chat for lane, chat in chats.items() if chat}
+    def admin_chat(self) -> str | None:
+        return self.routes[ADMIN]
+
+    def chat_of(self, audience: str) -> str | None:
+        return self.routes.get(audience, self.routes[READERS])
+
+    def lane_of(self, audience: str) -> str:
+        """Names an audience's chat apart from those of other platforms. A failure pauses one lane."""
+        return f"{self.key}/{self.chat_of(audience)}"
 
 
 class TelegramSettings(PlatformSettings):
@@ -109,16 +103,8 @@ class TelegramSettings(PlatformSettings):
     follow: bool = False  # answer them, and write to readers who follow a club
 
     @property
-    def main_chat(self) -> str:
-        return self.chat_id
-
-    @property
-    def admin_chat(self) -> str | None:
-        return self.admin_chat_id
-
-    @property
-    def own_chats(self) -> dict[str, str | None]:
-        return self.chats
+    def routes(self) -> dict[str, str | None]:
+        return {READERS: self.chat_id, ADMIN: self.admin_chat_id} | self.chats
 
     @property
     def is_stand_in(self) -> bool:
@@ -146,56 +132,45 @@ class TelegramSettings(PlatformSettings):
         )
 
 
-class Webhook(NamedTuple):
-    variable: str
-    address: str  # empty if the variable is not set
-
-    @property
-    def chat(self) -> str:
-        """Names the webhook without giving it away, and alike whichever of Discord's hosts it is on."""
-        return f"webhook {fingerprint(self.address.rpartition('webhooks/')[2].rstrip('/'), 4)}"
-
-
 class DiscordSettings(PlatformSettings):
     key = "discord"
     ADMIN_SETTING = DISCORD_ADMIN_WEBHOOK
 
     @property
-    def webhooks(self) -> dict[str, Webhook]:
-        return {webhook.chat: webhook for webhook in self._both() if webhook.address}
-
-    @property
-    def main_chat(self) -> str:
-        return self._both()[0].chat
-
-    @property
-    def admin_chat(self) -> str | None:
-        admin = self._both()[1]
-        return admin.chat if admin.address else None
+    def routes(self) -> dict[str, str | None]:
+        readers, admin = map(_webhook, _WEBHOOK_VARIABLES)
+        return {READERS: _name_of(readers), ADMIN: _name_of(admin) if admin else None}
 
     @property
     def is_stand_in(self) -> bool:
-        addresses = [webhook.address for webhook in self._both() if webhook.address]
+        addresses = list(filter(None, map(_webhook, _WEBHOOK_VARIABLES)))
         return bool(addresses) and all(re.match(_LOOPBACK, address) for address in addresses)
+
+    def variable_of(self, chat: str) -> str:
+        """Names the environment variable that holds the address of a chat's webhook."""
+        return {_name_of(_webhook(name)): name for name in _WEBHOOK_VARIABLES}[chat]
 
     def check_secrets(self) -> None:
         where = "In Discord, open the channel's settings, then Integrations and Webhooks, and copy the URL."
-        readers, admin = (Webhook(name, read_secret(name) or "") for name in _WEBHOOK_VARIABLES)
-        if not readers.address:
+        if not read_secret(DISCORD_WEBHOOK):
             names = f"neither {DISCORD_WEBHOOK} nor {DISCORD_WEBHOOK}_FILE"
             raise InputError(f"The config has a discord block, but {names} is set. {where}")
-        for variable, address in (readers, admin):
-            if address and not _WEBHOOK.fullmatch(address):
-                raise InputError(
-                    f"{variable} should be like https://discord.com/api/webhooks/ID/TOKEN. {where}"
-                )
-        if admin.chat == readers.chat:
-            raise InputError(f"{admin.variable} is the readers' webhook. Make another, in a private channel.")
+        for name in _WEBHOOK_VARIABLES:
+            if (address := read_secret(name)) and not _WEBHOOK.fullmatch(address):
+                raise InputError(f"{name} should be like https://discord.com/api/webhooks/ID/TOKEN. {where}")
+        if self.admin_chat == self.routes[READERS]:
+            raise InputError(
+                f"{DISCORD_ADMIN_WEBHOOK} is the readers' webhook. Make another, in a private channel."
+            )
 
-    def _both(self) -> list[Webhook]:
-        """A file that cannot be read counts as no address here, and `check_secrets` names it."""
-        addresses = dict.fromkeys(_WEBHOOK_VARIABLES, "")
-        for name in addresses:
-            with suppress(InputError):
-                addresses[name] = read_secret(name) or ""
-        return [Webhook(*each) for each in addresses.items()]
+
+def _webhook(variable: str) -> str:
+    """A file that cannot be read counts as no address here, and `check_secrets` names it."""
+    with suppress(InputError):
+        return read_secret(variable) or ""
+    return ""
+
+
+def _name_of(webhook: str) -> str:
+    """Names a webhook without giving it away, and alike whichever of Discord's hosts it is on."""
+    return f"webhook {fingerprint(webhook.rpartition('webhooks/')[2].rstrip('/'), 4)}"

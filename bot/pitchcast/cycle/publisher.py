@@ -148,7 +148,8 @@ def send_posts(
 def _why_posts_wait(cycle: Context, platform: PlatformSettings) -> list[PitchcastError]:
     if platform.secret_fault:
         return [InputError(platform.secret_fault)]
-    lanes = {outbox.lane_of(m, platform) for m in outbox.unfinished(cycle.db, platform.key) if not m.is_alert}
+    posts = (message for message in outbox.unfinished(cycle.db, platform.key) if not message.is_alert)
+    lanes = {platform.lane_of(message.audience) for message in posts}
     told = {pause.trouble for lane, pause in load_state(cycle.db).pauses.items() if lane in lanes}
     passing = f"{platform.name} did not take every post. The next cycle tries again."
     return [PitchcastError(trouble or passing) for trouble in sorted(told)]

@@ -14,6 +14,7 @@ Kind = Literal["preview", "review", "opening", "closing", "week", "alert"]  # a 
 CLAIMS = "settled"  # the key, among a post's scores, of what each of its versions called settled
 LOOKING_AHEAD = ("preview", "opening")  # these kinds are of no use after kick-off
 Scores = dict[str, list[str]]  # by match: each scoreline that has been posted, or "" for none
+READERS, ADMIN = "", ":admin"  # as audiences, beside the keys of competitions that have their own
 RESTORED = "the store was restored from a copy that does not know"  # as the reason for a doubt
 TAG = re.compile(r"<(/?)([a-z][a-z-]*)[^>]*>")
 
@@ -82,6 +83,10 @@ class Message(NamedTuple):
         return self.kind == "alert"
 
     @property
+    def audience(self) -> str:
+        return ADMIN if self.is_alert else self.competition
+
+    @property
     def looks_ahead(self) -> bool:
         return self.kind in LOOKING_AHEAD
 
@@ -99,4 +104,3 @@ class Pause(NamedTuple):
     retry_at: datetime
     binding: bool  # nothing may be tried before `retry_at`, not even by a new cycle
     trouble: str  # what to tell the operator; empty while it may pass by itself
-    chat: str = ""  # the pause ends when the config names another

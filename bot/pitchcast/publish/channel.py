@@ -5,6 +5,7 @@ from functools import partial
 
 from pitchcast.config.settings import Settings
 from pitchcast.domain.forecast import Forecast
+from pitchcast.domain.post import ADMIN
 from pitchcast.domain.rounds import Round, Week, weekly_report_time
 from pitchcast.publish import posts
 from pitchcast.publish.queueing import Post, queue, queue_on
@@ -91,9 +92,9 @@ def queue_week(db: Database, week: Week, settings: Settings, now: datetime) -> N
     due_at, title = weekly_report_time(week.monday, settings.zone), f"Weekly report of {week.monday}"
     only_edits = week.revision > 1 and due_at + _WEEK_KEEPS <= now
     for platform in (each for each in settings.platforms if each.weekly):
-        # Another chat is named by a competition that goes there, so that mending its id repeats nothing.
-        named = {chat: key for key, chat in reversed(platform.own_chats.items()) if chat}
-        for chat, competition in (named | {platform.main_chat: ""}).items():
+        # A chat is named by its first audience, so that mending its id repeats nothing.
+        named = {chat: each for each, chat in reversed(platform.routes.items()) if chat and each != ADMIN}
+        for chat, competition in named.items():
             key = f"{week.post_key}/{competition}".removesuffix("/")
             theirs = tuple(part for part in week.parts if platform.chat_of(part.competition) == chat)
             if theirs and not (only_edits and not outbox.find_post(db, platform.key, key)):

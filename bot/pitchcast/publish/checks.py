@@ -1,18 +1,21 @@
 """The checks of each chat for `pitchcast doctor`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from pitchcast.config.platforms import PlatformSettings
 from pitchcast.config.settings import Settings
-from pitchcast.domain.errors import PitchcastError
-from pitchcast.publish.adapter import Adapter, adapter_for
+from pitchcast.domain.errors import InputError, PitchcastError, explained
+from pitchcast.domain.post import ADMIN, READERS
+from pitchcast.publish.adapter import adapter_for
 from pitchcast.publish.queueing import Post
 from pitchcast.store.database import Database
 from pitchcast.store.state import current_chat
 
 _TEST_NOTE = "🧪 <b>A test from pitchcast doctor. The league is invented.</b>"
 _EDITED_NOTE = "✅ <b>A test from pitchcast doctor, sent and then edited. The league is invented.</b>"
+_ROLES = {READERS: "channel", ADMIN: "admin chat"}
 
 
 class Finding(NamedTuple):
@@ -21,16 +24,22 @@ class Finding(NamedTuple):
     detail: str
 
 
+def checked(subject: str, check: Callable[[], str]) -> Finding:
+    try:
+        return Finding(subject, True, check())
+    except Exception as caught:
+        return Finding(subject, False, str(explained(caught)))
+
+
 def check_chats(db: Database, settings: Settings) -> Iterator[Finding]:
     """Finds out whether each chat can be posted to, without posting anything."""
     for platform in settings.platforms:
-        chats = {"channel": platform.main_chat, "admin chat": platform.admin_chat}
-        chats |= {f"chat of {key}": chat for key, chat in platform.own_chats.items()}
         try:
             with (adapter := adapter_for(platform)).connect():
-                for role, chat in chats.items():
+                for audience, chat in platform.routes.items():
                     if chat:
-                        yield _check(adapter, f"{platform.name} {role}", current_chat(db, chat))
+                        subject = f"{platform.name} {_ROLES.get(audience, f'chat of {audience}')}"
+                        yield checked(subject, partial(adapter.check, current_chat(db, chat)))
         except PitchcastError as error:
             yield Finding(platform.name, False, str(error))
     if not settings.platforms:
@@ -41,31 +50,20 @@ def check_chats(db: Database, settings: Settings) -> Iterator[Finding]:
 
 def send_test_posts(db: Database, settings: Settings, post: Post) -> list[Finding]:
     """Sends the post to each platform's admin chat, and edits it as a correction would."""
-    findings = [_send_test(db, platform, post) for platform in settings.platforms]
-    return findings or [Finding("Test post", False, "The config names no chat to send it to.")]
+    found = [checked(f"{on.name} test post", partial(_send_test, db, on, post)) for on in settings.platforms]
+    return found or [Finding("Test post", False, "The config names no chat to send it to.")]
 
 
-def _send_test(db: Database, platform: PlatformSettings, post: Post) -> Finding:
-    subject, text, picture = f"{platform.name} test post", post.write(None), post.picture
+def _send_test(db: Database, platform: PlatformSettings, post: Post) -> str:
     if not platform.admin_chat:
-        return Finding(subject, False, f"It goes only to an admin chat. Set {platform.ADMIN_SETTING}.")
-    chat, adapter = current_chat(db, platform.admin_chat), adapter_for(platform)
-    sent, edited = (
-        text._replace(full=f"{note}\n\n{text.full}", brief=f"{note}\n\n{text.brief}").split(
-            adapter.fits, captioned=True
-        )[0]
-        for note in (_TEST_NOTE, _EDITED_NOTE)
-    )
-    try:
-        with adapter.connect():
-            adapter.edit(chat, adapter.send(chat, sent, picture), edited, picture, captioned=True)
-    except PitchcastError as error:
-        return Finding(subject, False, str(error))
-    return Finding(subject, True, "It was sent to the admin chat with its picture, and then edited.")
+        raise InputError(f"It goes only to an admin chat. Set {platform.ADMIN_SETTING}.")
+    chat, adapter, text = current_chat(db, platform.admin_chat), adapter_for(platform), post.write(None)
 
+    def under(note: str) -> str:
+        noted = text._replace(full=f"{note}\n\n{text.full}", brief=f"{note}\n\n{text.brief}")
+        return noted.split(adapter.fits, captioned=True)[0]
 
-def _check(adapter: Adapter, subject: str, chat: str) -> Finding:
-    try:
-        return Finding(subject, True, adapter.check(chat))
-    except PitchcastError as error:
-        return Finding(subject, False, str(error))
+    with adapter.connect():
+        message_id = adapter.send(chat, under(_TEST_NOTE), post.picture)
+        adapter.edit(chat, message_id, under(_EDITED_NOTE), post.picture, captioned=True)
+    return "It was sent to the admin chat with its picture, and then edited."

@@ -31,51 +31,6 @@ _ALERT_LOGGED = 100  # characters
 _POINTER = "alert/doubt/"  # begins the key of the alert that says that another may have been lost
 
 
-def ready_messages(
-    db: Database, platform: PlatformSettings, settings: Settings, now: datetime, held_back: timedelta | None
-) -> list[Message]:
-    """Returns the platform's messages to send or edit now, and deals with whatever else is due there."""
-    with transaction(db):
-        expired = []
-        for message in outbox.due_messages(db, platform, settings, now):
-            if message.state is State.SENDING:
-                _mark_unknown(db, platform, settings, message, "pitchcast stopped while sending it", now)
-            elif message.state is not State.SENT and not platform.chat_of(message.competition):
-                outbox.mark(db, message, State.DROPPED)
-            elif message.state is not State.SENT and message.expires_at <= now:
-                outbox.mark(db, message, State.EXPIRED)
-                expired.append(message)
-            elif message.state is State.HELD:  # approval has since been turned off
-                outbox.mark(db, message, State.WAITING)
-        if titles := {message.post: message.title for message in expired if not message.is_alert}:
-            lines = ["Too late to be of use, so not posted:", *(f"Post {n}: {titles[n]}" for n in titles)]
-            tell_operator(db, settings, f"expired/{min(titles)}/{now.isoformat()}", "\n".join(lines), now)
-        # Lost alerts share one pointer, or a long outage would end in a flood of them.
-        alerts = [message for message in expired if message.is_alert]
-        if alerts and not any(m.key.startswith(_POINTER) for m in outbox.unfinished(db, platform.key)):
-            _point_to_status(db, platform, settings, alerts[0], now)
-        return outbox.due_messages(db, platform, settings, now, held_back)
-
-
-def _mark_unknown(
-    db: Database, platform: PlatformSettings, settings: Settings, message: Message, reason: str, now: datetime
-) -> None:
-    log.warning("%s, may or may not have arrived: %s.", message.label, reason)
-    with transaction(db):
-        outbox.mark(db, message, State.UNKNOWN, reason)
-        # An alert is not repeated either. One pointer follows it, and nothing follows the pointer.
-        if message.is_alert and not message.key.startswith(_POINTER):
-            _point_to_status(db, platform, settings, message, now)
-
-
-def _point_to_status(
-    db: Database, platform: PlatformSettings, settings: Settings, lost: Message, now: datetime
-) -> None:
-    text = "An alert may not have reached you. `pitchcast status` shows whatever needs attention."
-    if platform.admin_chat:
-        tell_operator(db, settings, f"doubt/{lost.post}", text, now, [platform])
-
-
 @dataclass
 class Delivery:
     """One pass over one platform's outbox. Trouble in one of its chats holds up no other."""
@@ -97,44 +52,71 @@ class Delivery:
         """Returns how many messages were sent or edited."""
         if self.db.in_transaction:
             raise RuntimeError("Inside a transaction, the intent to send would not be on disk.")
-        if not self._ready():
+        if not self.ready():
             return 0
         self.adapter = adapter_for(self.platform)
         try:
             with self.adapter.connect():
                 while message := self._next():
                     self.tries[message.post, message.part] += 1
-                    (self._edit if message.state is State.SENT else self._send)(message)
+                    chat = current_chat(self.db, self.platform.chat_of(message.audience) or "")
+                    (self._edit if message.state is State.SENT else self._send)(message, chat)
                     self.receipts.keep(self.clock())
         except ChatError as error:
-            for lane in set(map(self._lane, self._ready())):
+            for lane in set(map(self._lane, self.ready())):
                 self._pause(lane, error)
         return sum(map(len, self.sent_at.values()))
 
-    def _lane(self, message: Message) -> str:
-        return outbox.lane_of(message, self.platform)
+    def ready(self) -> list[Message]:
+        """Returns the messages to send or edit now.
 
-    def _chat(self, lane: str) -> str:
-        return current_chat(self.db, self.platform.lanes[lane])
-
-    def _ready(self) -> list[Message]:
-        """Edits come last. They never expire, so one that keeps failing must not stand before new posts."""
-        ready = ready_messages(self.db, self.platform, self.settings, self.clock(), self.held_back)
-        unstopped = (message for message in ready if self._lane(message) not in self.stopped)
+        Edits come last. They never expire, so one that keeps failing must not stand before new posts.
+        """
+        now = self.clock()
+        with transaction(self.db):
+            self._settle_without_sending(now)
+            due = outbox.due_messages(self.db, self.platform, self.settings, now)
+        if self.held_back and self.settings.after_quiet_hours(later := now + self.held_back) <= later:
+            due = [message for message in due if message.is_alert or message.expires_at <= later]
+        unstopped = (message for message in due if self._lane(message) not in self.stopped)
         return sorted(unstopped, key=lambda message: message.state is State.SENT)
+
+    def _settle_without_sending(self, now: datetime) -> None:
+        """Deals with the messages that a crash has left in doubt, that have expired or that have no chat."""
+        db, expired = self.db, []
+        for message in outbox.due_messages(db, self.platform, self.settings, now):
+            if message.state is State.SENDING:
+                self._mark_unknown(message, "pitchcast stopped while sending it")
+            elif not self.platform.chat_of(message.competition) and message.state is not State.SENT:
+                outbox.mark(db, message, State.DROPPED)
+            elif message.expires_at <= now and message.state is not State.SENT:
+                outbox.mark(db, message, State.EXPIRED)
+                expired.append(message)
+            elif message.state is State.HELD:  # approval has since been turned off
+                outbox.mark(db, message, State.WAITING)
+        if titles := {message.post: message.title for message in expired if not message.is_alert}:
+            key = f"expired/{min(titles)}/{now.isoformat()}"
+            lines = ["Too late to be of use, so not posted:", *(f"Post {n}: {titles[n]}" for n in titles)]
+            tell_operator(db, self.settings, key, "\n".join(lines), now)
+        # Lost alerts share one pointer, or a long outage would end in a flood of them.
+        alerts = [message for message in expired if message.is_alert]
+        if alerts and not any(m.key.startswith(_POINTER) for m in outbox.unfinished(db, self.platform.key)):
+            self._point_to_status(alerts[0])
+
+    def _lane(self, message: Message) -> str:
+        return self.platform.lane_of(message.audience)
 
     def _next(self) -> Message | None:
         """The outbox is read afresh after every wait, in which a match may have kicked off."""
-        ready = self._ready()
+        ready = self.ready()
         if ready and self.paced:
             times, now = self.sent_at[self._lane(ready[0])], self.clock()
             turns = [times[-count] + period for count, period in self.adapter.RATES if len(times) >= count]
             sleep((max([now, *turns]) - now).total_seconds())
-            ready = self._ready()
+            ready = self.ready()
         return ready[0] if ready else None
 
-    def _send(self, message: Message) -> None:
-        chat = self._chat(lane := self._lane(message))
+    def _send(self, message: Message, chat: str) -> None:
         if not outbox.claim(self.db, message, chat):
             return
         try:
@@ -150,15 +132,14 @@ class Delivery:
             outbox.mark(self.db, message, State.WAITING)
             self._try_later(message, error)
         except ChatError as error:
-            _mark_unknown(self.db, self.platform, self.settings, message, error.reason, self.clock())
-            self._pause(lane, error)
+            self._mark_unknown(message, error.reason)
+            self._pause(self._lane(message), error)
         else:
             outbox.mark(self.db, message._replace(outdated=False), State.SENT, message_id=message_id)
             self._succeeded(message, "Posted")
 
-    def _edit(self, message: Message) -> None:
+    def _edit(self, message: Message, chat: str) -> None:
         """An edit can do no harm twice, so it is repeated until it is confirmed."""
-        chat = self._chat(self._lane(message))
         if message.chat != chat:
             return self._cannot_edit(message, f"it went to {message.chat}, which is no longer the channel")
         if message.message_id is None:
@@ -182,6 +163,19 @@ class Delivery:
         else:
             log.info("%s: %s%s.", verb, message.title, f", part {message.part + 1}" if message.part else "")
 
+    def _mark_unknown(self, message: Message, reason: str) -> None:
+        log.warning("%s, may or may not have arrived: %s.", message.label, reason)
+        with transaction(self.db):
+            outbox.mark(self.db, message, State.UNKNOWN, reason)
+            # An alert is not repeated either. One pointer follows it, and nothing follows the pointer.
+            if message.is_alert and not message.key.startswith(_POINTER):
+                self._point_to_status(message)
+
+    def _point_to_status(self, lost: Message) -> None:
+        text = "An alert may not have reached you. `pitchcast status` shows whatever needs attention."
+        if self.platform.admin_chat:
+            tell_operator(self.db, self.settings, f"doubt/{lost.post}", text, self.clock(), [self.platform])
+
     def _fail(self, message: Message, error: ChatError) -> None:
         """The parts that follow a refused one fail too, since they would make no sense by themselves."""
         log.warning("%s: %s", message.label, error)
@@ -201,14 +195,14 @@ class Delivery:
 
     def _try_later(self, message: Message, error: ChatError) -> None:
         """A chat that has moved is followed, and a short wait sat out, since a `run` has no later chance."""
-        lane, early = self._lane(message), self.tries[message.post, message.part] < _TRIES_AT_ONCE
+        early = self.tries[message.post, message.part] < _TRIES_AT_ONCE
         if early and isinstance(error, ChatMoved):
             with changing_state(self.db) as state:
-                state.moved_chats[self.platform.lanes[lane]] = error.reason
+                state.moved_chats[self.platform.chat_of(message.audience) or ""] = error.reason
         elif early and error.wait and error.wait <= _SHORT_WAIT:
             sleep(error.wait.total_seconds())
         else:
-            self._pause(lane, error)
+            self._pause(self._lane(message), error)
 
     def _pause(self, lane: str, error: ChatError) -> None:
         log.warning("%s", error)
@@ -219,24 +213,23 @@ class Delivery:
             retry_at = self.clock() + (error.wait or back_off(failures, _FIRST_RETRY, _LONGEST_RETRY))
             needs_the_operator = isinstance(error, ChatClosed) or failures >= _FAILURES_BEFORE_TELLING
             trouble = str(error) if needs_the_operator else last.trouble if last else ""
-            state.pauses[lane] = Pause(
-                failures, retry_at, bool(error.wait), trouble, self.platform.lanes[lane]
-            )
+            state.pauses[lane] = Pause(failures, retry_at, bool(error.wait), trouble)
 
 
 def lift_pauses(
     db: Database, platforms: Sequence[PlatformSettings], settings: Settings, now: datetime
 ) -> None:
     """Ends the pause of a chat that is no longer configured, or that is idle and turns out to be open."""
+    lanes = {on.lane_of(each): (on, chat) for on in platforms for each, chat in on.routes.items() if chat}
     for lane, pause in load_state(db).pauses.items():
-        platform = next((each for each in platforms if lane in each.lanes), None)
-        if platform and pause.chat in ("", platform.lanes[lane]):
+        if lane in lanes:
+            platform, chat = lanes[lane]
             due = (m for m in outbox.due_messages(db, platform, settings, now) if m.expires_at > now)
-            if now < pause.retry_at or any(outbox.lane_of(message, platform) == lane for message in due):
+            if now < pause.retry_at or any(platform.lane_of(message.audience) == lane for message in due):
                 continue
             try:
                 with (adapter := adapter_for(platform)).connect():
-                    adapter.check(current_chat(db, platform.lanes[lane]))
+                    adapter.check(current_chat(db, chat))
             except ChatError as error:
                 with changing_state(db) as state:
                     state.pauses[lane] = pause._replace(retry_at=now + (error.wait or timedelta()))

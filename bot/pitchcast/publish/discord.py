@@ -12,6 +12,7 @@ from urllib.parse import quote
 import httpx
 
 from pitchcast.config.platforms import DiscordSettings
+from pitchcast.config.secrets import read_secret
 from pitchcast.domain.errors import InputError
 from pitchcast.publish.adapter import Adapter, ChatClosed, ChatError, MessageRefused, NotSent
 from pitchcast.publish.messages import utf16_length
@@ -20,7 +21,8 @@ _LONGEST_MESSAGE = 2000
 _REPLY_SECONDS = 30  # generous, since a reply that is not awaited leaves a post's fate unknown
 _DEAD_WEBHOOK_REST = timedelta(days=1)  # Discord bans a host that keeps calling a deleted webhook
 _NO_LINK_PREVIEW, _SILENT = 1 << 2, 1 << 12  # a message's flags
-_UNKNOWN_WEBHOOK = 10015  # an error's code
+# Discord's codes, from docs.discord.com/developers/topics/opcodes-and-status-codes.
+_UNKNOWN_WEBHOOK, _UNKNOWN_THREAD, _FORUM_NEEDS_THREAD = 10015, 10003, 220001
 _OUTAGE = (500, 502, 503, 504)
 _NEVER_LEFT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)
 _LINK = re.compile(r"https://(?:\w+\.)?discord(?:app)?\.com/channels/\d+/\d+/([1-8]?\d{1,18})/?")
@@ -63,7 +65,7 @@ class Discord(Adapter):
 
     def check(self, chat: str) -> str:
         name = self._accepted(self._request("GET", chat), chat).get("name")
-        return f"{self.settings.webhooks[chat].variable} posts as {name}."
+        return f"{self.settings.variable_of(chat)} posts as {name}."
 
     @staticmethod
     def linked_message(link: str, chat: str) -> int:
@@ -78,7 +80,7 @@ class Discord(Adapter):
     def _request(
         self, method: str, chat: str, path: str = "", body: dict[str, Any] | None = None, **query: str
     ) -> httpx.Response:
-        webhook = httpx.URL(self.settings.webhooks[chat].address)  # its query may name a thread
+        webhook = httpx.URL(read_secret(self.settings.variable_of(chat)) or "")  # it may name a thread
         url = webhook.copy_with(path=webhook.path.rstrip("/") + path).copy_merge_params(query)
         try:
             return self._client.request(method, url, **body or {})
@@ -88,16 +90,20 @@ class Discord(Adapter):
 
     def _accepted(self, response: httpx.Response, chat: str) -> dict[str, Any]:
         """Returns the reply's fields, or raises the error that says what has become of the message."""
-        status, variable = response.status_code, self.settings.webhooks[chat].variable
-        reply = _fields(response)
+        status, variable = response.status_code, self.settings.variable_of(chat)
+        try:
+            reply = dict(response.json())
+        except (ValueError, TypeError):  # the proxy in front of Discord answers in HTML
+            reply = {}
         said = str(reply.get("message") or f"status {status}").rstrip(".")
         if response.is_success:
             return reply
         if status == 429:
             seconds = float(reply.get("retry_after") or response.headers.get("Retry-After", 60))
-            raise NotSent(
-                said, f"Discord asks for a wait of {seconds:g} seconds.", timedelta(seconds=seconds)
-            )
+            raise NotSent(said, f"Discord asks to wait {seconds:g} seconds.", timedelta(seconds=seconds))
+        if reply.get("code") in (_UNKNOWN_THREAD, _FORUM_NEEDS_THREAD):
+            advice = "For a thread or a forum, end the address with ?thread_id= and the id of a thread there."
+            raise ChatClosed(said, f"{variable} leads to no place to post in ({said}). {advice}")
         message_gone = response.request.method == "PATCH" and reply.get("code") != _UNKNOWN_WEBHOOK
         if status == 401 or (status == 404 and not message_gone):
             advice = "It may have been deleted. Make a new webhook, and set its address there."
@@ -111,13 +117,6 @@ class Discord(Adapter):
 
 def _failing(fate: type[ChatError], reason: str) -> ChatError:
     return fate(reason, f"Discord cannot be reached, or is failing ({reason}).")
-
-
-def _fields(response: httpx.Response) -> dict[str, Any]:
-    try:
-        return dict(response.json())
-    except (ValueError, TypeError):  # the proxy in front of Discord answers in HTML
-        return {}
 
 
 def _body(html: str, picture: bytes | None, **more: object) -> dict[str, Any]:

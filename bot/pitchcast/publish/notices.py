@@ -43,7 +43,7 @@ def queue_for_admin(
     """An admin chat gets one alert for each key."""
     if not outbox.find_post(db, on.key, f"alert/{key}"):
         draft = Draft(on.key, f"alert/{key}", "alert", "Alert", parts, now + _ALERT_KEEPS, picture)
-        outbox.add_post(db, draft, State.WAITING, now)
+        outbox.save_post(db, draft, State.WAITING, now)
 
 
 def send_alert_directly(on: Sequence[PlatformSettings], text: str) -> None:

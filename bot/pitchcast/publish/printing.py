@@ -11,7 +11,7 @@ import click
 from pitchcast.config.platforms import PlatformSettings
 from pitchcast.config.settings import Settings
 from pitchcast.domain.post import Message, State, with_links_spelt_out
-from pitchcast.publish.delivery import ready_messages
+from pitchcast.publish.delivery import Delivery
 from pitchcast.store import outbox
 from pitchcast.store.database import Database
 from pitchcast.store.shared_posts import load_shared, shared_picture
@@ -27,7 +27,7 @@ class Printer:
 
     def print_due(self, platform: PlatformSettings, now: datetime, *, waiting_too: bool = False) -> None:
         """What is printed counts as sent. `waiting_too` also shows what approval or quiet hours hold back."""
-        for message in ready_messages(self.db, platform, self.settings, now, None):
+        for message in Delivery(self.db, platform, self.settings, lambda: now).ready():
             self._print_message(message, platform, "edit" if message.state is State.SENT else "")
             outbox.mark(self.db, message, State.SENT, message_id=message.message_id)
             outbox.mark_edited(self.db, message)
@@ -40,8 +40,8 @@ class Printer:
             self._print(f"On the share page of {competition}", post.html, shared_picture(self.db, post.key))
 
     def _print_message(self, message: Message, platform: PlatformSettings, note: str) -> None:
-        lane = outbox.lane_of(message, platform).partition("/")[2]
-        chat = {"admin": "the admin chat", "channel": "the channel"}.get(lane, lane)
+        own = platform.routes.get(message.competition) if message.competition else None
+        chat = "the admin chat" if message.is_alert else own or "the channel"
         about = (f"To {chat}: {message.title}", f"part {message.part + 1}" if message.part else "", note)
         self._print(", ".join(filter(None, about)), message.html, message.picture)
 

@@ -78,10 +78,11 @@ def queue_on(platform: PlatformSettings, db: Database, post: Post, settings: Set
     draft = Draft(platform.key, post.key, post.kind, title, parts, post.expires_at)
     draft = draft._replace(picture=picture, scores=text.scores, competition=post.competition)
     if old:
-        outbox.revise_post(db, old, draft)
+        last = old.messages[-1].state
+        outbox.save_post(db, draft, State.WAITING if last.may_have_arrived else last, now)
         return
     restored_at, is_news = load_state(db).restored_at, not posted and now < post.expires_at
-    number = outbox.add_post(db, draft, State.HELD if is_news and platform.approval else State.WAITING, now)
+    number = outbox.save_post(db, draft, State.HELD if is_news and platform.approval else State.WAITING, now)
     # A review that is too late to send may still stand in the chat, and need correcting.
     matters = is_news or (not posted and post.kind == "review")
     if matters and restored_at and post.due_at <= restored_at:

@@ -1,7 +1,7 @@
 """The outbox has every message from before it is sent, and afterwards what became of it."""
 
 import json
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from pitchcast.config.platforms import PlatformSettings
@@ -50,30 +50,24 @@ def competitions_with(db: Database, kind: Kind, expires_at: datetime) -> list[st
     return [competition for (competition,) in db.execute(query, (kind, _stamp(expires_at)))]
 
 
-def add_post(db: Database, draft: Draft, state: State, now: datetime) -> int:
+def save_post(db: Database, draft: Draft, state: State, now: datetime) -> int:
+    """Adds or revises a post. New messages get `state`, and one whose text changes is marked for editing."""
+    fields = draft._asdict() | {"scores": json.dumps(draft.scores), "expires_at": _stamp(draft.expires_at)}
     with transaction(db):
-        post: int = db.execute(
-            "INSERT INTO posts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-            (
-                *(draft.platform, draft.key, draft.kind, draft.title, json.dumps(draft.scores)),
-                *(_stamp(now), _stamp(draft.expires_at), draft.competition, bool(draft.picture)),
-            ),
-        ).fetchone()[0]
-        _write_parts(db, post, draft, state)
-    return post
-
-
-def revise_post(db: Database, old: Queued, draft: Draft) -> None:
-    """Replaces the messages that have not left, and marks for editing those that have."""
-    last = old.messages[-1].state
-    fields = json.dumps(draft.scores), _stamp(draft.expires_at), draft.competition, bool(draft.picture)
-    with transaction(db):
-        db.execute(
-            "UPDATE posts SET scores = ?, expires_at = ?, competition = ?, captioned = ? WHERE id = ?",
-            (*fields, old.id),
+        (post,) = db.execute(
+            """INSERT INTO posts VALUES (NULL, :platform, :key, :kind, :title, :scores, :now, :expires_at,
+                                         :competition, :captioned)
+               ON CONFLICT DO UPDATE SET scores = :scores, expires_at = :expires_at,
+                                         competition = :competition, captioned = :captioned RETURNING id""",
+            fields | {"now": _stamp(now), "captioned": bool(draft.picture)},
+        ).fetchone()
+        db.execute("DELETE FROM messages WHERE post = ? AND part >= ?", (post, len(draft.parts)))
+        db.executemany(
+            """INSERT INTO messages (post, part, html, picture, state) VALUES (?1, ?2, ?3, ?4, ?5)
+               ON CONFLICT DO UPDATE SET html = ?3, picture = ?4, outdated = outdated OR html != ?3""",
+            [(post, n, html, None if n else draft.picture, state) for n, html in enumerate(draft.parts)],
         )
-        db.execute("DELETE FROM messages WHERE post = ? AND part >= ?", (old.id, len(draft.parts)))
-        _write_parts(db, old.id, draft, State.WAITING if last.may_have_arrived else last)
+    return int(post)
 
 
 def forget_unsent(db: Database, key: str) -> bool:
@@ -155,31 +149,12 @@ def mark_edited(db: Database, message: Message) -> None:
     )
 
 
-def lane_of(message: Message, platform: PlatformSettings) -> str:
-    """Returns the name of the message's chat in `PlatformSettings.lanes`."""
-    chat = platform.chat_of(message.competition)
-    own = chat if chat and chat != platform.main_chat else "channel"
-    return f"{platform.key}/{'admin' if message.is_alert else own}"
-
-
 def due_messages(
-    db: Database,
-    platform: PlatformSettings,
-    settings: Settings,
-    now: datetime,
-    held_back: timedelta | None = None,
+    db: Database, platform: PlatformSettings, settings: Settings, now: datetime
 ) -> list[Message]:
-    """Returns the messages to act on now. After a failure every cycle tries again, unless told to wait.
-
-    With `held_back`, a post is left out if it could still go that much later.
-    """
+    """Returns the messages to act on now. After a failure every cycle tries again, unless told to wait."""
     pauses = {lane: pause.retry_at for lane, pause in load_state(db).pauses.items() if pause.binding}
-    due = [m for m in unfinished(db, platform.key) if _turn(m, platform, settings, now, pauses) <= now]
-    if not held_back:
-        return due
-    later = now + held_back
-    quiet = settings.after_quiet_hours(later) > later
-    return [m for m in due if m.is_alert or quiet or m.expires_at <= later]
+    return [m for m in unfinished(db, platform.key) if _turn(m, platform, settings, now, pauses) <= now]
 
 
 def next_due(db: Database, settings: Settings, now: datetime) -> datetime | None:
@@ -198,7 +173,7 @@ def _turn(
     pauses: dict[str, datetime],
 ) -> datetime:
     """Returns when the message can be sent or edited, or else has to be given up."""
-    earliest = max(now, pauses.get(lane_of(message, platform), now))
+    earliest = max(now, pauses.get(platform.lane_of(message.audience), now))
     if message.state is State.SENDING:
         return datetime.min.replace(tzinfo=UTC)
     if message.is_alert:
@@ -207,19 +182,6 @@ def _turn(
         return message.expires_at
     turn = settings.after_quiet_hours(earliest)
     return turn if message.state is State.SENT else min(turn, message.expires_at)
-
-
-def _write_parts(db: Database, post: int, draft: Draft, state_if_new: State) -> None:
-    db.executemany(
-        """INSERT INTO messages (post, part, html, picture, state) VALUES (?, ?, ?, ?, ?)
-           ON CONFLICT DO UPDATE SET
-               html = excluded.html, picture = excluded.picture,
-               outdated = outdated OR html != excluded.html""",
-        [
-            (post, part, html, None if part else draft.picture, state_if_new)
-            for part, html in enumerate(draft.parts)
-        ],
-    )
 
 
 def _select(db: Database, condition: str, *values: object) -> list[Message]:

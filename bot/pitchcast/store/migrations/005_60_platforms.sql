@@ -17,11 +17,10 @@ SELECT id, 'telegram', key, kind, title, scores, queued_at, expires_at, competit
 DROP TABLE posts;
 ALTER TABLE posts_by_platform RENAME TO posts;
 
-UPDATE state SET document = json_set(document, '$.pauses', json(
-    (SELECT json_group_object('telegram/' || key, json(value)) FROM json_each(document, '$.pauses'))
-));
 UPDATE state SET document = json_set(document, '$.restored_at', json_extract(document, '$.receipts_lost'));
-UPDATE problems SET key = 'telegram/' || key WHERE scope = ':outbox' AND key NOT LIKE 'post/%';
+-- A chat that is held up is now known by its id, which only the config has. Its next failure is told afresh.
+UPDATE state SET document = json_remove(document, '$.pauses');
+DELETE FROM problems WHERE scope = ':outbox' AND key NOT LIKE 'post/%';
 
 -- The latest posts of each competition, whole, for its share page.
 CREATE TABLE shared_posts (
