@@ -119,7 +119,7 @@ def dask_workers(scheduler: str) -> Iterator[Executor]:
     try:
         distributed = import_module("distributed")
     except ImportError:
-        raise InputError("--scheduler needs Dask: pip install 'pitchcast[dask]'") from None
+        raise InputError("--scheduler needs Dask: pip install distributed") from None
     try:
         distributed.comm.get_address_host_port(scheduler)  # a client that fails on this is slow to close
         client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
