@@ -1,7 +1,8 @@
 """Plays the rest of a competition many times over: the table, any split, and then the knockouts.
 
-Clubs go by number, and arrays have a column for each simulated season. An aim is something that a club may
-achieve or suffer, such as the title or relegation. A club's depth in a knockout is the last round it reaches.
+Clubs go by number, and arrays have a column for each simulated season. The scenarios are the posterior draws
+that seasons are played under. A phase is a table's matches before a split, or those after it. An aim is
+something that a club may achieve or suffer, such as the title. Its depth in a knockout is its last round.
 """
 
 from collections.abc import Sequence
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pitchcast.domain.bracket import KnockoutTie
-from pitchcast.domain.format import Seat
+from pitchcast.domain.match import Match
 from pitchcast.models.posterior import Posterior
 from pitchcast.models.tally import sides
 from pitchcast.simulate.goals import Counts, Picks, play, play_pick
@@ -32,7 +33,8 @@ class Endings:
 
     plan: Plan
     seasons: int
-    scores: Sequence[MatchScores]  # of the table's remaining matches, before and after a split
+    scores: Sequence[MatchScores]  # of the table's remaining matches, by phase
+    scenarios: Posterior  # as they are after those matches
     points: Counts  # (the table's clubs, seasons)
     places: Places  # within the club's group
     picks: Picks
@@ -67,82 +69,61 @@ def simulate(
     plan: Plan, posterior: Posterior, seasons: int, rng: np.random.Generator, picks: Picks | None = None
 ) -> Endings:
     """Plays `seasons` seasons, a multiple of SCENARIOS, in which any picked matches end as picked."""
-    scenarios = scenarios_of(posterior, plan.roster.clubs, plan.roster.division, rng)
+    scenarios, picks = scenarios_of(posterior, plan.roster.clubs, plan.roster.division, rng), picks or {}
     if picks:
         scenarios = informed(scenarios, plan, picks)
-    scores: list[MatchScores] = []
-    if plan.league:
-        scores, scenarios = play_remaining(plan.league, scenarios, seasons, rng, picks or {})
-    return finish(
-        plan, [[phase] for phase in scores], scenarios, seasons, int(rng.integers(2**63)), picks or {}
-    )
+    phases = []
+    if league := plan.league:
+        scores, scenarios = play_matches(league, league.remaining, scenarios, seasons, rng, picks)
+        opening = len(league.phases[0].remaining)
+        phases = [[scores.only(slice(opening))], [scores.only(slice(opening, None))]][: len(league.phases)]
+    return finish(plan, phases, scenarios, seasons, int(rng.integers(2**63)), picks)
+
+
+def play_matches(
+    league: League,
+    matches: Sequence[Match],
+    scenarios: Posterior,
+    seasons: int,
+    rng: np.random.Generator,
+    picks: Picks,
+) -> tuple[MatchScores, Posterior]:
+    """Plays matches of a table week by week. Returns their scores, and the scenarios after their drift."""
+    hosts, visitors, neutral = sides(matches, league.clubs)
+    order, repeats = np.lexsort((visitors, hosts)), seasons // SCENARIOS
+    weeks = weeks_ahead([matches[row] for row in order], league.decided, len(league.clubs), rng)
+    goals = np.empty((2, len(matches), repeats, SCENARIOS), np.uint8)
+    for week in np.unique(weeks):
+        scenarios, rows = scenarios.later(week - scenarios.week, rng), order[weeks == week]
+        keys = [matches[row].key for row in rows]
+        both = scenarios.eased().rates(hosts[rows], visitors[rows], neutral[rows], keys)
+        for row, key, (home, away) in zip(
+            rows, keys, np.array(both, np.float32).transpose(2, 0, 1), strict=True
+        ):
+            goals[:, row] = play_pick(picks.get(key), home, away, scenarios.rho, repeats, rng)
+    scores = MatchScores(len(league.clubs), hosts, visitors, *goals.reshape(2, -1, seasons))
+    return scores.with_shootouts(league.rules.points, rng), scenarios
 
 
 def finish(
     plan: Plan, phases: list[list[MatchScores]], scenarios: Posterior, seasons: int, seed: int, picks: Picks
 ) -> Endings:
-    """Ranks the table from each phase's scores and plays the knockouts. The `seed` fixes their luck."""
-    merit: Counts = np.broadcast_to(-np.array(plan.seeding)[:, None], (len(plan.seeding), seasons))
-    points, places = np.zeros((0, seasons), np.int16), np.zeros((0, seasons), np.uint8)
+    """Ranks the table from each phase's scores, and plays what follows it. The `seed` fixes that luck."""
+    points, places, later = np.zeros((0, seasons), np.int16), np.zeros((0, seasons), np.uint8), scenarios
     entrants = None
     if plan.league:
-        table, places, scenarios = final_table(plan.league, phases, scenarios, seasons, seed)
+        table, places, later = _final_table(plan.league, phases, scenarios, seasons, seed)
         points = np.broadcast_to(table.points, places.shape)
         entrants = Entrants(plan.league, table, places, np.random.default_rng([seed, 0]))
-
-    def merit_of(clubs: Counts) -> Counts:
-        if entrants is None:
-            return np.take_along_axis(merit, clubs, axis=0)
-        guest = clubs >= len(places)
-        return np.where(guest, -(2**62), entrants.merit(clubs * ~guest))
-
-    endings = Endings(plan, seasons, [parts[0] for parts in phases], points, places, picks)
+    endings = Endings(plan, seasons, [parts[0] for parts in phases], scenarios, points, places, picks)
     for number, knockout in enumerate(plan.knockouts, 1):
-        seats = {}
-        if entrants:
-            seats = {
-                seat: entrants.placed(seat.number, seat.group)
-                for seat in knockout.spans
-                if seat.kind == "place"
-            }
-            best = entrants.best(knockout.stage.best, knockout.best) if knockout.best else ()
-            seats |= {Seat("best", slot): clubs for slot, clubs in enumerate(best)}
-        run = KnockoutRun(
-            knockout, seasons, seats, merit_of, np.array(plan.tiers), plan.withdrawn, picks, seed + number
-        )
-        endings.depths.append(run.depths(scenarios))
+        run = KnockoutRun(plan, knockout, entrants, seasons, picks, seed + number)
+        endings.depths.append(run.depths(later))
         endings.advances.update(run.advances)
     return endings
 
 
-def play_remaining(
-    league: League, scenarios: Posterior, seasons: int, rng: np.random.Generator, picks: Picks
-) -> tuple[list[MatchScores], Posterior]:
-    """Returns the scores of each phase's remaining matches, and the scenarios as they are by the end."""
-    matches, repeats = league.remaining, seasons // SCENARIOS
-    hosts, visitors, neutral = sides(matches, league.clubs)
-    order = np.lexsort((visitors, hosts))
-    weeks = weeks_ahead([matches[row] for row in order], league.decided, len(league.clubs), rng)
-    home, away = np.empty((2, len(matches), repeats, SCENARIOS), np.uint8)
-    this_week = 0
-    for week in np.unique(weeks):
-        scenarios, this_week = scenarios.later(week - this_week, rng), week
-        rows = order[weeks == week]
-        both = scenarios.eased().rates(
-            hosts[rows], visitors[rows], neutral[rows], (matches[row].key for row in rows)
-        )
-        home_rates, away_rates = (np.ascontiguousarray(each.T, np.float32) for each in both)
-        for row, home_rate, away_rate in zip(rows, home_rates, away_rates, strict=True):
-            pick = picks.get(matches[row].key)
-            home[row], away[row] = play_pick(pick, home_rate, away_rate, scenarios.rho, repeats, rng)
-    scores = MatchScores(
-        len(league.clubs), hosts, visitors, home.reshape(-1, seasons), away.reshape(-1, seasons)
-    )
-    scores, opening = scores.with_shootouts(league.rules.points, rng), len(league.phases[0].remaining)
-    return [scores.only(slice(opening)), scores.only(slice(opening, None))][: len(league.phases)], scenarios
-
-
-def final_table(
+def _final_table(
     league: League, phases: list[list[MatchScores]], scenarios: Posterior, seasons: int, seed: int
 ) -> tuple[LeagueTable, Places, Posterior]:
     """Returns each season's final table and places, and the scenarios as they are by the end.

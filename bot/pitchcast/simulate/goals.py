@@ -16,7 +16,8 @@ Goals = NDArray[np.uint8]
 
 MOST_PICKED_GOALS = 20
 _TOP = np.iinfo(np.uint16).max
-_MOST_GOALS = 60
+_USUAL_GOALS, _MOST_GOALS = 6, 60
+_TOO_RARE = 1e-4  # the share of scores that may be cut short
 _MOST_REPLAYS = 200
 _NARROWEST = (Score(1, 0), Score(1, 1), Score(0, 1))
 
@@ -50,15 +51,21 @@ def play(home_rate: Floats, away_rate: Floats, rho: float, repeats: int, rng: np
     shape = (2, repeats, len(home_rate))
     count = math.prod(shape)
     tickets = rng.bit_generator.random_raw(count // 4 + 1).view(np.uint16)[:count].reshape(shape)
-    goals = np.zeros(shape, np.uint8)
-    home, away = goals
-    _count_goals(home, home_rate, tickets[0])
-    _count_goals(away, away_rate, tickets[1])
+    goals, rates = np.zeros(shape, np.uint8), np.array([home_rate, away_rate])[:, None]
+    chance = np.exp(-rates) * _TOP
+    at_most, blank = chance.copy(), chance[1].copy()
+    for scored in range(1, _MOST_GOALS + 1):
+        goals += (tickets > at_most.astype(np.uint16)).view(np.uint8)
+        chance *= rates
+        chance /= scored
+        at_most += chance
+        if scored > _USUAL_GOALS and at_most.mean() > _TOP * (1 - _TOO_RARE):
+            break
     if rho:
         # The low-score correction keeps both margins. Given the host's goals, all it does is
         # move the line between none and one for the visitor.
         safe = safe_rho(rho, home_rate, away_rate)
-        blank = np.exp(-away_rate) * _TOP
+        home, away = goals
         low = away <= 1
         for scored, factor in ((0, 1 - safe * home_rate * away_rate), (1, 1 + safe * away_rate)):
             scores = tickets[1] > np.clip(blank * factor, 0, _TOP).astype(np.uint16)
@@ -95,16 +102,3 @@ def outcomes(home: Counts, away: Counts) -> Goals:
     """Returns 0 for each home win, 1 for each draw and 2 for each away win."""
     found: Goals = (home <= away).view(np.uint8) + (home < away).view(np.uint8)
     return found
-
-
-def _count_goals(goals: Goals, rate: Floats, tickets: NDArray[np.uint16]) -> None:
-    # Counting stops where about one ticket in ten thousand would go on.
-    high = float(rate.mean() + rate.std())
-    most = min(math.ceil(high + 4.5 * math.sqrt(high)) + 1, _MOST_GOALS)
-    chance = np.exp(-rate) * _TOP
-    at_most = chance.copy()
-    for count in range(1, most + 1):
-        goals += (tickets > at_most.astype(np.uint16)).view(np.uint8)
-        chance *= rate
-        chance /= count
-        at_most += chance

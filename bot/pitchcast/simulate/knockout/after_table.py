@@ -188,17 +188,26 @@ class Entrants:
     places: Places  # after lots
     rng: np.random.Generator
 
+    def merit(self, clubs: Counts) -> NDArray[np.int64]:
+        """Returns how well placed each of (rows, seasons) clubs is, with more for better. Guests are last."""
+        guest = clubs >= len(self.places)
+        return np.where(guest, np.int64(-(2**62)), np.take_along_axis(self._merit, clubs * ~guest, axis=0))
+
     @cached_property
-    def _across_groups(self) -> NDArray[np.int64]:
+    def _merit(self) -> Counts:
+        if len(self.league.groups) == 1:
+            return -self.places.astype(np.int16)
         return np.broadcast_to(self.table.merit(), self.places.shape)
 
-    def merit(self, clubs: Counts) -> NDArray[np.int64]:
-        """Returns how well placed each of (rows, seasons) clubs is, with more for better."""
-        if len(self.league.groups) > 1:
-            return np.take_along_axis(self._across_groups, clubs, axis=0)
-        return -np.take_along_axis(self.places, clubs, axis=0).astype(np.int64)
+    def seats(self, knockout: Knockout) -> dict[Seat, Counts]:
+        """Returns the club in each seat that the table fills, for each season."""
+        best = self.best(knockout.stage.best, knockout.best) if knockout.best else ()
+        seats = {
+            seat: self._placed(seat.number, seat.group) for seat in knockout.spans if seat.kind == "place"
+        }
+        return seats | {Seat("best", slot): clubs for slot, clubs in enumerate(best)}
 
-    def placed(self, place: int, group: int) -> Counts:
+    def _placed(self, place: int, group: int) -> Counts:
         """Returns the club in a place of a group, for each season."""
         clubs = list(self.league.groups.values())[group]
         found: Counts = (clubs.astype(np.uint8)[:, None] * (self.places[clubs] == place)).sum(0, np.uint8)
@@ -207,7 +216,7 @@ class Entrants:
     def best(self, rules: Best, count: int) -> Counts:
         """Returns the clubs in the slots T1, T2 and so on, shaped (count, seasons)."""
         groups = len(self.league.groups)
-        clubs = np.array([self.placed(rules.place - 1, group) for group in range(groups)])
+        clubs = np.array([self._placed(rules.place - 1, group) for group in range(groups)])
         played_on = np.isin(clubs, list(self.league.implied))
         merit = (2 * self.merit(clubs) + played_on) << 12
         through = np.argsort(-(merit + self.rng.integers(1 << 12, size=merit.shape, dtype=np.uint16)).T)[

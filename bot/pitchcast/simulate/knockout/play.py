@@ -4,7 +4,6 @@ A tie has one leg or two, perhaps a replay, or is a best of three. A seat is one
 place in the table or an earlier tie's winner, and has a club for each season.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -15,7 +14,9 @@ from pitchcast.domain.bracket import KnockoutTie
 from pitchcast.domain.format import Draw, RoundRules, Seat
 from pitchcast.models.posterior import Indices, Posterior
 from pitchcast.simulate.goals import Counts, Picks, play_pick
+from pitchcast.simulate.knockout.after_table import Entrants
 from pitchcast.simulate.knockout.bracket import Knockout
+from pitchcast.simulate.plan import Plan
 from pitchcast.simulate.scenarios import lined_up, rates
 
 _WEEKS_A_ROUND = 2
@@ -112,12 +113,10 @@ class Contest:
 class KnockoutRun:
     """Makes the draws of one knockout and plays its rounds, in every season."""
 
+    plan: Plan
     knockout: Knockout
+    entrants: Entrants | None  # of the table that comes first
     seasons: int
-    seats: dict[Seat, Counts]  # the table's, and then each tie's winner and loser
-    merit: Callable[[Counts], Counts]  # of the clubs in (rows, seasons): the more, the better placed
-    tiers: Counts  # (clubs,)
-    withdrawn: list[int]
     picks: Picks
     seed: int
     advances: dict[KnockoutTie, float] = field(default_factory=dict)  # the share that its `home` club wins
@@ -128,31 +127,34 @@ class KnockoutRun:
         The first round is 0, the winner has one more than the final, and a club that takes no part has -1.
         """
         knockout, every = self.knockout, np.arange(self.seasons)
-        depths = np.full((len(self.tiers), self.seasons), -1, np.int8)
+        depths = np.full((len(self.plan.tiers), self.seasons), -1, np.int8)
+        seats = self.entrants.seats(knockout) if self.entrants else {}
         for depth, each in enumerate(knockout.rounds):
             for first, draw in each.draws.items():
                 # A stream for each draw, so that a change in one tie leaves the luck of the others alone.
                 rng = np.random.default_rng([self.seed, first])
                 tie = knockout.ties.get(first)
-                lines = np.array([self._clubs(seat) for seat in draw.seats], np.int16)
+                lines = np.empty((len(draw.seats), self.seasons), np.int16)
                 for seat, clubs in zip(draw.seats, lines, strict=True):
                     if seat.kind == "club":
-                        depths[seat.number] = depth
+                        clubs[:], depths[seat.number] = seat.number, depth
                     else:
+                        clubs[:] = seats[seat]
                         depths.ravel()[clubs * np.intp(self.seasons) + every] = depth
                 for number, pair in enumerate([lines] if tie else self._drawn(lines, draw, rng), first):
                     if len(pair) == 2 and not tie:
                         pair = self._first_host_first(pair, each.rules, rng)
                     won = self._first_wins(pair, tie, each.rules, scenarios, rng)
                     winner, loser = _swapped_unless(won, pair)
-                    self.seats |= {Seat("winner", number): winner, Seat("loser", number): loser}
+                    seats |= {Seat("winner", number): winner, Seat("loser", number): loser}
             if not all(at in knockout.ties and knockout.ties[at].winner(each.rules) for at in each.draws):
                 scenarios = scenarios.later(_WEEKS_A_ROUND, np.random.default_rng([self.seed, depth, 0]))
-        depths[self.seats[Seat("winner", number)], every] = len(knockout.rounds)
+        depths[seats[Seat("winner", number)], every] = len(knockout.rounds)
         return depths
 
-    def _clubs(self, seat: Seat) -> Counts:
-        return np.full(self.seasons, seat.number, np.int16) if seat.kind == "club" else self.seats[seat]
+    def _merit(self, clubs: Counts) -> Counts:
+        """Returns how well placed or seeded each of (rows, seasons) clubs is, with more for better."""
+        return self.entrants.merit(clubs) if self.entrants else -np.array(self.plan.seeding)[clubs]
 
     def _drawn(self, lines: Counts, draw: Draw, rng: np.random.Generator) -> list[Counts]:
         """Returns the pairs that a draw makes, each (2, seasons), and one club alone if it has a bye."""
@@ -160,7 +162,7 @@ class KnockoutRun:
         if len(draw.pots) == 1 and draw.kind == "open":
             lines = _shuffled(lines, rng)
         elif len(draw.pots) == 1:
-            lines = np.take_along_axis(lines, np.argsort(-self.merit(lines), axis=0, kind="stable"), axis=0)
+            lines = np.take_along_axis(lines, np.argsort(-self._merit(lines), axis=0, kind="stable"), axis=0)
         seeds, rest = lines[bye : bye + half], lines[bye + half :]
         if draw.kind == "reseeded":
             rest = rest[::-1]
@@ -176,10 +178,10 @@ class KnockoutRun:
             else rng.integers(2, size=self.seasons, dtype=np.bool_)
         )
         if host == "better":
-            one, other = self.merit(pair)
+            one, other = self._merit(pair)
             favoured = np.where(one == other, favoured, one > other)
         if rules.hosts_from_tier:
-            one, other = self.tiers[pair]
+            one, other = np.array(self.plan.tiers)[pair]
             by_rule = (np.maximum(one, other) >= rules.hosts_from_tier) & (one != other)
             favoured = np.where(by_rule, one > other, favoured)
         return _swapped_unless(favoured == (rules.legs == 1), pair)
@@ -195,11 +197,11 @@ class KnockoutRun:
         winner = tie and tie.winner(rules)
         if len(pair) == 1 or winner:
             return np.full(self.seasons, not tie or winner == tie.home)
-        favoured = np.greater_equal(*self.merit(pair)) if rules.better_goes_through else None
+        favoured = np.greater_equal(*self._merit(pair)) if rules.better_goes_through else None
         scenarios = scenarios.eased() if tie else scenarios  # as in the forecast of its next match
         won = Contest(lined_up(scenarios, pair), rules, rng, favoured, self.picks).first_wins(tie)
-        if self.withdrawn:
-            first_gone, other_gone = np.isin(pair, self.withdrawn)
+        if self.plan.withdrawn:
+            first_gone, other_gone = np.isin(pair, self.plan.withdrawn)
             won = np.where(first_gone == other_gone, won, other_gone)
         if tie:
             self.advances[tie] = float(won.mean())

@@ -1,14 +1,14 @@
 """Explains why each club's chances have moved since the baseline, which is the end of the round before.
 
-The competition is played again from the baseline, with today's strengths. Putting back a club's real results,
-and then everyone else's, while the rest of each season keeps its luck, shows what each did, with little
-noise. What remains of the change is down to the strengths.
+The matches since then are played again, with today's strengths, and joined to today's simulation of the rest.
+Putting back a club's real results, and then everyone else's, while each season keeps its other luck, shows
+what each did, with little noise. What remains of the change is down to the strengths.
 """
 
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import timedelta
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,8 +18,9 @@ from pitchcast.domain.inputs import Baseline, Inputs
 from pitchcast.domain.match import Match
 from pitchcast.domain.outlook import Movement, NoOutlook
 from pitchcast.domain.rounds import cluster_rounds
+from pitchcast.domain.rules import Deduction
 from pitchcast.models.posterior import Floats, Posterior
-from pitchcast.simulate.endings import Endings, finish, play_remaining, simulate
+from pitchcast.simulate.endings import Endings, finish, play_matches, simulate
 from pitchcast.simulate.goals import Pick
 from pitchcast.simulate.hindsight import as_known
 from pitchcast.simulate.plan import Plan, plan_of
@@ -96,7 +97,8 @@ def movements(
         # Without its shoot-out, only the next round's fixtures tell who won a level tie.
         if len(tie.after) == 1 and (last := recent.get(tie.matches[-1].key)):
             recent[last.key] = last._replace(winner="home" if last.home in tie.after else "away")
-    own, others = _effects_of_results(then, recent, inputs, baseline.since, posterior, rng)
+    deductions = [each for each in inputs.rules.deductions if each.date > baseline.since]
+    own, others = _effects_of_results(then, endings, recent, deductions, posterior, rng)
     moved: list[dict[str, Movement]] = [{} for _ in plan.league.clubs]
     for club, name in enumerate(plan.league.clubs):
         for column, key in enumerate(then.followed):
@@ -131,9 +133,9 @@ def _listed(plan: Plan) -> set[str]:
 
 def _effects_of_results(
     then: Plan,
+    today: Endings,
     recent: dict[str, Match],
-    inputs: Inputs,
-    since: date,
+    deductions: list[Deduction],
     posterior: Posterior,
     rng: np.random.Generator,
 ) -> tuple[Floats, Floats]:
@@ -144,19 +146,18 @@ def _effects_of_results(
     league = then.league
     assert league
     to_play = sum(len(each.draws) for knockout in then.knockouts for each in knockout.rounds)
-    seasons = SCENARIOS if to_play > _FEW_TIES or league.split_to_come else _SEASONS_REPLAYED
+    many = to_play > _FEW_TIES or league.split_to_come
+    seasons = SCENARIOS if many else min(_SEASONS_REPLAYED, today.seasons)
     scenarios = scenarios_of(posterior, then.roster.clubs, then.roster.division, rng)
-    scores, scenarios = play_remaining(league, scenarios, seasons, rng, {})
     phases = []
-    for phase, played in zip(league.phases, scores, strict=True):
-        since_then = np.array([match.key in recent for match in phase.remaining], bool)
-        real = MatchScores.of(
-            [recent[match.key] for match in phase.remaining if match.key in recent], league.clubs
-        )
-        phases.append(
-            (played.only(np.flatnonzero(~since_then)), played.only(np.flatnonzero(since_then)), real)
-        )
-    deducted = points_deducted((each for each in inputs.rules.deductions if each.date > since), league.clubs)
+    for phase, future in zip(league.phases, today.scores, strict=False):  # a split may have been made since
+        fixtures = [match for match in phase.remaining if match.key in recent]
+        real = MatchScores.of([recent[match.key] for match in fixtures], league.clubs)
+        replayed, _ = play_matches(league, fixtures, scenarios, seasons, rng, {})
+        phases.append((future.only(slice(None), seasons), replayed, real))
+    if then.roster == today.plan.roster:  # otherwise guests have joined, so the table has no weeks left
+        scenarios = today.scenarios
+    deducted = points_deducted(deductions, league.clubs)
     seed, clubs = int(rng.integers(2**63)), np.arange(len(league.clubs))
     found: dict[object, Floats] = {}
 
@@ -171,11 +172,8 @@ def _effects_of_results(
             last = replace(league.phases[-1], deducted=league.phases[-1].deducted + taken)
             plan = replace(then, league=replace(league, phases=(*league.phases[:-1], last)))
             endings = finish(plan, parts, scenarios, seasons, seed, picks)
-            counts = [
-                np.count_nonzero(endings.inside(slice(len(clubs)), aim), axis=1)
-                for aim in then.followed.values()
-            ]
-            found[case] = np.array(counts).reshape(-1, len(clubs)).T / seasons
+            inside = (row for aim in then.followed.values() for row in endings.inside(slice(len(clubs)), aim))
+            found[case] = np.reshape([*map(np.count_nonzero, inside)], (-1, len(clubs))).T / seasons
         return found[case]
 
     with_own = np.array([chances(clubs == club)[club] for club in clubs])

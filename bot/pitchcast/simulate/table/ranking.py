@@ -103,14 +103,15 @@ class LeagueTable:
         return merit
 
     def _ranked(self, clubs: Indices) -> Places:
-        places = (
-            _places(self.standing[clubs])
-            if self.part_start is None
-            else _refine(self.part_start, self.points)
-        )
-        tied = np.arange(places.shape[1])
-        level = places
-        for scope, measure, regroups in tie_break_steps(self.rules.tie_breaks, self.rules.regroup):
+        steps = tie_break_steps(self.rules.tie_breaks, self.rules.regroup)
+        if self.part_start is not None:
+            places = _refine(self.part_start, self.points)
+        elif steps and steps[0][0] == "own":  # nearly every season needs it, so it goes in with the points
+            places = _refine(-self.standing[clubs], self.own(steps.pop(0)[1])[clubs])
+        else:
+            places = _places(self.standing[clubs])
+        level, tied = places, np.arange(places.shape[1])
+        for scope, measure, regroups in steps:
             tied = tied[_has_ties(places.take(tied, axis=1))]
             if not tied.size:
                 break
@@ -218,8 +219,8 @@ def _places(merit: Counts) -> Places:
     return places
 
 
-def _refine(places: Places, merit: Counts) -> Places:
-    """Parts the clubs that share a place by their merit."""
+def _refine(places: Counts, merit: Counts) -> Places:
+    """Ranks by `places`, of which only the order counts, and parts the clubs that share one by merit."""
     return _places(merit - (places.astype(np.int32) << 16))
 
 

@@ -63,7 +63,7 @@ class MatchScores:
     # Where pairings differ between seasons, hosts and visitors are rows of this: (clubs, seasons).
     lineup: Counts | None = None
     # Shaped like `home`, or empty when every level score is a plain draw.
-    if_level: Counts = field(default_factory=lambda: np.zeros(0, np.uint8))
+    if_level: Counts = field(default_factory=lambda: np.zeros((0, 0), np.uint8))
 
     @classmethod
     def of(cls, decided: Sequence[Match], clubs: Sequence[str]) -> "MatchScores":
@@ -84,9 +84,10 @@ class MatchScores:
         """Returns real results as rows of host, visitor, their goals, and what followed a level score."""
         return np.column_stack([self.hosts, self.visitors, self.home, self.away, self.if_level])
 
-    def only(self, matches: Indices | slice) -> "MatchScores":
-        rows = {name: getattr(self, name) for name in ("hosts", "visitors", "home", "away", "if_level")}
-        return replace(self, **{name: row[matches] for name, row in rows.items() if len(row)})
+    def only(self, matches: slice, seasons: int | None = None) -> "MatchScores":
+        """Returns the scores of some matches, in the first so many seasons."""
+        scores = {name: getattr(self, name)[matches, :seasons] for name in ("home", "away", "if_level")}
+        return replace(self, hosts=self.hosts[matches], visitors=self.visitors[matches], **scores)
 
     @cached_property
     def totals(self) -> Totals:
