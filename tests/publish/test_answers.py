@@ -7,7 +7,7 @@ from pitchcast.config.presets.catalog import club_names, listed_countries
 from pitchcast.domain.outlook import Decider, Need, Verdict
 from pitchcast.publish.messages import plain_text
 from pitchcast.publish.telegram.bot.answers import answer_question
-from pitchcast.publish.telegram.bot.directory import ClubDirectory, best_matches
+from pitchcast.publish.telegram.bot.directory import ClubDirectory, find
 from pitchcast.publish.telegram.bot.replies import Replies
 from pitchcast.report.facts.clubs import focus_club
 from pitchcast.simulate.outlook.whole import table_so_far
@@ -98,7 +98,7 @@ def test_answers_come_in_bokmal(played, ask):
 )
 def test_clubs_are_found_by_parts_and_other_spellings(typed, found):
     clubs = {"Bodø/Glimt": (), "Manchester United": ("Man Utd",), "Manchester City": ()}
-    assert best_matches(typed, {club: (club, *others) for club, others in clubs.items()})[1] == found
+    assert find(typed, {club: (club, *others) for club, others in clubs.items()}).keys == found
 
 
 @pytest.mark.slow

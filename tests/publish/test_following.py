@@ -256,6 +256,17 @@ def test_a_folder_that_is_put_back_whole_repeats_no_message(bot):
     assert broadcast(bot) == 2
 
 
+def test_a_store_that_is_put_back_from_before_a_match_does_not_take_its_result_back(bot):
+    ask(bot, "follow", MATCH.home)
+    later = NOON + timedelta(days=4)
+    forecasts_until(bot, later)
+    assert len(due(bot)) == 1
+    forecasts_until(bot, NOON)
+    assert due(bot, later) == []
+    forecasts_until(bot, later)
+    assert due(bot) == []
+
+
 def test_a_restored_backup_repeats_no_message(bot, tmp_path):
     ask(bot, "follow", MATCH.home)
     copy_followers(bot.path.parent, tmp_path / "copy")
@@ -273,7 +284,7 @@ def test_a_doubtful_message_is_dropped_and_a_refused_one_is_tried_again(bot):
     bot.telegram.fail("lost", "502", "500", "429", "401")
     bot.telegram.kicked.add("12")
     with bot_running(bot):
-        eventually(lambda: sum(len(bot.telegram.texts(chat)) for chat in chats) == 10)
+        eventually(lambda: [method for method, _ in bot.telegram.calls].count("sendMessage") == 12 + 2)
     assert sorted(len(bot.telegram.texts(chat)) for chat in chats) == [0, 0] + [1] * 10
     assert due(bot) == [] and "You no longer" in ask(bot, "unfollow", chat=12)
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from pitchcast.config.settings import Settings
 from pitchcast.publish.messages import plain_text
 from pitchcast.publish.telegram.bot import application, broadcast
+from pitchcast.publish.telegram.bot.context import BotContext
 from pitchcast.store.followers import open_followers
 
 KEYS = ("demo", "demo-cup")
@@ -20,9 +21,8 @@ def bot_running(station, keys=KEYS):
     """By the station's clock, which the stand-in shares."""
     station.telegram.clock = lambda: station.now.timestamp()
     loop = asyncio.new_event_loop()
-    run = application.run_bot(
-        station.path, station.settings, keys, lambda: "All <is> well", lambda: station.now
-    )
+    context = BotContext(station.path, station.settings, keys, lambda: "All <is> well", lambda: station.now)
+    run = application.run_bot(station.settings.telegram, context)
     task = loop.create_task(run)
 
     def work():
@@ -50,8 +50,6 @@ def messages_due(context):
 
 if __name__ == "__main__":
     path, settings, now = sys.argv[1:]
-    asyncio.run(
-        application.run_bot(
-            Path(path), Settings.model_validate_json(settings), KEYS, str, lambda: datetime.fromisoformat(now)
-        )
-    )
+    settings = Settings.model_validate_json(settings)
+    context = BotContext(Path(path), settings, KEYS, str, lambda: datetime.fromisoformat(now))
+    asyncio.run(application.run_bot(settings.telegram, context))

@@ -7,6 +7,7 @@ then neither brings anyone back nor repeats a message.
 import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -36,7 +37,9 @@ CREATE TABLE IF NOT EXISTS sending AS SELECT 0 AS in_doubt_until;
 CREATE TABLE IF NOT EXISTS watched (competition TEXT PRIMARY KEY);
 -- The scoreline that a dispatch tells, and any other that it told before.
 CREATE TABLE IF NOT EXISTS results (key TEXT PRIMARY KEY, score TEXT NOT NULL, was TEXT NOT NULL DEFAULT '');
-PRAGMA user_version = 2;
+-- When the latest Forecast was made, of those that corrections have been taken from.
+CREATE TABLE IF NOT EXISTS forecasts (competition TEXT PRIMARY KEY, made_at REAL NOT NULL);
+PRAGMA user_version = 3;
 COMMIT;
 """
 
@@ -55,10 +58,12 @@ class Recipient(NamedTuple):
 
 
 @contextmanager
-def open_followers(data_dir: Path) -> Iterator["Followers"]:
-    with closing(sqlite3.connect(data_dir / FILE_NAME, isolation_level=None, timeout=30)) as db:
+def open_followers(data_dir: Path, create: bool = True) -> Iterator["Followers"]:
+    """Without `create`, a file that is missing counts as empty and stays missing."""
+    file = data_dir / FILE_NAME if create or (data_dir / FILE_NAME).exists() else ":memory:"
+    with closing(sqlite3.connect(file, isolation_level=None, timeout=30)) as db:
         db.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
-        if db.execute("PRAGMA user_version").fetchone()[0] < 2:
+        if db.execute("PRAGMA user_version").fetchone()[0] < 3:
             db.executescript(_SCHEMA)
         yield Followers(db)
 
@@ -76,9 +81,9 @@ def copy_followers(data_dir: Path, target: Path) -> None:
         copy.execute("DELETE FROM watched")
 
 
+@dataclass(frozen=True)
 class Followers:
-    def __init__(self, db: Database) -> None:
-        self.db = db
+    db: Database
 
     def language_of(self, chat: int) -> str | None:
         row = self.db.execute("SELECT language FROM followers WHERE chat = ?", (chat,)).fetchone()
@@ -128,14 +133,17 @@ class Followers:
 
         At first sight of a competition they are for nobody, since they may have gone out under another key.
         """
+        query = "INSERT OR IGNORE INTO dispatches SELECT ?, ?, 0, ifnull(max(number), 0) FROM followers"
         with transaction(self.db):
             if self.db.execute("INSERT OR IGNORE INTO watched VALUES (?)", (competition,)).rowcount:
                 query = "REPLACE INTO dispatches VALUES (?, ?, 0, 0)"
-            else:
-                query = (
-                    "INSERT OR IGNORE INTO dispatches SELECT ?, ?, 0, ifnull(max(number), 0) FROM followers"
-                )
             self.db.executemany(query, [(key, time.timestamp()) for key, time in earliest.items()])
+
+    def is_latest(self, competition: str, made_at: datetime) -> bool:
+        """Says whether no later Forecast has been seen. One has, if the store was put back from a backup."""
+        query = """INSERT INTO forecasts VALUES (?1, ?2)
+                   ON CONFLICT DO UPDATE SET made_at = max(made_at, ?2) RETURNING made_at = ?2"""
+        return bool(self.db.execute(query, (competition, made_at.timestamp())).fetchall()[0][0])
 
     def follow_result(self, key: str, score: str) -> str | None:
         """Starts a dispatch again if its scoreline has changed, and returns the one that it corrects.

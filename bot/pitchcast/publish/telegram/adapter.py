@@ -111,8 +111,10 @@ class Telegram(Adapter):
 
     async def listen(self, config: Config, status: Callable[[], str]) -> None:
         from pitchcast.publish.telegram.bot.application import run_bot  # a cycle has no use for the bot
+        from pitchcast.publish.telegram.bot.context import BotContext
 
-        await run_bot(config.database, config.settings, [each.key for each in config.competitions], status)
+        keys = [competition.key for competition in config.competitions]
+        await run_bot(self.settings, BotContext(config.database, config.settings, keys, status))
 
     def _call(self, request: Coroutine[Any, Any, _Reply], chat: str) -> _Reply:
         try:

@@ -3,19 +3,16 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack, suppress
-from datetime import UTC, datetime
 from functools import lru_cache
 from http import HTTPStatus
-from pathlib import Path
 from typing import Any
 
 from aiolimiter import AsyncLimiter
-from telegram import Bot, BotCommandScopeChat
+from telegram import Bot, BotCommandScopeChat, Update
 from telegram.constants import ParseMode
 from telegram.error import Conflict, NetworkError, TelegramError
-from telegram.ext import AIORateLimiter, Application, ApplicationBuilder, Defaults
+from telegram.ext import AIORateLimiter, Application, ApplicationBuilder, Defaults, TypeHandler
 from telegram.request import HTTPXRequest
 
 from pitchcast.config.platforms import TelegramSettings
@@ -38,20 +35,12 @@ _STOP_SECONDS = 3
 _App = Application[Any, Any, Any, Any, Any, Any]
 
 
-async def run_bot(
-    database: Path,
-    settings: Settings,
-    competitions: Sequence[str],
-    status: Callable[[], str],
-    clock: Callable[[], datetime] = lambda: datetime.now(UTC),
-) -> None:
-    """Runs until it is cancelled. `status` is called in a thread, and gives plain text."""
-    assert settings.telegram
+async def run_bot(telegram: TelegramSettings, context: BotContext) -> None:
+    """Runs until it is cancelled."""
     logging.getLogger("telegram.ext").setLevel(logging.WARNING)  # below that, it logs who wrote what
-    context = BotContext(database, settings, competitions, status, clock)
     while True:
         try:
-            async with _application(settings.telegram, context) as application:
+            async with _application(telegram, context) as application:
                 await _run(application, context)
         except Exception as error:  # Telegram may be down or the disk full, and the service must go on
             _complain("Commands are not being answered", error)
@@ -70,7 +59,7 @@ def _application(telegram: TelegramSettings, context: BotContext) -> _App:
         .job_queue(None)
         .build()
     )
-    application.add_handlers(Handlers(context).all())
+    application.add_handler(TypeHandler(Update, Handlers(context).on_update))
     application.add_error_handler(_failed)
     return application
 

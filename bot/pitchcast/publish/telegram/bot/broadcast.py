@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from asyncio import FIRST_COMPLETED
 from collections import Counter
 from contextlib import suppress
 
@@ -15,7 +16,7 @@ from pitchcast.publish.telegram.adapter import chat_error
 from pitchcast.publish.telegram.bot.context import BotContext
 from pitchcast.publish.telegram.bot.dispatches import Dispatch, next_dispatch
 from pitchcast.store.database import open_database
-from pitchcast.store.followers import Recipient, open_followers
+from pitchcast.store.followers import Recipient
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +38,7 @@ async def send_what_is_due(bot: Bot, context: BotContext) -> None:
 
 
 def next_due(context: BotContext) -> Dispatch | None:
-    with open_database(context.database) as db, open_followers(context.settings.data_dir) as followers:
+    with open_database(context.database) as db, context.followers() as followers:
         return next_dispatch(context.directory(db), followers, context.settings, context.clock())
 
 
@@ -54,7 +55,7 @@ class Broadcast:
 
     def __init__(self, bot: Bot, context: BotContext) -> None:
         self._bot, self._context = bot, context
-        self._turn, self._pace = asyncio.Lock(), AsyncLimiter(2, 2 / _A_SECOND)
+        self._pace = AsyncLimiter(2, 2 / _A_SECOND)
         self._rest = 0.0  # seconds before the next message, and 0 while all is well
         self._failures = 0  # in a row, of messages that were sent one at a time
         self.lost: Counter[str] = Counter()  # by the dispatch's title
@@ -64,51 +65,49 @@ class Broadcast:
         return self._context.settings.after_quiet_hours(now) > now
 
     async def send(self, dispatch: Dispatch) -> None:
-        self._dispatch, self._fates, self._stopping = dispatch, Counter(sent=0), False
+        self._dispatch, self._fates = dispatch, Counter(sent=0)
         self._again: list[Recipient] = []  # claimed, but surely not reached
-        workers = [asyncio.create_task(self._work()) for _ in range(_AT_ONCE)]
+        self._sending: set[asyncio.Task[None]] = set()
         try:
-            await asyncio.shield(asyncio.gather(*workers))
+            while await self._start_next():
+                pass
+            await self._wait_until_fewer_than(1)
         finally:
-            self._stopping = True
-            await asyncio.wait(workers, timeout=_GRACE)
-            for worker in workers:
-                worker.cancel()
+            if self._sending:
+                await asyncio.wait(self._sending, timeout=_GRACE)
         if self._context.clock() >= dispatch.expires_at:
             while left_out := await asyncio.to_thread(self._claim):
                 self._again.append(left_out)
         self._fates.update(_TOO_LATE for _ in self._again)
         self.lost += Counter({dispatch.title: self._fates[_IN_DOUBT] + self._fates[_TOO_LATE]})
-        log.info(
-            "To followers, %s: %s.", dispatch.title, ", ".join(f"{n} {f}" for f, n in self._fates.items())
-        )
+        fates = ", ".join(f"{count} {fate}" for fate, count in self._fates.items())
+        log.info("To followers, %s: %s.", dispatch.title, fates)
 
-    async def _work(self) -> None:
-        while True:
-            async with self._turn:
-                while self._rest and self._in_time():
-                    await self._wait_for_telegram()
-                    if not (recipient := await self._next()):
-                        self._stopping = True  # or each of the others would rest in turn
-                        return
-                    await self._tell(recipient)
-                await self._pace.acquire()
-                recipient = None if self._rest else await self._next()
-            if recipient:
-                await self._tell(recipient)
-            elif not (self._rest and self._in_time()):
-                return
+    async def _start_next(self) -> bool:
+        """Starts a message as soon as it may go. Returns False when there is nothing more to do."""
+        await self._wait_until_fewer_than(_AT_ONCE)
+        await self._pace.acquire()
+        if self._rest:
+            await self._wait_until_fewer_than(1)
+            await self._wait_for_telegram()
+        if not self._in_time():
+            return False
+        if recipient := self._again.pop() if self._again else await asyncio.to_thread(self._claim):
+            self._sending.add(asyncio.create_task(self._tell(recipient)))
+        if self._rest or not recipient:
+            await self._wait_until_fewer_than(1)
+        return bool(recipient or self._again)
+
+    async def _wait_until_fewer_than(self, count: int) -> None:
+        while len(self._sending) >= count:
+            done, self._sending = await asyncio.wait(self._sending, return_when=FIRST_COMPLETED)
+            await asyncio.gather(*done)  # which raises any fault of theirs
 
     def _in_time(self) -> bool:
-        return not (self._stopping or self.is_quiet()) and self._context.clock() < self._dispatch.expires_at
-
-    async def _next(self) -> Recipient | None:
-        if not self._in_time():
-            return None
-        return self._again.pop() if self._again else await asyncio.to_thread(self._claim)
+        return not self.is_quiet() and self._context.clock() < self._dispatch.expires_at
 
     def _claim(self) -> Recipient | None:
-        with open_followers(self._context.settings.data_dir) as followers:
+        with self._context.followers() as followers:
             return followers.claim(self._dispatch.key, self._dispatch.clubs)
 
     async def _tell(self, recipient: Recipient) -> None:

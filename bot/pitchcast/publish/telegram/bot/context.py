@@ -1,8 +1,9 @@
 """What every part of the bot works with. Its methods use the disk, so they are called in a thread."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 from pitchcast.config.settings import Settings
@@ -10,7 +11,7 @@ from pitchcast.domain.moment import Entry
 from pitchcast.publish.telegram.bot.directory import ClubDirectory
 from pitchcast.store.competition import load_competition
 from pitchcast.store.database import Database, open_database
-from pitchcast.store.followers import FILE_NAME, open_followers
+from pitchcast.store.followers import Followers, open_followers
 from pitchcast.store.state import changing_state
 
 
@@ -19,8 +20,8 @@ class BotContext:
     database: Path
     settings: Settings
     competitions: Sequence[str]  # their keys
-    status: Callable[[], str]
-    clock: Callable[[], datetime]
+    status: Callable[[], str]  # as plain text
+    clock: Callable[[], datetime] = lambda: datetime.now(UTC)
     _unpacked: dict[str, tuple[Entry, dict[str, object]]] = field(default_factory=dict)  # by competition
 
     def directory(self, db: Database) -> ClubDirectory:
@@ -34,22 +35,14 @@ class BotContext:
             vars(stored).update(parts)  # its cached properties
         return ClubDirectory(competitions)
 
-    def chosen_language(self, chat: int) -> str | None:
-        if not self._has_followers:
-            return None
-        with open_followers(self.settings.data_dir) as followers:
-            return followers.language_of(chat)
+    def followers(self) -> AbstractContextManager[Followers]:
+        return open_followers(self.settings.data_dir, create=self.settings.takes_followers)
 
     def forget(self, chat: int) -> None:
-        if self._has_followers:
-            with open_followers(self.settings.data_dir) as followers:
-                followers.forget(chat)
+        with self.followers() as followers:
+            followers.forget(chat)
 
     def keep_name(self, bot_name: str) -> None:
         with open_database(self.database) as db, changing_state(db) as state:
             if state.bot_name != bot_name:
                 state.bot_name, state.next_cycle = bot_name, self.clock()  # to redraw the club pages
-
-    @property
-    def _has_followers(self) -> bool:
-        return (self.settings.data_dir / FILE_NAME).exists()

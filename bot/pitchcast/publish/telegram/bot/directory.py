@@ -1,6 +1,6 @@
 """The competitions and clubs that readers can ask about, by what they type or press."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import cached_property
 from typing import NamedTuple
@@ -94,26 +94,20 @@ class ClubDirectory:
         return {club: tuple(names.union(*map(nicknames, names))) for club, names in written.items()}
 
 
-def find(typed: str, spellings: Mapping[str, tuple[str, ...]]) -> Found:
+def find(typed: str, spellings: Spellings) -> Found:
     """Finds what was typed among the spellings. A button's handle or a link's id must match exactly."""
     if typed.startswith("#"):
         return Found(1, [key for key in spellings if handle(key) == typed])
-    fit, found = best_matches(typed, spellings)
-    return Found(1, [typed]) if fit < 1 and typed in spellings else Found(fit, found)
+    fits = {
+        key: max(_likeness(words(typed), words(name)) for name in names) for key, names in spellings.items()
+    }
+    best = max(fits.values(), default=0)
+    if best < 1 and typed in spellings:
+        return Found(1, [typed])
+    return Found(best, [key for key, fit in fits.items() if fit == best > 0])
 
 
-def best_matches(typed: str, spellings: Spellings) -> tuple[float, list[str]]:
-    """Returns how good the best match is, from 0 to 1, and every name that is as good."""
-    likeness = {name: _likeness(typed, others) for name, others in spellings.items()}
-    best = max(likeness.values(), default=0)
-    return best, [name for name in likeness if likeness[name] == best > 0]
-
-
-def _likeness(typed: str, spellings: Iterable[str]) -> float:
-    return max(_likeness_of_words(words(typed), words(spelling)) for spelling in spellings)
-
-
-def _likeness_of_words(typed: list[str], name: list[str]) -> float:
+def _likeness(typed: list[str], name: list[str]) -> float:
     """A whole spelling beats the beginnings of some of its words, which beat a slip of the finger."""
     if not typed:
         return 0

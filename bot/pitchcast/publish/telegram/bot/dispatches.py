@@ -23,6 +23,7 @@ _LONGEST_NOTICE = timedelta(days=2)
 _ROOM_TO_SEND = timedelta(minutes=30)
 _CORRECTED_FOR = timedelta(weeks=4)
 _RESULT_KEEPS = timedelta(days=6)  # some feeds are read twice a week
+_Texts = dict[tuple[str, frozenset[str]], str]  # by language, and by the clubs that are followed
 
 
 class Dispatch(NamedTuple):
@@ -30,7 +31,7 @@ class Dispatch(NamedTuple):
     title: str
     clubs: tuple[str, str]  # ids
     expires_at: datetime
-    texts: dict[tuple[str, frozenset[str]], str]  # by language, and by the clubs that are followed
+    texts: _Texts
 
 
 class _Due(NamedTuple):
@@ -63,9 +64,8 @@ def next_dispatch(
         home, away = (directory.id_of(due.stored, name) for name in due.match.pairing)
         if followers.next_recipient(due.key, (home, away)) and _still_stands(due):
             title = f"{due.when} {due.match.home} v {due.match.away}"
-            return Dispatch(
-                due.key, title, (home, away), due.expires_at, _texts(due, directory, settings, now)
-            )
+            texts = _texts(due, directory, settings, now)
+            return Dispatch(due.key, title, (home, away), due.expires_at, texts)
     return None
 
 
@@ -93,6 +93,8 @@ def _is_approved(due: _Due, settings: Settings) -> bool:
 
 def _corrections(stored: StoredCompetition, followers: Followers, now: datetime) -> Iterator[_Due]:
     """Yields a message for each result that has changed, or been taken back, since followers were told."""
+    if not followers.is_latest(stored.key, stored.entry.made_at):
+        return
     for match in stored.matches:
         if match.starts and now < match.starts + _CORRECTED_FOR:
             due = _Due("after", stored, match, match.starts, match.starts + _CORRECTED_FOR)
@@ -118,9 +120,7 @@ def _still_stands(due: _Due) -> bool:
     return today.starts == due.match.starts and (today.awaited or today.decided)
 
 
-def _texts(
-    due: _Due, directory: ClubDirectory, settings: Settings, now: datetime
-) -> dict[tuple[str, frozenset[str]], str]:
+def _texts(due: _Due, directory: ClubDirectory, settings: Settings, now: datetime) -> _Texts:
     stored, match, texts = due.stored, due.match, {}
     values = _after(stored, match) if due.when == "after" else _before(stored, match)
     values["changes"] = [ChangedResult(MatchLine(match), due.was)]

@@ -1,24 +1,24 @@
 """Commands, plain text and buttons, from Telegram to their answers and back."""
 
 import asyncio
+import re
 from contextlib import suppress
 from contextvars import ContextVar
 from datetime import timedelta
-from functools import lru_cache, partial
-from typing import Any
+from functools import lru_cache
 
 from aiolimiter import AsyncLimiter
-from telegram import ChatMember, InlineKeyboardButton, InlineKeyboardMarkup, Message, Update
-from telegram.error import TelegramError
-from telegram.ext import (
-    BaseHandler,
-    CallbackQueryHandler,
-    ChatMemberHandler,
-    CommandHandler,
-    ContextTypes,
-    MessageHandler,
-    filters,
+from telegram import (
+    CallbackQuery,
+    Chat,
+    ChatMember,
+    InlineKeyboardButton,
+    InlineKeyboardMarkup,
+    Message,
+    Update,
 )
+from telegram.error import TelegramError
+from telegram.ext import ContextTypes
 
 from pitchcast.domain.text import fold
 from pitchcast.publish.telegram.bot.admin import answer_admin, is_admin
@@ -30,6 +30,7 @@ UPDATES = (Update.MESSAGE, Update.CALLBACK_QUERY, Update.MY_CHAT_MEMBER)
 ANSWERS_A_MINUTE = 15  # to one person, which leaves others some of a group's twenty
 URGENT = ContextVar("urgent", default=False)  # this task's messages pass the readers' queue
 
+_COMMAND = re.compile(r"/(?P<name>\w*)(?:@(?P<bot>\w+))?(?P<argument>.*)", re.DOTALL)
 _STALE = timedelta(minutes=5)
 _LONGEST_WAIT = 60  # seconds in the rate limiter's queue
 _WIDEST_IN_A_PAIR = 22  # characters on a button
@@ -46,36 +47,26 @@ class Handlers:
         self._readers_turn = asyncio.Lock()
         self._allowance = lru_cache(1024)(lambda person: AsyncLimiter(ANSWERS_A_MINUTE, 60))
 
-    def all(self) -> list[BaseHandler[Any, Context, None]]:
-        names = self._commands.items()
-        return [
-            *(CommandHandler(name, partial(self._command, command)) for name, command in names),
-            MessageHandler(filters.TEXT & filters.ChatType.PRIVATE, self._text),
-            CallbackQueryHandler(self._button),
-            ChatMemberHandler(self._blocked),
-        ]
-
-    async def _command(self, command: str, update: Update, context: Context) -> None:
-        text = (update.message and update.message.text) or "/"
-        _, *rest = text.split(maxsplit=1)  # a note keeps its lines
-        await self._ask(command, "".join(rest), update, context)
-
-    async def _text(self, update: Update, context: Context) -> None:
-        text = (update.message and update.message.text) or ""
-        word, _, rest = text.partition(" ")
-        # Telegram takes no /følg for a command.
-        command, argument = (self._commands.get(fold(word), "help"), rest) if word[:1] == "/" else ("", text)
-        await self._ask(command, argument, update, context)
-
-    async def _button(self, update: Update, context: Context) -> None:
-        assert update.callback_query
-        context.application.create_task(_stop_spinner(update))
-        command, _, argument = (update.callback_query.data or "").partition(" ")
-        await self._ask(self._commands.get(command, "help"), argument, update, context)
-
-    async def _blocked(self, update: Update, context: Context) -> None:
-        if (change := update.my_chat_member) and change.new_chat_member.status == ChatMember.BANNED:
+    async def on_update(self, update: Update, context: Context) -> None:
+        if update.message and update.message.text:
+            await self._text(update.message.text, update, context)
+        elif update.callback_query:
+            context.application.create_task(_stop_spinner(update.callback_query))
+            command, _, argument = (update.callback_query.data or "").partition(" ")
+            await self._ask(self._commands.get(command, "help"), argument, update, context)
+        elif (change := update.my_chat_member) and change.new_chat_member.status == ChatMember.BANNED:
             context.application.create_task(self._forget(change.chat.id))
+
+    async def _text(self, text: str, update: Update, context: Context) -> None:
+        """In a group only our own commands are answered. Telegram's marks would miss one such as /følg."""
+        private = update.effective_chat and update.effective_chat.type == Chat.PRIVATE
+        if found := _COMMAND.fullmatch(text):
+            command = self._commands.get(fold(found["name"]))
+            for_us = (found["bot"] or "").lower() in ("", context.bot.username.lower())
+            if private or (command and for_us):
+                await self._ask(command or "help", found["argument"].strip(), update, context)
+        elif private:
+            await self._ask("", text, update, context)
 
     async def _forget(self, chat: int) -> None:
         async with self._readers_turn:
@@ -108,10 +99,9 @@ class Handlers:
         await _send(answer, update)
 
 
-async def _stop_spinner(update: Update) -> None:
-    assert update.callback_query
+async def _stop_spinner(pressed: CallbackQuery) -> None:
     with suppress(TelegramError):
-        await update.callback_query.answer()
+        await pressed.answer()
 
 
 async def _send(answer: Answer, update: Update, urgent: bool = False) -> None:

@@ -21,7 +21,7 @@ from pitchcast.publish.telegram.bot.directory import find
 from pitchcast.publish.telegram.bot.replies import Replies
 from pitchcast.report import addresses
 from pitchcast.store.database import open_database
-from pitchcast.store.followers import Followers, open_followers
+from pitchcast.store.followers import Followers
 from pitchcast.store.state import load_state
 
 _LONGEST_ARGUMENT = 80
@@ -47,7 +47,7 @@ def answer_reader(context: BotContext, question: Question) -> Answer:
             clubs = replies.directory.find_clubs(typed).keys if command == "follow" else []
             link = addresses.follow_link(load_state(db).bot_name, clubs[0] if len(clubs) == 1 else "")
             return replies.sorry("not private", private_chat=link)
-        with open_followers(settings.data_dir) as followers:
+        with context.followers() as followers:
             return Following(replies, followers, question.chat).answer(command, typed)
 
 
@@ -55,8 +55,9 @@ def _language(context: BotContext, question: Question) -> str:
     """An app that is set to English is no reason to write in English, since many leave theirs so."""
     if question.in_group:
         return context.settings.language
-    if chosen := context.chosen_language(question.chat):
-        return chosen
+    with context.followers() as followers:
+        if chosen := followers.language_of(question.chat):
+            return chosen
     app = question.app_language.partition("-")[0]
     return app if app in LANGUAGES and app != "en" else context.settings.language
 
