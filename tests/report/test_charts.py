@@ -1,4 +1,5 @@
 import re
+import statistics
 import struct
 from dataclasses import replace
 from datetime import date, timedelta
@@ -83,10 +84,13 @@ def test_an_ellipse_leans_as_its_correlation_does(league, correlation, lean):
 
     (plot,) = effects.attack_defence(league.forecast.model_copy(update={"teams": teams}), WORDS).panels
 
-    # The first arc runs along the long axis, on a page whose y grows downwards.
-    axes = [shape.path.split("a")[1].split()[-2:] for shape in plot.backdrop]
-    assert len(axes) == len(CLUBS)
-    assert all(float(across) * float(down) * lean > 0 for across, down in axes)
+    # On a page, y grows downwards.
+    outlines = [[*map(float, shape.path.strip("Mz").split())] for shape in plot.backdrop]
+    assert len(outlines) == len(CLUBS)
+    assert all(
+        statistics.correlation(each[::2], each[1::2]) == pytest.approx(0.7 * lean, abs=0.01)
+        for each in outlines
+    )
 
 
 @pytest.mark.slow

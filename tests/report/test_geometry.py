@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pitchcast.report.charts.labels import LINE_HEIGHT, Box, place, short_names, shorten, spread, text_width
-from pitchcast.report.charts.panel import chance_axis, date_axis, ellipse_axes, number_axis
+from pitchcast.report.charts.panel import chance_axis, date_axis, ellipse, number_axis
 from pitchcast.report.text.wording import wording_in
 
 WORDS = wording_in("en")
@@ -43,10 +43,11 @@ def test_an_ellipse_holds_its_share_of_the_draws(correlation):
     covariance = [[4, 2 * correlation], [2 * correlation, 1]]
     x, y = np.random.default_rng(1).multivariate_normal([0, 0], covariance, 40_000).T
 
-    long, short, tilt = ellipse_axes(2, 1, correlation, 0.5)
+    outline = ellipse((0, 0), (2, 1), correlation)
 
-    turned = (x + 1j * y) * np.exp(-1j * np.radians(tilt))
-    assert np.mean((turned.real / long) ** 2 + (turned.imag / short) ** 2 < 1) == pytest.approx(0.5, abs=0.01)
+    edges = pairwise([*outline, outline[0]])
+    sides = np.array([(x2 - x1) * (y - y1) > (y2 - y1) * (x - x1) for (x1, y1), (x2, y2) in edges])
+    assert np.mean(sides.all(axis=0) | ~sides.any(axis=0)) == pytest.approx(0.5, abs=0.01)
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -57,9 +58,9 @@ def test_a_league_of_labels_finds_room_without_covering_anything(seed):
     spots = [spot for spot in place([("Real Betis", dot) for dot in dots], dots, FRAME) if spot]
 
     assert len(spots) >= 19
-    assert all(FRAME.holds(spot.box) for spot in spots)
+    assert all(min(box) >= 0 and box.right <= FRAME.right and box.bottom <= FRAME.bottom for box, *_ in spots)
     assert not any(one.box.overlaps(other.box) for one, other in combinations(spots, 2))
-    assert not any(spot.box.holds(Box(*dot, *dot)) for spot in spots for dot in dots)
+    assert not any(spot.box.overlaps(Box(*dot, *dot)) for spot in spots for dot in dots)
 
 
 def test_a_label_with_no_room_is_left_out():
@@ -84,10 +85,10 @@ def test_shortened_text_fits(text, room):
 
 
 def test_long_names_lose_whole_words_unless_two_clubs_would_be_confused():
-    names = ["Wolverhampton Wanderers", "Brighton & Hove Albion", "Sheffield Wednesday", "Sheffield United"]
+    names = ["Wolverhampton Wanderers", "Borussia Dortmund", "Netherfield Wednesday", "Netherfield City"]
 
-    short = list(short_names(names, 110).values())
+    short = list(short_names(names, 105).values())
 
-    assert short[:2] == ["Wolverhampton", "Brighton"]
-    assert short[2].startswith("Sheffield We") and short[2].endswith("…")
-    assert short[3] == "Sheffield United"
+    assert short[:2] == ["Wolverhampton", "Dortmund"]
+    assert short[2].startswith("Netherfield W") and short[2].endswith("…")
+    assert short[3] == "Netherfield City"

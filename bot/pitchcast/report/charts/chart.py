@@ -15,7 +15,7 @@ from pitchcast.report.charts.raster import rasterise, well_formed
 from pitchcast.report.templating import environment
 from pitchcast.report.text.wording import Wording
 
-SERIES = tuple(f"series-{number}" for number in range(1, 9))  # the colours that charts.css keeps apart
+SERIES = 8  # the colours that charts.css keeps apart
 
 _MARGIN = 14
 _KEY_HEIGHT = 18
@@ -36,7 +36,7 @@ class Key(NamedTuple):
 
     @property
     def swatch(self) -> Panel:
-        swatch = Panel(_SWATCH_HEIGHT, "")
+        swatch = Panel(_SWATCH_HEIGHT)
         middle = _SWATCH_HEIGHT / 2
         if self.mark == "dot":
             swatch.dot((middle, middle), self.style, radius=4.5)
@@ -63,7 +63,7 @@ class Chart:
     @property
     def description(self) -> str:
         """Says what the chart shows, for those who cannot see it."""
-        return " ".join(panel.description for panel in self.panels)
+        return " ".join(panel.description for panel in self.panels) or self.title
 
     def __html__(self) -> str:
         """Returns the legend and the panels. The page adds the title and the caption."""
@@ -72,9 +72,7 @@ class Chart:
     def svg(self) -> str:
         """Returns the chart as a file of its own, with its title and its colours, on white."""
         env = environment(self.words)
-        columns = 1 if len(self.panels) == 1 else 2
-        if len(self.panels) % 3 == 0:
-            columns = 3
+        columns = 3 if len(self.panels) in (3, 6, 9) else 2 if len(self.panels) > 1 else 1
         inner = columns * WIDTH + (columns - 1) * _MARGIN
         placed, top = self._heading(inner)
         for start in range(0, len(self.panels), columns):
@@ -103,7 +101,7 @@ class Chart:
 
     def _heading(self, width: float) -> tuple[list[tuple[float, float, Panel]], float]:
         """Returns the title and the legend, each at its position, and the height at which they end."""
-        title = Panel(0, "")
+        title = Panel(0)
         title.text(0, 8, shorten(self.title, width, 15), style="heading")
         placed: list[tuple[float, float, Panel]] = [(_MARGIN, _MARGIN, title)]
         left, top = width, _MARGIN + 8.0
@@ -119,8 +117,11 @@ class Chart:
 
 
 def empty_chart(words: Wording) -> Chart:
-    title = words.gettext("There is nothing to draw at present.")
-    return Chart(words, title, "", [Panel(0, title)])
+    return Chart(words, words.gettext("There is nothing to draw at present."), "", [])
+
+
+def series_colour(index: int) -> str:
+    return f"series-{index % SERIES + 1}"
 
 
 def picture_format(path: Path) -> str:

@@ -6,7 +6,7 @@ from statistics import NormalDist, fmean
 
 from pitchcast.domain.forecast import Checks, Forecast, PredictiveCheck, Trace
 from pitchcast.forecasting.backtest.scoring import calibration_bands
-from pitchcast.report.charts.chart import SERIES, Chart, Key
+from pitchcast.report.charts.chart import Chart, Key, series_colour
 from pitchcast.report.charts.labels import Box, shorten
 from pitchcast.report.charts.panel import WIDTH, Axis, Plot, chance_axis, number_axis
 from pitchcast.report.text.parameters import label
@@ -20,10 +20,8 @@ def traces(forecast: Forecast, words: Wording) -> Chart | None:
     if not forecast.checks.traces:
         return None
     _ = words.gettext
-    keys = [
-        Key(_("Chain %(number)s") % {"number": index + 1}, _chain_colour(index), "line")
-        for index in range(len(forecast.checks.traces[0].chains))
-    ]
+    chains = range(len(forecast.checks.traces[0].chains))
+    keys = [Key(_("Chain %(number)s", number=chain + 1), series_colour(chain), "line") for chain in chains]
     caption = _(
         "Each chain is a separate run of the sampler, drawn from its first draw to its last. "
         "In a sound fit the chains cover the same ground and none of them drifts."
@@ -34,59 +32,52 @@ def traces(forecast: Forecast, words: Wording) -> Chart | None:
 
 
 def prior_check(forecast: Forecast, words: Wording) -> Chart | None:
-    if not forecast.checks.prior:
-        return None
-    _ = words.gettext
+    _, checks = words.gettext, forecast.checks
     caption = _(
         "Goals in a match, as the model imagines them before it has seen any result. "
         "The ranges should be wide, and should hold nearly all the dots."
     )
-    return _predictive(forecast.checks.prior, forecast.checks, words, _("Prior predictive check"), caption)
+    return _predictive(checks.prior, checks, words, _("Prior predictive check"), caption)
 
 
-def posterior_check(forecast: Forecast, words: Wording) -> Chart:
-    _ = words.gettext
+def posterior_check(forecast: Forecast, words: Wording) -> Chart | None:
+    _, checks = words.gettext, forecast.checks
     caption = _(
         "Goals in a match, when the model plays this season's matches again. "
         "About nine dots in ten should be inside their ranges."
     )
-    return _predictive(
-        forecast.checks.posterior, forecast.checks, words, _("Posterior predictive check"), caption
-    )
+    return _predictive(checks.posterior, checks, words, _("Posterior predictive check"), caption)
 
 
 def margins_check(forecast: Forecast, words: Wording) -> Chart | None:
-    _ = words.gettext
+    _, checks = words.gettext, forecast.checks
     caption = _(
         "The same for the host's lead in goals. Zero is a draw, and the two ends include all beyond them."
     )
-    margins = forecast.checks.margins
-    return _predictive(margins, forecast.checks, words, _("Draws and margins"), caption) if margins else None
+    return _predictive(checks.margins, checks, words, _("Draws and margins"), caption)
 
 
 def calibration(forecasts: Iterable[tuple[Sequence[float], int]], words: Wording) -> Chart | None:
     """Each forecast is a match's three chances and its `Score.outcome`. With too few there is no chart."""
     listed = list(forecasts)
-    bands = calibration_bands([chances for chances, _ in listed], [outcome for _, outcome in listed])
-    groups = [
-        (band.mean_chance, band.observed_rate, band.forecasts)
-        for band in bands
-        if band.forecasts >= _FEWEST_IN_A_BAND
-    ]
-    if len(groups) < 2:
+    every_band = calibration_bands([chances for chances, _ in listed], [outcome for _, outcome in listed])
+    bands = [band for band in every_band if band.forecasts >= _FEWEST_IN_A_BAND]
+    if len(bands) < 2:
         return None
     _ = words.gettext
-    tips = [
-        _("We said about %(said)s %(count)s times, and it happened %(happened)s of the time.")
-        % {"said": words.percent(said), "count": words.number(count), "happened": words.percent(happened)}
-        for said, happened, count in groups
-    ]
     said_axis = chance_axis(1, words, _("The chance that we gave"))
-    plot = Plot(said_axis, chance_axis(1, words, _("How often it happened")), 340, " ".join(tips), right=18)
+    plot = Plot(said_axis, chance_axis(1, words, _("How often it happened")), 340, right=18)
     plot.curve((0, 1), (0, 1), "thin dashed quiet")
-    for (said, happened, count), tip in zip(groups, tips, strict=True):
-        plot.curve((said, said), _wilson_interval(happened, count), "series-1")
-        plot.dot(plot.at(said, happened), "series-1", tip, radius=4.5)
+    for band in bands:
+        said, happened = band.mean_chance, band.observed_rate
+        tip = _(
+            "We said about %(said)s %(count)s times, and it happened %(happened)s of the time.",
+            said=words.percent(said),
+            count=words.number(band.forecasts),
+            happened=words.percent(happened),
+        )
+        plot.curve((said, said), _wilson_interval(happened, band.forecasts), "series-1")
+        plot.dot(plot.at(said, happened), "series-1", plot.describe(tip), radius=4.5)
     keys = [
         Key(_("Similar forecasts"), "series-1"),
         Key(_("90% interval"), "series-1", "line"),
@@ -96,9 +87,8 @@ def calibration(forecasts: Iterable[tuple[Sequence[float], int]], words: Wording
         "What we give a 30% chance should happen three times in ten, which puts the dots on the diagonal. "
         "Home wins, draws and away wins are all counted."
     )
-    if len(groups) < len(bands):
-        left_out = _("Groups of fewer than %(count)s forecasts are left out.")
-        caption += " " + left_out % {"count": _FEWEST_IN_A_BAND}
+    if len(bands) < len(every_band):
+        caption += " " + _("Groups of fewer than %(count)s forecasts are left out.", count=_FEWEST_IN_A_BAND)
     return Chart(words, _("Calibration"), caption, [plot], keys)
 
 
@@ -108,47 +98,42 @@ def _wilson_interval(share: float, count: int) -> tuple[float, float]:
     return (share + pull / 2 - half) / (1 + pull), (share + pull / 2 + half) / (1 + pull)
 
 
-def _chain_colour(index: int) -> str:
-    return SERIES[index % len(SERIES)]
-
-
 def _trace(trace: Trace, words: Wording) -> Plot:
     name = label(trace.parameter, words) + (f" ({trace.club})" if trace.club else "")
-    description = words.gettext("%(parameter)s: the chains average %(means)s.") % {
-        "parameter": name,
-        "means": words.listing(words.number(fmean(chain), 2) for chain in trace.chains),
-    }
     draws = [draw for chain in trace.chains for draw in chain]
     values = number_axis(draws, words.number, shorten(name, WIDTH - 30), ticks=5)
-    plot = Plot(Axis(0, len(trace.chains[0]) - 1, {}), values, 130, description, right=2)
+    plot = Plot(Axis(0, len(trace.chains[0]) - 1, {}), values, 130, right=2)
+    means = words.listing(words.number(fmean(chain), 2) for chain in trace.chains)
+    plot.describe(words.gettext("%(parameter)s: the chains average %(means)s.", parameter=name, means=means))
     for index, chain in enumerate(trace.chains):
-        plot.curve(range(len(chain)), chain, f"chain {_chain_colour(index)}")
+        plot.curve(range(len(chain)), chain, f"chain {series_colour(index)}")
     return plot
 
 
-def _predictive(check: PredictiveCheck, checks: Checks, words: Wording, title: str, caption: str) -> Chart:
+def _predictive(
+    check: PredictiveCheck | None, checks: Checks, words: Wording, title: str, caption: str
+) -> Chart | None:
+    if not check:
+        return None
     _ = words.gettext
     labels, counted = [*map(str, check.goals[:-1]), f"{check.goals[-1]}+"], _("Goals in a match")
     if check is checks.margins:
         labels, counted = [words.signed(lead) for lead in check.goals], _("The host's lead")
-    tips = [
-        _("Goals: %(goals)s. Expected in %(low)s to %(high)s of matches.")
-        % {"goals": goals, "low": words.percent(low), "high": words.percent(high)}
-        for goals, low, high in zip(labels, check.q05, check.q95, strict=True)
-    ]
-    for index, share in enumerate(check.observed or ()):
-        tips[index] += " " + _("Seen in %(share)s.") % {"share": words.percent(share)}
     # The ticks sit off zero, which would be drawn as an origin.
     goals = Axis(0.5, len(labels) + 0.5, dict(enumerate(labels, 1)), counted)
     # One scale for both checks, or the prior's ranges would look no wider than the posterior's.
     highest = max(*(checks.prior or check).q95, *checks.posterior.q95, *check.q95, *(check.observed or ()))
-    shares = chance_axis(highest, words, _("Share of matches"))
-    plot = Plot(goals, shares, 270, " ".join(tips), right=2)
-    for x, (low, middle, high, tip) in enumerate(zip(check.q05, check.q50, check.q95, tips, strict=True), 1):
-        plot.rectangle(Box(*plot.at(x - 0.3, high), *plot.at(x + 0.3, low)), "band series-1", tip)
+    plot = Plot(goals, chance_axis(highest, words, _("Share of matches")), 270, right=2)
+    for x, (low, middle, high) in enumerate(zip(check.q05, check.q50, check.q95, strict=True), 1):
+        ends = {"low": words.percent(low), "high": words.percent(high)}
+        tip = _("Goals: %(goals)s. Expected in %(low)s to %(high)s of matches.", goals=goals.ticks[x], **ends)
+        plot.rectangle(
+            Box(*plot.at(x - 0.3, high), *plot.at(x + 0.3, low)), "band series-1", plot.describe(tip)
+        )
         plot.curve((x - 0.3, x + 0.3), (middle, middle), "series-1")
-    for x, share in enumerate(check.observed or (), 1):
-        plot.dot(plot.at(x, share), "ink", radius=4)
+        if check.observed:
+            seen = _("Seen in %(share)s.", share=words.percent(check.observed[x - 1]))
+            plot.dot(plot.at(x, check.observed[x - 1]), "ink", plot.describe(seen), radius=4)
     keys = [Key(_("Median"), "series-1", "line"), Key(_("90% interval"), "band series-1", "block")]
     happened = [Key(_("What happened"), "ink")] if check.observed else []
     return Chart(words, title, caption, [plot], [*keys, *happened])

@@ -9,6 +9,7 @@ from pitchcast.report.charts.labels import LINE_HEIGHT, TEXT_SIZE, Box, Point, p
 from pitchcast.report.text.wording import Wording
 
 _MOST_DATE_TICKS = 5
+ELLIPSE_RADIUS = math.sqrt(2 * math.log(2))  # in standard deviations: it holds half of a bivariate normal
 WIDTH = 380  # about a phone's, so that text is never scaled below reading size
 
 
@@ -63,19 +64,11 @@ def date_axis(days: Iterable[date], words: Wording) -> Axis:
     return Axis(low, high, {float(mark): label for mark, label in ticks.items()})
 
 
-def ellipse_reach(share: float) -> float:
-    """Returns the radius, in standard deviations, within which `share` of a bivariate normal lies."""
-    return math.sqrt(-2 * math.log(1 - share))
-
-
-def ellipse_axes(sd_x: float, sd_y: float, correlation: float, share: float) -> tuple[float, float, float]:
-    """Returns the radii and the tilt, in degrees, of the ellipse that holds `share` of a bivariate normal."""
-    reach = ellipse_reach(share)
-    middle, half_gap = (sd_x**2 + sd_y**2) / 2, (sd_x**2 - sd_y**2) / 2
-    covariance = correlation * sd_x * sd_y
-    spread = math.hypot(half_gap, covariance)
-    tilt = math.degrees(math.atan2(covariance, half_gap) / 2)
-    return reach * math.sqrt(middle + spread), reach * math.sqrt(max(middle - spread, 0)), tilt
+def ellipse(mean: Point, sd: Point, correlation: float) -> list[Point]:
+    """Returns the outline that holds half of a bivariate normal. The correlation puts x and y out of step."""
+    lag, (across, up) = math.acos(correlation), (ELLIPSE_RADIUS * each for each in sd)
+    turns = map(math.radians, range(0, 360, 10))
+    return [(mean[0] + across * math.cos(turn), mean[1] + up * math.cos(turn + lag)) for turn in turns]
 
 
 class Shape(NamedTuple):
@@ -95,13 +88,17 @@ class ChartText(NamedTuple):
 class Panel:
     """A Panel collects shapes and text. Positions count from its top left corner."""
 
-    def __init__(self, height: float, description: str) -> None:
+    def __init__(self, height: float) -> None:
         self.height = height
-        self.description = description  # for those who cannot see it
-        self.window: Box | None = None
-        self.backdrop: list[Shape] = []  # seen only inside the window
+        self.description = ""  # for those who cannot see it
+        self.backdrop: list[Shape] = []  # seen only inside a plot's frame
         self.shapes: list[Shape] = []
         self.texts: list[ChartText] = []
+
+    def describe(self, sentence: str) -> str:
+        """Adds a sentence to the description, and returns it for use as a tip."""
+        self.description = f"{self.description} {sentence}".lstrip()
+        return sentence
 
     def line(self, points: Iterable[Point], style: str, tip: str = "") -> None:
         self.shapes.append(Shape(_path(points), f"stroke {style}", tip))
@@ -114,7 +111,8 @@ class Panel:
         self.area([(left, top), (right, top), (right, bottom), (left, bottom)], style, tip)
 
     def dot(self, centre: Point, style: str, tip: str = "", radius: float = 3.5) -> None:
-        self.shapes.append(Shape(_oval(centre, (radius, radius), 0), f"dot {style}", tip))
+        start, half = _path([(centre[0] - radius, centre[1])]), "a1 1 0 0 0 "  # SVG scales an arc to reach
+        self.shapes.append(Shape(f"{start}{half}{2 * radius} 0{half}{-2 * radius} 0", f"dot {style}", tip))
 
     def text(self, x: float, middle: float, text: str, anchor: str = "start", style: str = "") -> None:
         self.texts.append(ChartText(round(x, 1), round(middle + TEXT_SIZE * 0.35, 1), text, anchor, style))
@@ -123,13 +121,12 @@ class Panel:
 class Plot(Panel):
     """A Plot is a panel with two axes. `at` turns data into positions."""
 
-    def __init__(self, x: Axis, y: Axis, height: float, description: str, right: float = 14) -> None:
-        super().__init__(height, description)
+    def __init__(self, x: Axis, y: Axis, height: float, right: float = 14) -> None:
+        super().__init__(height)
         self.x, self.y = x, y
         left = max(map(text_width, y.ticks.values()), default=0) + 8
         top = 24 if y.title else 8
         self.frame = Box(left, top, WIDTH - right, height - (38 if x.title else 22 if x.ticks else 6))
-        self.window = self.frame
         self._draw_axes()
 
     def at(self, x: float, y: float) -> Point:
@@ -142,12 +139,8 @@ class Plot(Panel):
     def band(self, xs: Sequence[float], lows: Sequence[float], highs: Sequence[float], style: str) -> None:
         self.area(map(self.at, [*xs, *xs[::-1]], [*lows, *highs[::-1]]), f"band {style}")
 
-    def ellipse(self, mean: Point, sd: Point, correlation: float, share: float, style: str, tip: str) -> None:
-        x, y = self.at(*mean)
-        far_x, far_y = self.at(mean[0] + sd[0], mean[1] + sd[1])
-        # Positions grow downwards, which turns the correlation round.
-        long, short, tilt = ellipse_axes(far_x - x, y - far_y, -correlation, share)
-        self.backdrop.append(Shape(_oval((x, y), (long, short), tilt), f"cloud {style}", tip))
+    def cloud(self, outline: Iterable[Point], style: str, tip: str) -> None:
+        self.backdrop.append(Shape(_path(self.at(x, y) for x, y in outline) + "z", f"cloud {style}", tip))
 
     def label_points(self, labels: Sequence[tuple[str, Point, str]], dots: Sequence[Point]) -> None:
         """Each label is a text, its point and its style. One that finds no room is left out."""
@@ -189,11 +182,3 @@ class Plot(Panel):
 
 def _path(points: Iterable[Point]) -> str:
     return "M" + " ".join([f"{x:.1f} {y:.1f}" for x, y in points])
-
-
-def _oval(centre: Point, radii: Point, tilt: float) -> str:
-    """Draws two half arcs between the ends of the long axis. SVG scales each to reach, keeping its shape."""
-    x, y = radii[0] * math.cos(math.radians(tilt)), radii[0] * math.sin(math.radians(tilt))
-    arc = f"a1 {radii[1] / radii[0]:.3g} {tilt:.1f} 0 0 "
-    start = _path([(centre[0] - x, centre[1] - y)])
-    return f"{start}{arc}{2 * x:.1f} {2 * y:.1f}{arc}{-2 * x:.1f} {-2 * y:.1f}"

@@ -7,14 +7,13 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from pitchcast.config.presets.catalog import listed_names
 from pitchcast.config.settings import Settings
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.moment import Moment
 from pitchcast.domain.outlook import CUP_WIN, QUALIFIES
 from pitchcast.domain.rules import Zone
 from pitchcast.report.charts import timelines
-from pitchcast.report.charts.labels import short_names, text_width
+from pitchcast.report.charts.labels import short_names
 from pitchcast.report.documents.sentences import marked, season_title
 from pitchcast.report.facts.clubs import focus_club
 from pitchcast.report.facts.lines import by_interest
@@ -56,19 +55,10 @@ class Sheet(NamedTuple):
             "channel": " · ".join([self.settings.site.title, *handles[:1]]),
         }
         focus = focus_club(forecast, self.settings)
-        names = _brief_names([team.name for team in forecast.teams], brief)
+        names = short_names([team.name for team in forecast.teams], math.inf, brief)
         return picture(
             template, self.settings, forecast.national, frame=frame, focus=focus, names=names, **values
         )
-
-
-def _brief_names(clubs: Sequence[str], width: float) -> dict[str, str]:
-    """A part of the name that the club goes by is best: Dortmund, where its first word would be Borussia."""
-    names = short_names(clubs, math.inf, width)
-    for club in (club for club in clubs if text_width(club) > width):
-        parts = (name for name in listed_names().get(club, ()) if name in club and text_width(name) <= width)
-        names[club] = max(parts, key=len, default=names[club])
-    return names
 
 
 def round_picture(story: RoundStory, settings: Settings) -> bytes:

@@ -41,8 +41,8 @@ def _merged(files: list[Path], language: str) -> gettext.GNUTranslations:
     return gettext.GNUTranslations(compiled)
 
 
-def for_nations(translate: Callable[..., str], language: str) -> Callable[..., str]:
-    """Wraps a gettext function so that it speaks of teams in a tournament, and not of clubs in a season."""
+def for_nations(language: str) -> Callable[[str], str]:
+    """Returns what makes a message speak of teams in a tournament, and not of clubs in a season."""
     swaps = yaml.safe_load((TEMPLATES_DIR / "locale" / language / "nations.yaml").read_bytes())
     words = re.compile(rf"(?<!%\()\b({'|'.join(sorted(swaps, key=len, reverse=True))})\b", re.IGNORECASE)
 
@@ -50,4 +50,4 @@ def for_nations(translate: Callable[..., str], language: str) -> Callable[..., s
         word: str = swaps[found[0].lower()]
         return word if found[0].islower() else word.capitalize()
 
-    return cache(lambda *message: words.sub(swap, translate(*message)))
+    return cache(lambda message: words.sub(swap, message))

@@ -1,11 +1,10 @@
 """Words, numbers and dates as a reader in one language and time zone expects them."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import date, datetime, time
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import cast
 from zoneinfo import ZoneInfo
 
 from babel import Locale, dates, lists, numbers
@@ -32,11 +31,7 @@ class Wording:
         self.zone = ZoneInfo(timezone)
         self.locale = Locale.parse(_LOCALES.get(language, language))
         self.catalogue = translations(language, templates_dir)
-        translators = self.catalogue.gettext, self.catalogue.ngettext, self.catalogue.pgettext
-        self.gettext, self.ngettext, self.pgettext = (
-            for_nations(each, language) if national else cast(Callable[..., str], each)
-            for each in translators
-        )
+        self._adapted = for_nations(language) if national else str
         self._percent_pattern = self.locale.percent_formats[None]
         self._decimal_mark = numbers.get_decimal_symbol(self.locale)
         self._group_mark = numbers.get_group_symbol(self.locale)
@@ -44,6 +39,18 @@ class Wording:
     def about(self, national: bool) -> "Wording":
         """Returns the wording for a tournament of nations, or else for clubs."""
         return wording_in(self.language, self.zone.key, self.templates_dir, national)
+
+    def gettext(self, message: str, /, **values: object) -> str:
+        """Translates a message, and fills in any values that are given."""
+        text = self._adapted(self.catalogue.gettext(message))
+        return text % values if values else text
+
+    def ngettext(self, one: str, many: str, count: int, /, **values: object) -> str:
+        text = self._adapted(self.catalogue.ngettext(one, many, count))
+        return text % values if values else text
+
+    def pgettext(self, sense: str, message: str) -> str:
+        return self._adapted(self.catalogue.pgettext(sense, message))
 
     def percents(self, chances: Iterable[float]) -> list[str]:
         """Writes chances that are shown together, so that they add up to 100."""
