@@ -4,6 +4,7 @@ import logging
 import os
 import re
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -22,22 +23,19 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-_OUTPUT = click.Path(dir_okay=False, writable=True, path_type=Path)
+_DIGITS = 6
 
+_files_argument = click.argument("files", metavar="FILE...", nargs=-1, required=True)
+_output_option = partial(click.option, type=click.Path(dir_okay=False, writable=True, path_type=Path))
+_format_option = partial(
+    click.option, "--format", "output", type=click.Choice(["table", "json", "csv"]), default="table"
+)
 _seasons_option = click.option(
-    "--seasons",
-    type=int,
-    metavar="N",
-    help="How many seasons a Stan file is given. Default: the current one.",
+    "--seasons", type=int, metavar="N", help="How many seasons a Stan file is given. Default: 1."
 )
 _seed_option = click.option(
-    "--seed",
-    default=DEFAULT_SEED,
-    show_default=True,
-    metavar="N",
-    help="The same data and seed give the same numbers.",
+    "--seed", default=DEFAULT_SEED, show_default=True, help="The same data and seed give the same numbers."
 )
-_DIGITS = 6
 
 
 def _columns(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -146,7 +144,7 @@ def _check_outputs(inputs: Iterable[str], chart: Path | None, *tables: Path | No
 
 
 @click.command()
-@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@_files_argument
 @click.option(
     "--model",
     metavar="|".join([*MODELS, "FILE.stan"]),
@@ -170,15 +168,8 @@ def _check_outputs(inputs: Iterable[str], chart: Path | None, *tables: Path | No
     help="How often each pair of a league's clubs meets in a season. Default: as the files suggest.",
 )
 @_seed_option
-@click.option(
-    "--format",
-    "output",
-    type=click.Choice(["table", "json", "csv"]),
-    default="table",
-    show_default=True,
-    help="json is the whole Forecast; csv has a row for each match.",
-)
-@click.option("--chart", type=_OUTPUT, metavar="FILE", help="Save a picture of the chances: .svg or .png.")
+@_format_option(help="json is the whole Forecast; csv has a row for each match. Default: table.")
+@_output_option("--chart", metavar="FILE", help="Save a picture of the chances: .svg or .png.")
 def predict(files: tuple[str, ...], output: str, chart: Path | None, **options: Any) -> None:
     """Forecast matches, and the season or the cup, from results files in any supported format.
 
@@ -202,18 +193,11 @@ def predict(files: tuple[str, ...], output: str, chart: Path | None, **options: 
 
 
 @click.command()
-@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@_files_argument
 @now_option
 @file_options
 @_seed_option
-@click.option(
-    "--format",
-    "output",
-    type=click.Choice(["table", "csv", "json"]),
-    default="table",
-    show_default=True,
-    help="csv has a row for each club; json has the leagues and the checks too.",
-)
+@_format_option(help="csv has a row for each club; json has the leagues and the checks too. Default: table.")
 def ratings(files: tuple[str, ...], output: str, **options: Any) -> None:
     """Rank every club in the files on one scale, strongest first.
 
@@ -228,7 +212,7 @@ def ratings(files: tuple[str, ...], output: str, **options: Any) -> None:
 
 
 @click.command()
-@click.argument("files", nargs=-1, required=True)
+@_files_argument
 @click.option("--from", "start", required=True, metavar="DATE", help="The first day to score.")
 @click.option("--to", "end", required=True, metavar="DATE", help="The last day to score.")
 @click.option(
@@ -247,9 +231,9 @@ def ratings(files: tuple[str, ...], output: str, **options: Any) -> None:
 )
 @file_options
 @_seed_option
-@click.option("--out", type=_OUTPUT, metavar="CSV", help="Write every match's forecast here.")
-@click.option("--summary", type=_OUTPUT, metavar="CSV", help="Write the table of scores here.")
-@click.option("--chart", type=_OUTPUT, metavar="FILE", help="Write the calibration chart here: .svg or .png.")
+@_output_option("--out", metavar="CSV", help="Write every match's forecast here.")
+@_output_option("--summary", metavar="CSV", help="Write the table of scores here.")
+@_output_option("--chart", metavar="FILE", help="Write the calibration chart here: .svg or .png.")
 @click.option("--jobs", type=int, help="Refits at a time. Default: one for each core.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run the refits on this Dask cluster.")
 @click.option("--resume/--no-resume", default=True, help="Reuse the refits of an earlier, identical run.")

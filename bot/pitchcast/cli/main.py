@@ -13,46 +13,40 @@ from pitchcast.config.secrets import redact
 from pitchcast.domain.errors import explained
 from pitchcast.processes import collect_garbage_seldom
 
-COMMANDS = {
-    "demo": "Run the whole job on a simulated league.",
-    "init": "Write a starting config.yaml.",
-    "run": "Run one cycle: fetch, refit, check, publish.",
-    "serve": "Run the service.",
-    "predict": "Forecast straight from results files.",
-    "ratings": "Rank clubs and leagues on one scale, from results files.",
-    "backtest": "Score a model on past seasons.",
-    "status": "Show what has happened and what is next.",
-    "doctor": "Check the config, CmdStan, the feeds and the chats.",
-    "approve": "Release a held post, or settle one whose fate is unknown.",
-    "note": "Put your own words at the top of the next post.",
-    "missing": "Write a CSV of the matches that lack a result.",
-    "accept": "Believe a source's reply that is held.",
-    "replay": "Recompute a stored Forecast and compare.",
-    "backup": "Copy the store, also while the service runs.",
-    "restore": "Put a backup back, without repeating a post.",
-}
-_MODULES = {  # of the commands that do not have one of their own name
-    **dict.fromkeys(("predict", "ratings", "backtest"), "files"),
-    **dict.fromkeys(("approve", "note"), "posts"),
-    **dict.fromkeys(("missing", "accept"), "results"),
-    **dict.fromkeys(("backup", "restore"), "backups"),
+_COMMANDS = {  # each one's module, and its line in the help
+    "demo": ("demo", "Run the whole job on a simulated league."),
+    "init": ("init", "Write a starting config.yaml."),
+    "run": ("service", "Run one cycle: fetch, refit, check, publish."),
+    "serve": ("service", "Run the service."),
+    "predict": ("files", "Forecast straight from results files."),
+    "ratings": ("files", "Rank clubs and leagues on one scale, from results files."),
+    "backtest": ("files", "Score a model on past seasons."),
+    "status": ("service", "Show what has happened and what is next."),
+    "doctor": ("doctor", "Check the config, CmdStan, the feeds and the chats."),
+    "approve": ("posts", "Release a held post, or settle one whose fate is unknown."),
+    "note": ("posts", "Put your own words at the top of the next post."),
+    "missing": ("results", "Write a CSV of the matches that lack a result."),
+    "accept": ("results", "Believe a source's reply that is held."),
+    "replay": ("replay", "Recompute a stored Forecast and compare."),
+    "backup": ("backups", "Copy the store, also while the service runs."),
+    "restore": ("backups", "Put a backup back, without repeating a post."),
 }
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
+        if cmd_name not in _COMMANDS:
             return None
-        module = import_module(f"pitchcast.cli.{_MODULES.get(cmd_name, cmd_name)}")
+        module = import_module(f"pitchcast.cli.{_COMMANDS[cmd_name][0]}")
         command: click.Command = getattr(module, cmd_name)
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
-            formatter.write_dl(list(COMMANDS.items()))
+            formatter.write_dl([(name, summary) for name, (_, summary) in _COMMANDS.items()])
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import signal
 import socket
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
@@ -17,6 +17,7 @@ from pitchcast.publish.adapter import adapter_for
 from pitchcast.service.status import status_text
 from pitchcast.service.waking import Schedule
 from pitchcast.service.web import web_app
+from pitchcast.service.worker import Worker
 from pitchcast.store.database import service_lock
 
 log = logging.getLogger(__name__)
@@ -26,6 +27,10 @@ class _Server(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
         yield  # signals are the service's to handle, since it has a cycle to stop as well
+
+
+def serve_until_stopped(config: Config, start_logging: Callable[[], None], address: tuple[str, int]) -> None:
+    asyncio.run(run_service(config, Schedule(config, Worker(start_logging)), address))
 
 
 async def run_service(config: Config, schedule: Schedule, address: tuple[str, int]) -> None:

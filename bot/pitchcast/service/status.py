@@ -16,6 +16,8 @@ _REVISIONS_LISTED = timedelta(days=14)
 
 
 def status_text(config: Config) -> str:
+    if not config.database.exists():
+        return f"No cycle has run in {config.settings.data_dir} yet. `pitchcast run` starts one."
     with open_to_read(config.database) as db:
         return "\n".join(_lines(db, config, datetime.now(UTC)))
 
