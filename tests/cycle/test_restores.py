@@ -68,6 +68,8 @@ def test_what_may_have_been_posted_since_is_left_to_the_operator(
 
     operator.cycle("2025-03-31T13:00")
     assert len(operator.posts()) == 2 and "restored" in "".join(operator.alerts())
+    given_up = [alert for alert in operator.alerts() if "not posted" in alert]  # the preview, which is out
+    assert ["unless it went out" in alert for alert in given_up] == [True] * (backed_up == "03-26")
 
     with operator.store() as db:
         decide(db, open_posts(db, at("2025-03-31T13:00"))[-1].id, "resend", at("2025-03-31T13:00"))

@@ -96,6 +96,11 @@ class Message(NamedTuple):
         part = f", part {self.part + 1}" if self.part else ""
         return f"Post {self.post}{part}, {self.title}"
 
+    @property
+    def caveat(self) -> str:
+        """Ends a sentence that calls the message unsent, if a lost copy of the store may have sent it."""
+        return ", unless it went out before the restore" if self.reason == RESTORED else ""
+
 
 class Pause(NamedTuple):
     """A pause is a break in sending to one chat, after its platform has failed or has said to wait."""

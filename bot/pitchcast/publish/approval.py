@@ -133,7 +133,7 @@ def _describe(message: Message) -> str:
         State.FAILED: f"was refused by {message.platform.title()} ({message.reason}). "
         f"Run `{command} --resend` or `{command} --drop`.",
         State.HELD: f"waits for approval. Release it with `{command}`.",
-        State.EXPIRED: "expired before it could be posted."
+        State.EXPIRED: f"expired before it could be posted{message.caveat}."
         + f" `{command} --resend` still sends it." * editable,
         State.SENDING: "is being sent.",
         State.WAITING: "goes out at the next chance outside quiet hours.",

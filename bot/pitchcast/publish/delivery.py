@@ -11,7 +11,7 @@ from time import sleep
 from pitchcast.config.platforms import PlatformSettings
 from pitchcast.config.settings import Settings
 from pitchcast.domain.errors import back_off
-from pitchcast.domain.post import Message, Pause, State, plain_text
+from pitchcast.domain.post import RESTORED, Message, Pause, State, plain_text
 from pitchcast.domain.text import fingerprint
 from pitchcast.publish.adapter import ChatClosed, ChatError, ChatMoved, MessageRefused, NotSent, adapter_for
 from pitchcast.publish.notices import tell_operator
@@ -83,21 +83,21 @@ class Delivery:
 
     def _settle_without_sending(self, now: datetime) -> None:
         """Deals with the messages that a crash has left in doubt, that have expired or that have no chat."""
-        db, expired = self.db, []
+        db, expired, restored_at = self.db, [], load_state(self.db).restored_at
         for message in outbox.due_messages(db, self.platform, self.settings, now):
             if message.state is State.SENDING:
                 self._mark_unknown(message, "pitchcast stopped while sending it")
             elif not self.platform.chat_of(message.competition) and message.state is not State.SENT:
                 outbox.mark(db, message, State.DROPPED)
             elif message.expires_at <= now and message.state is not State.SENT:
-                outbox.mark(db, message, State.EXPIRED)
-                expired.append(message)
+                reason = RESTORED if restored_at and message.expires_at <= restored_at else ""
+                outbox.mark(db, message, State.EXPIRED, reason)
+                expired.append(message._replace(reason=reason))
             elif message.state is State.HELD:  # approval has since been turned off
                 outbox.mark(db, message, State.WAITING)
-        if titles := {message.post: message.title for message in expired if not message.is_alert}:
-            key = f"expired/{min(titles)}/{now.isoformat()}"
-            lines = ["Too late to be of use, so not posted:", *(f"Post {n}: {titles[n]}" for n in titles)]
-            tell_operator(db, self.settings, key, "\n".join(lines), now)
+        if lost := {m.post: f"Post {m.post}: {m.title}{m.caveat}" for m in expired if not m.is_alert}:
+            text = "\n".join(["Too late to be of use, so not posted:", *lost.values()])
+            tell_operator(db, self.settings, f"expired/{min(lost)}/{now.isoformat()}", text, now)
         # Lost alerts share one pointer, or a long outage would end in a flood of them.
         alerts = [message for message in expired if message.is_alert]
         if alerts and not any(m.key.startswith(_POINTER) for m in outbox.unfinished(db, self.platform.key)):

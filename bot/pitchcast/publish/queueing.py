@@ -10,7 +10,7 @@ from functools import cached_property
 
 from pitchcast.config.platforms import PlatformSettings
 from pitchcast.config.settings import Settings
-from pitchcast.domain.post import CLAIMS, LOOKING_AHEAD, Draft, Kind, Scores, State
+from pitchcast.domain.post import CLAIMS, LOOKING_AHEAD, RESTORED, Draft, Kind, Scores, State
 from pitchcast.publish.adapter import adapter_for
 from pitchcast.publish.messages import PostText, whole
 from pitchcast.publish.notices import queue_for_admin, tell_operator
@@ -47,7 +47,7 @@ def queue(db: Database, post: Post, settings: Settings, now: datetime) -> None:
         for platform in settings.platforms_of(post.competition):
             queue_on(platform, db, post, settings, now)
         shown = shared_text(db, post.key)
-        worth_showing = now < post.expires_at or (shown and post.kind not in LOOKING_AHEAD)
+        worth_showing = now < post.expires_at or shown
         if post.competition and worth_showing and (text := whole(post.write(None).full)) != shown:
             save_shared(db, post.competition, post.key, text, post.picture, post.due_at)
 
@@ -62,7 +62,8 @@ def queue_on(platform: PlatformSettings, db: Database, post: Post, settings: Set
             outbox.set_expiry(db, old.id, post.expires_at)
             return
         for message in old.messages if now < post.expires_at else ():
-            if message.state is State.EXPIRED:  # in time again, so it is released unless it needs approval
+            # It is in time again, so it is released unless it needs approval.
+            if message.state is State.EXPIRED and message.reason != RESTORED:
                 outbox.mark(db, message, State.HELD)
     posted = Receipts(db, settings.data_dir).as_posted(platform.key, post.key)
     text = post.write(posted.scores if posted else None)
