@@ -26,7 +26,7 @@ from pitchcast.domain.rules import RuleBook
 from pitchcast.forecasting.build import forecast_and_fit
 from pitchcast.forecasting.fixtures import forecast_fixtures, matches_of
 from pitchcast.forecasting.inputs import inputs_at
-from pitchcast.forecasting.wholeness import without_false_proofs
+from pitchcast.forecasting.soundness import without_false_proofs
 from pitchcast.models.chances import MOST_GOALS, match_chances
 from pitchcast.models.fit import Fit, fit
 from pitchcast.models.posterior import Posterior

@@ -10,7 +10,7 @@ from pitchcast.config.load import Config
 from pitchcast.cycle.ingest import ingest
 from pitchcast.domain.errors import raise_together
 from pitchcast.forecasting.inputs import inputs_at
-from pitchcast.forecasting.wholeness import marked
+from pitchcast.record.wholeness import marked
 from pitchcast.report.tables.exports import rows_as_csv
 from pitchcast.sources.http.fetcher import Fetcher
 from pitchcast.store.database import open_copy, open_database, open_to_read

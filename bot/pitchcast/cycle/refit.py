@@ -20,8 +20,8 @@ from pitchcast.domain.moment import Entry
 from pitchcast.domain.record import Record
 from pitchcast.domain.text import fingerprint
 from pitchcast.forecasting.inputs import inputs_at
-from pitchcast.forecasting.wholeness import marked
 from pitchcast.publish.notices import tell_operator
+from pitchcast.record.wholeness import marked
 from pitchcast.store import archive, forecasts
 from pitchcast.store.ratings import StoredPool, load_ratings
 from pitchcast.store.state import changing_state, load_state

@@ -220,6 +220,11 @@ def clubs_of(matches: Iterable[Match]) -> set[str]:
     return {club for match in matches for club in (match.home, match.away)}
 
 
+def last_end(matches: Iterable[Match]) -> datetime | None:
+    """Return the time by which all the matches that have a result had ended."""
+    return max((match.ends for match in matches if match.decided and match.ends), default=None)
+
+
 def matches_of(club: str, matches: Iterable[Match]) -> list[Match]:
     """Return a club's matches, each turned so that the club is named first."""
     return [match if match.home == club else match.turned() for match in matches if club in match.pairing]

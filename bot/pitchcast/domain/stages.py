@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from pitchcast.domain.format import Stage, draws_of
-from pitchcast.domain.match import Match, Phase, Status, clubs_of
+from pitchcast.domain.match import Match, Phase, clubs_of
 from pitchcast.domain.models import Kind
 from pitchcast.domain.rounds import SIZE_BY_TITLE
 from pitchcast.domain.rules import Rules
@@ -28,22 +28,6 @@ class Stages(NamedTuple):
     @property
     def table_matches(self) -> list[Match]:
         return self.opening + self.after_split
-
-    @property
-    def lacks_fixtures(self) -> bool:
-        """This says whether the table or the split that is under way has more matches than are listed."""
-        if not self.table or self.later:
-            return False
-        listed = [match for match in self.table_matches if match.status is not Status.POSTPONED]
-        clubs = len(clubs_of(self.opening))
-        each = self.table.matches_each(clubs, self.table.meetings or 2)
-        parts = (
-            [last - first + 1 for first, last in self.split.split.values()]
-            if self.split and self.after_split
-            else []
-        )
-        later = sum(size * (size - 1) for size in parts) * ((self.split and self.split.meetings) or 0)
-        return 2 * len(listed) < clubs * each + later
 
 
 def declared_stages(rules: Rules, kind: Kind) -> Stages:

@@ -14,14 +14,14 @@ from pitchcast.domain.forecast import Forecast, Provenance
 from pitchcast.domain.inputs import Baseline, Inputs
 from pitchcast.domain.text import fingerprint
 from pitchcast.forecasting.fixtures import forecast_fixtures, head_to_head
-from pitchcast.forecasting.soundness import check_chances, refuse_misreading
+from pitchcast.forecasting.soundness import check_chances, refuse_misreading, without_false_proofs
 from pitchcast.forecasting.summaries import model_checks, summarise_shared, summarise_teams
-from pitchcast.forecasting.wholeness import marked, without_false_proofs
 from pitchcast.models.attempts import Attempts
 from pitchcast.models.cmdstan import cmdstan_version
 from pitchcast.models.fit import Fit, fit
 from pitchcast.models.joint import ratings_for
 from pitchcast.models.programs import program_text
+from pitchcast.record.wholeness import marked
 from pitchcast.simulate.outlook.movement import before_last_round, chances_then, inputs_then
 from pitchcast.simulate.outlook.whole import outlook_of
 

@@ -1,8 +1,9 @@
-"""Keeps a Forecast sound: it rounds chances short of 0 and 1, and refuses sums or seasons that cannot be."""
+"""Keeps a Forecast sound: only a proof gives 0 or 1, and sums or seasons that cannot be are refused."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import comb
+from typing import TypeVar
 
 import numpy as np
 
@@ -10,9 +11,11 @@ from pitchcast.domain.errors import GateRefused, InputError
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.match import Phase, clubs_of
+from pitchcast.domain.outlook import SeasonRow, unproved
 from pitchcast.models.posterior import Floats
 from pitchcast.sources.competitions import losers_are_gone
 
+_Key = TypeVar("_Key")
 _TOLERANCE = 1e-5
 _CHANCE_DIGITS = 6
 _SMALLEST_CHANCE = 10.0**-_CHANCE_DIGITS
@@ -32,6 +35,27 @@ def rounded_shares(rows: Floats) -> Floats:
     shares = rounded_chance(rows)
     shares[np.arange(len(rows)), rows.argmax(axis=1)] += rows.sum(axis=1) - shares.sum(axis=1)
     return np.round(shares, _CHANCE_DIGITS)
+
+
+def without_false_proofs(forecast: Forecast) -> Forecast:
+    """Keeps chances off 0 and 1 where the table proves nothing, so that none is told as settled."""
+    if forecast.may_settle:
+        return forecast
+    rows = tuple(_unproved(row, in_a_cup=bool(forecast.cup)) for row in forecast.season)
+    return forecast.model_copy(update={"season": rows, "deciders": ()})
+
+
+def _unproved(row: SeasonRow, in_a_cup: bool) -> SeasonRow:
+    def each(chances: Mapping[_Key, float]) -> dict[_Key, float]:
+        return {key: unproved(chance) for key, chance in chances.items()}
+
+    return row.model_copy(
+        update={
+            "zones": each(row.zones),
+            "rank_probabilities": tuple(map(unproved, row.rank_probabilities)),
+            "outcomes": row.outcomes if in_a_cup else each(row.outcomes),  # its own results prove a knockout
+        }
+    )
 
 
 def check_chances(forecast: Forecast) -> None:

@@ -1,7 +1,7 @@
 """Works out for which times the sources have listed every match.
 
-A provider that lists whole seasons covers them. A rolling list covers only the days that it was seen to
-list, and an operator's file covers those from its first match to its last.
+A provider that lists whole seasons covers them as far as its list goes. A rolling list, which only ever has
+some days, covers those that it was seen to list. An operator's file covers its first match to its last.
 """
 
 from collections import Counter
@@ -13,7 +13,7 @@ from pitchcast.domain.match import Match, clubs_of
 from pitchcast.domain.record import Coverage, Record, TimeSpan
 from pitchcast.domain.source import Feed
 
-FROM_THE_START = datetime.min.replace(tzinfo=UTC)
+FROM_THE_START, _TO_THE_END = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
 # A rolling list may name one match far ahead, without the rounds that come before it.
 _LONGEST_BREAK = timedelta(days=16)
 _REMEMBERED_FOR = timedelta(days=730)
@@ -24,7 +24,7 @@ def coverage_of(record: Record, feeds: Sequence[Feed], retired: Collection[str])
     fetched = {source.type for source in record.competition.sources if not source.path}
     lasting = [feed for feed in feeds if not feed.rolling]
     current = [feed for feed in lasting if feed.origin not in retired]
-    whole = {m.season for feed in current if feed.provider in fetched or feed.articles for m in feed.matches}
+    provided = {feed.origin for feed in current if feed.provider in fetched or feed.articles}
     # A provider's list of coming fixtures only adds to the seasons that it supplies itself.
     suppliers = {feed.provider for feed in current} - {"own"}
     rolling = [
@@ -32,10 +32,22 @@ def coverage_of(record: Record, feeds: Sequence[Feed], retired: Collection[str])
         for feed in feeds
         if feed.rolling and (feed.provider not in suppliers or any(match.decided for match in feed.matches))
     ]
-    partial = {
-        season: tuple(span for feed in lasting for span in _filed_spans(feed, record, season))
-        for season in sorted({match.season for feed in rolling for match in feed.matches} - whole)
-    }
+    partial = {}
+    for season in sorted({match.season for feed in rolling for match in feed.matches}):
+        listed = _of_season(season, rolling)
+        in_table = any(match.season == season and match.in_table for match in record.matches)
+        if not in_table and all(match.round for match in listed):
+            continue  # a knockout needs no earlier rounds, if its source says which round it has reached
+        spans = [
+            span for f in lasting if f.origin not in provided for span in _filed_spans(f, record, season)
+        ]
+        if whole := _of_season(season, [feed for feed in lasting if feed.origin in provided]):
+            # A result that is ahead of a late provider's list may follow a round that no source has.
+            until, newest = _last_day(whole), _last_day(match for match in listed if match.decided)
+            if newest <= until:
+                continue
+            spans += TimeSpan(FROM_THE_START, _end_of(until)), TimeSpan(_midnight(newest), _TO_THE_END)
+        partial[season] = tuple(spans)
     return Coverage(partial, joined(span for feed in rolling for span in listed_spans(feed)))
 
 
@@ -104,15 +116,28 @@ def _filed_spans(file: Feed, record: Record, season: str) -> Iterator[TimeSpan]:
     """Yields the runs of match days that a file has. A day of results that it lacks ends a run."""
     own = {match.day for match in file.matches if match.season == season}
     if None in own:  # a file without dates can only be meant as the season so far
-        yield TimeSpan(FROM_THE_START, datetime.max.replace(tzinfo=UTC))
+        yield TimeSpan(FROM_THE_START, _TO_THE_END)
         return
     known = (m.day for m in record.matches if m.season == season and (m.decided or m.day in own))
     first_day = min((m.day for m in record.matches if m.season == season and m.day), default=None)
     for is_own, days in groupby(sorted(set(filter(None, known))), own.__contains__):
         if is_own and (run := list(days)):
             first = FROM_THE_START if run[0] == first_day else _midnight(run[0])
-            yield TimeSpan(first, _midnight(run[-1] + timedelta(days=1)))
+            yield TimeSpan(first, _end_of(run[-1]))
 
 
 def _midnight(day: date) -> datetime:
     return datetime.combine(day, time.min, UTC)
+
+
+def _end_of(day: date) -> datetime:
+    return _midnight(day + timedelta(days=1))
+
+
+def _of_season(season: str, feeds: Iterable[Feed]) -> list[Match]:
+    return [match for feed in feeds for match in feed.matches if match.season == season]
+
+
+def _last_day(matches: Iterable[Match]) -> date:
+    days = (match.played_between[1].date() if match.played_between else match.day for match in matches)
+    return max(filter(None, days), default=date.min)

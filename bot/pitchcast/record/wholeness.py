@@ -1,7 +1,8 @@
 """Decides whether a season's record is whole, has known holes, or is of unknown extent.
 
 A hole shows in one of four ways: a listed match has no result, the format calls for a match that nobody
-lists, no source covers some days, or a source's own table contradicts its results.
+lists, no source covers some days, or a source's own table contradicts its results. A season is `partial` in
+the record's coverage if it rests on a rolling list, which only ever has some days.
 """
 
 from collections import Counter
@@ -9,9 +10,10 @@ from collections.abc import Iterator, Sequence
 from datetime import date, datetime, timedelta
 from itertools import combinations, pairwise
 
+from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.format import Stage
 from pitchcast.domain.inputs import Inputs
-from pitchcast.domain.match import Match, clubs_of
+from pitchcast.domain.match import Match, Phase, Status, clubs_of, last_end
 from pitchcast.domain.record import Coverage, MissingMatch, Record, TimeSpan, Wholeness
 from pitchcast.domain.stages import Stages, divide, linked_clubs
 from pitchcast.record.coverage import FROM_THE_START, joined, listed_meetings
@@ -26,26 +28,23 @@ def with_wholeness(inputs: Inputs, record: Record, now: datetime) -> Inputs:
     """Returns the inputs with what their season's record lacks at `now`."""
     coverage, matches = record.coverage, inputs.season_matches
     stages = divide(inputs.rules, inputs.kind, matches)
-    newest = max((match.ends for match in matches if match.decided and match.ends), default=now)
-    silence = timedelta(0) if any(match.pending for match in matches) else now - newest
+    silence = timedelta(0) if any(match.pending for match in matches) else now - (last_end(matches) or now)
     meetings = listed_meetings(stages.opening, now, coverage.listed_meetings.get(inputs.season))
     assumed = False
     if stages.table and not (stages.table.meetings or stages.table.matches):
         assumed = not (meetings or silence > LONGEST_BREAK or _next_has_begun(inputs.season, record, now))
         stages = stages._replace(table=stages.table.model_copy(update={"meetings": meetings or None}))
     complete = list(_complete_lists(inputs, stages, bool(meetings), silence))
-    uncovered = _uncovered(inputs, stages, coverage, assumed, [stage for stage, _ in complete], now)
+    uncovered = _uncovered(inputs, stages, coverage, assumed, [stage for stage, *_ in complete], now)
     if uncovered is None:
         return inputs.model_copy(update={"late_start": True, "wholeness": Wholeness(record="unknown")})
 
     dropped = list(_taken_back(inputs, stages.table, coverage, now))
     missing, short = [*_overdue(inputs, now), *dropped], set[str]()
-    for stage, listed in complete:
-        lacking = _lacking(stage, listed, inputs)
-        is_meant_whole = _is_under_a_round(lacking, listed, _skipped_rounds(listed))
-        if is_meant_whole and stage.matches:
+    for stage, listed, lacking in complete:
+        if stage.matches:
             short |= lacking.keys() - clubs_of(dropped)
-        elif is_meant_whole:
+        else:
             missing += _unlisted(stage, listed + dropped, lacking)
     contradicted = record.contradicted.get(inputs.season, ())
     wholeness = Wholeness(
@@ -56,10 +55,42 @@ def with_wholeness(inputs: Inputs, record: Record, now: datetime) -> Inputs:
         uncovered=tuple(uncovered),
         short_clubs=tuple(sorted(short)),
         contradicted=contradicted,
-        format_assumed=bool(assumed),
+        format_assumed=assumed,
     )
     play_offs_overdue = inputs.kind == "league" and silence > _PLAY_OFFS_OVERDUE
     return inputs.model_copy(update={"wholeness": wholeness, "play_offs_overdue": play_offs_overdue})
+
+
+def marked(forecast: Forecast, inputs: Inputs) -> Forecast:
+    """Returns the Forecast with the wholeness of these inputs. Its numbers stay as they are."""
+    fields = dict(inputs.wholeness)
+    if inputs.play_offs_overdue and not forecast.fixtures and (ties := tuple(_open_play_offs(forecast))):
+        fields |= {"record": "holes", "missing": inputs.wholeness.missing + ties}
+    return forecast.model_copy(update=fields)
+
+
+def _open_play_offs(forecast: Forecast) -> Iterator[MissingMatch]:
+    """Yields the ties of each undecided play-off's first round that has no winner."""
+    title = [] if any(row.win == 1 for row in forecast.cup) else [forecast.cup_rounds]
+    for rounds in (*title, *(each.rounds for each in forecast.open_play_offs)):
+        for each in rounds:
+            pairs = [(tie.home, tie.away) for tie in each.ties if not tie.winner]
+            for sides in each.undrawn:
+                home, away = (side.clubs[0] if len(side.clubs) == 1 else "" for side in sides)
+                pairs.append((home, away))
+            yield from (MissingMatch(round=each.name, home=home, away=away) for home, away in pairs)
+            if pairs:
+                break
+
+
+def lacks_fixtures(inputs: Inputs) -> bool:
+    """Tells whether the table or the split that is under way has more matches than are listed."""
+    stages = divide(inputs.rules, inputs.kind, inputs.season_matches)
+    stage, listed = (
+        (stages.split, stages.after_split) if stages.after_split else (stages.table, stages.opening)
+    )
+    on = [match for match in listed if match.status is not Status.POSTPONED]
+    return bool(stage and not stages.later and _lacking(stage, on))
 
 
 def _next_has_begun(season: str, record: Record, now: datetime) -> bool:
@@ -101,29 +132,35 @@ def _taken_back(inputs: Inputs, table: Stage | None, coverage: Coverage, now: da
 
 def _complete_lists(
     inputs: Inputs, stages: Stages, given_in_advance: bool, silence: timedelta
-) -> Iterator[tuple[Stage, list[Match]]]:
-    """Yields each table stage whose matches should all be listed by now, with those that are."""
+) -> Iterator[tuple[Stage, list[Match], Counter[str]]]:
+    """Yields each table stage whose list is meant to be whole by now, that list, and what each club lacks."""
     if inputs.forfeits or inputs.rules.abandoned_after:
         return
     for stage, listed, after in (
         (stages.table, stages.opening, stages.after_split + stages.later),
         (stages.split, stages.after_split, stages.later),
     ):
-        if stage and (stage.meetings or stage.matches) and any(match.decided for match in listed):
-            lists_ahead = sum(match.pending for match in listed) > len(clubs_of(listed))
-            has_moved_on = silence > RESULTS_OVERDUE or any(match.decided for match in after)
-            if lists_ahead or has_moved_on or given_in_advance or (stage.matches and not stage.meetings):
-                yield stage, listed
+        if not (stage and (stage.meetings or stage.matches) and any(match.decided for match in listed)):
+            continue
+        lacking = _lacking(stage, listed, inputs.rules.clubs)
+        lists_ahead = given_in_advance or sum(match.pending for match in listed) > len(clubs_of(listed))
+        is_over = any(match.decided and match.phase is not Phase.UNPLACED for match in after)
+        # A match that is lacking cannot be of the last round, if its clubs have another in that round.
+        last_day = listed[-1].day or date.max
+        is_earlier = lacking.keys() <= clubs_of(m for m in listed if m.day and last_day - m.day < _REST)
+        is_due = lists_ahead or is_over or is_earlier or silence > RESULTS_OVERDUE or not stage.meetings
+        if is_due and _is_under_a_round(lacking, listed, max(_skipped_rounds(listed), is_over)):
+            yield stage, listed, lacking
 
 
-def _lacking(stage: Stage, listed: Sequence[Match], inputs: Inputs) -> Counter[str]:
+def _lacking(stage: Stage, listed: Sequence[Match], clubs: int | None = None) -> Counter[str]:
     """Counts how many matches each club has in a table stage beyond those that are listed."""
     meetings, groups = stage.meetings or 2, linked_clubs(match.pairing for match in listed)
     if stage.split:
         least = meetings * min(last - first for first, last in stage.split.values())
         due = {club: max(meetings * (len(group) - 1), least) for group in groups for club in group}
     else:
-        size = max(len(clubs_of(listed)), inputs.rules.clubs or 0)
+        size = max(len(clubs_of(listed)), clubs or 0)
         due = dict.fromkeys(clubs_of(listed), stage.matches_each(size, meetings))
     return Counter(due) - Counter(club for match in listed for club in match.pairing)
 
@@ -145,7 +182,10 @@ def _start_is_known(inputs: Inputs, coverage: Coverage, now: datetime) -> bool:
     matches = inputs.season_matches
     if any(span.first == FROM_THE_START for span in coverage.partial[inputs.season]):
         return True
-    if 2 * sum(match.round_number == 1 for match in matches) >= len(inputs.season_clubs) - 1:
+    if (
+        2 * sum(match.in_table and match.round_number == 1 for match in matches)
+        >= len(inputs.season_clubs) - 1
+    ):
         return True
     last = max((m.starts for m in inputs.matches if m.starts and m.season < inputs.season), default=None)
     first = min(matches[0].starts or now, now - _REST)
@@ -160,17 +200,16 @@ def _uncovered(
     A table whose matches are all listed needs no such days. Nor does a `complete` one that lacks only a few,
     since those can be named.
     """
-    if not stages.table or inputs.season not in coverage.partial:
+    if inputs.season not in coverage.partial:
         return []
-    lacking = _lacking(stages.table, stages.opening, inputs)
-    is_listed = not assumed and _is_under_a_round(lacking, stages.opening)
+    dated = [match for match in stages.opening if match.when or match.decided]  # not a grid's empty cells
+    lacking = _lacking(stages.table or Stage(), dated, inputs.rules.clubs)
+    is_listed = bool(stages.table) and not assumed and _is_under_a_round(lacking, dated)
     if not (is_listed or _start_is_known(inputs, coverage, now)):
         return None
     since = inputs.season_matches[0].starts or now
     if is_listed and (not lacking or stages.table in complete):
-        if not stages.split or (
-            stages.after_split and not _lacking(stages.split, stages.after_split, inputs)
-        ):
+        if not stages.split or (stages.after_split and not _lacking(stages.split, stages.after_split)):
             return []
         since = stages.opening[-1].starts or now
     filed, found = coverage.partial[inputs.season], []

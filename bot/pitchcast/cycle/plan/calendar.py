@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 
-from pitchcast.domain.match import Match, Status
+from pitchcast.domain.match import Match, Status, last_end
 from pitchcast.domain.rounds import Round, cluster_rounds, round_name
 from pitchcast.record.matching.versions import stand_in
 
@@ -98,7 +98,7 @@ def is_over(round_matches: Sequence[Match], now: datetime) -> bool:
 
 def expects_results(matches: Sequence[Match], now: datetime) -> bool:
     """Tells whether a late result is worth a preview's wait: it is recent, or the feed has gone quiet."""
-    newest = max((match.ends for match in matches if match.decided and match.ends), default=None)
+    newest = last_end(matches)
     late = [m.ends for m in matches if m.awaited and m.when and m.ends and m.ends <= now]
     is_quiet = sum(not newest or ends > newest for ends in late) > 1
     return is_quiet or any(now - ends <= _PATIENCE for ends in late)

@@ -6,8 +6,7 @@ from datetime import date, datetime, timedelta
 from pitchcast.domain.errors import Trouble
 from pitchcast.domain.inputs import Inputs
 from pitchcast.domain.record import MissingMatch, Wholeness
-from pitchcast.domain.stages import divide
-from pitchcast.record.wholeness import LONGEST_BREAK, RESULTS_OVERDUE
+from pitchcast.record.wholeness import LONGEST_BREAK, RESULTS_OVERDUE, lacks_fixtures
 
 _BETWEEN_ROUNDS = timedelta(days=21)
 _SHARE_THAT_MATTERS = 0.1  # of a past season's results
@@ -121,7 +120,7 @@ def fixture_troubles(inputs: Inputs, now: datetime, national: bool, short_notice
     if inputs.kind == "cup" or (short_notice and now - newest < _BETWEEN_ROUNDS):
         return {}
     has_had_dates = any(match.when for match in inputs.season_matches)  # else there never were previews
-    if has_had_dates and divide(inputs.rules, inputs.kind, inputs.season_matches).lacks_fixtures:
+    if has_had_dates and lacks_fixtures(inputs):
         message = "the season is under way, but no source gives a coming kick-off, so no preview can go out."
         return {NO_KICKOFF: Trouble(message)}
     return {}

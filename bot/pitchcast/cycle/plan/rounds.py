@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 
 from pitchcast.config.settings import Settings
 from pitchcast.cycle.plan import calendar
-from pitchcast.cycle.plan.timeline import Timeline, last_end
+from pitchcast.cycle.plan.timeline import Timeline
 from pitchcast.cycle.plan.times import preview_time
 from pitchcast.domain.inputs import Baseline
-from pitchcast.domain.match import Match, rescored
+from pitchcast.domain.match import Match, last_end, rescored
 from pitchcast.domain.moment import Entry
 from pitchcast.domain.rounds import Round
 

@@ -1,6 +1,6 @@
 """The Forecast as of any moment: a stored one that knew exactly that moment's results, or a need for one."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from functools import cache
 from typing import NamedTuple
@@ -93,7 +93,3 @@ class Timeline:
         ends = [last for first, last in filter(None, spans) if first < moment < last]
         by_then = self.decided(season, max(ends, default=moment))
         return not ends or 2 * sum(bool(match.when) for match in by_then) > len(by_then)
-
-
-def last_end(matches: Iterable[Match]) -> datetime | None:
-    return max((match.ends for match in matches if match.decided and match.ends), default=None)

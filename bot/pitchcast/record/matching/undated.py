@@ -106,7 +106,9 @@ def _paired(cells: Sequence[Match], matches: Sequence[Match]) -> list[tuple[Matc
 def _fit(cell: Match, match: Match) -> int:
     """Scores from 0 to 3 how well a cell agrees with a match, by its result and by its time."""
     if cell.decided and match.decided:
-        return 2 + _is_in_span(cell, match) if cell.score == match.score else 0
+        # A score that the grid had long before the kick-off is that of an earlier meeting.
+        is_later = cell.ends and match.starts and match.starts > cell.ends + _GRID_MAY_LAG
+        return 2 + _is_in_span(cell, match) if cell.score == match.score and not is_later else 0
     return 2 * _is_in_span(cell, match) if cell.played_between else 1
 
 
