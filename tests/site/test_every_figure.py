@@ -123,7 +123,7 @@ def test_ties_that_were_drawn_and_played_in_downtime_are_in_the_track_record_and
 
 def test_the_final_table_and_the_clubs_page_say_who_won_the_play_offs(sites, browser):
     root, winner = sites[AFTERWARDS].as_uri() + "/", f"League {EDITIONS['league'].winners['promoted']}"
-    assert "They are promoted." in page(sites[AFTERWARDS] / addresses.club_page("league", winner)).text
+    assert "They are promoted.\nRated" in page(sites[AFTERWARDS] / addresses.club_page("league", winner)).text
     with watched_page(browser, root, PHONE) as (phone, _):
         phone.goto(root + "league/index.html")
         promoted = phone.locator(".standings th:has(small:visible)", has_text="Promoted").all_inner_texts()
@@ -155,6 +155,8 @@ def test_a_late_kick_off_has_tokyos_date_wherever_it_is_named(sites):
     last = max(m.kickoff for m in MATCHES["league"] if m.kickoff < at(MID_SEASON))
     assert (last.day, last.hour >= 15) == (10, True)
     assert "Latest result: Sun 11 Aug" in page(folder / "matches.html").text
+    moves = [row.text for club in folder.glob("clubs/*.html") for row in page(club).select(".moves small")]
+    assert moves and all(days.endswith("→ 11 Aug") for days in moves)
     assert "11 August" in (folder / "report.md").read_text()
     (shelf,) = (each for each in page(folder / "archive/2024-25.html").select("li") if "Round 3" in each.text)
     assert "18 Aug" in own_text(shelf) + shelf.text

@@ -176,9 +176,10 @@ def test_a_bad_score_is_pointed_out_and_left_in_place(page, keys, typed):
     assert picked(page) == link_of({keys[1]: Pick(0)})[1:]
 
 
-def test_a_link_carries_the_club_and_the_aim(page, stored):
-    page.select_option("#need-club", label=stored.forecast.season[-1].team)
+def test_the_aim_outlasts_a_change_of_club_and_a_link_carries_both(page, stored):
     page.select_option("#need-line", label="Title")
+    page.select_option("#need-club", label=stored.forecast.season[-1].team)
+    assert page.input_value("#need-line") == "title"
     asked = [page.input_value(chooser) for chooser in ("#need-club", "#need-line")]
 
     follow(page, "#" + page.url.partition("#")[2])

@@ -1,4 +1,4 @@
-"""An address that was once published stays, and says what became of what it showed."""
+"""Keeps every address that was once published, with a file that says what became of what it showed."""
 
 from collections.abc import Iterator, Sequence, Set
 from functools import partial
@@ -44,12 +44,12 @@ def _notices(paths: Sequence[str], layout: Layout, view: CompetitionView | None)
     for path in paths:
         club, folder = clubs.get(path), Path(path).parent.name
         if view and club and (target := view.club_pages.get(club)):
-            yield Page(path, target, partial(layout.render, "site/moved.html", path, target=target))
+            yield layout.page("site/moved.html", path, target, target=target)
             continue
         match = matches.get(path, matches.get(path.rpartition("--")[0])) if folder == "matches" else None
         subject = {"competition": view, "folder": folder, "line": match and MatchLine(match), "club": club}
         shown = f"gone {view and view.name} {club} {match and match.without_statistics()}"
-        yield Page(path, shown, partial(layout.render, "site/gone.html", path, None, **subject))
+        yield layout.page("site/gone.html", path, shown, None, **subject)
 
 
 def _matches_by_address(view: CompetitionView) -> dict[str, Match]:

@@ -1,6 +1,6 @@
-"""The site's ranking: a scale for each pool or lone competition, and the index of every club."""
+"""Makes the site's ranking, with a scale for each pool or lone competition, and the index of every club."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pitchcast.domain.ratings import Ratings
@@ -45,13 +45,10 @@ def scales_of(pools: dict[tuple[str, ...], Ratings], views: Sequence[Competition
     return scales + [_alone(view) for view in views if view.key not in pooled]
 
 
-def ranks_in(view: CompetitionView, scales: Sequence[Scale]) -> dict[str, Rank]:
-    """Returns the rank of each of a competition's clubs that has one, by the club's name."""
-    by_id: dict[str, Rank] = {}
-    for scale in scales:
-        ranked = [row for row in scale.clubs if row["rank"]]
-        by_id |= {row["id"]: Rank(row["rank"], len(ranked)) for row in ranked}
-    return {name: by_id[id_] for name, id_ in view.club_ids.items() if id_ in by_id}
+def ranks_of(scales: Sequence[Scale]) -> dict[str, Rank]:
+    """Returns the rank of each club that has one, by the club's id."""
+    ranked = ([row for row in scale.clubs if row["rank"]] for scale in scales)
+    return {row["id"]: Rank(row["rank"], len(rows)) for rows in ranked for row in rows}
 
 
 def club_index(views: Sequence[CompetitionView], scales: Sequence[Scale]) -> dict[str, ListedClub]:
@@ -84,7 +81,7 @@ def _pooled(ratings: Ratings, members: Sequence[CompetitionView]) -> Scale:
     clubs = [row | {"name": names.get(row["id"], row["name"])} for row in club_rows(ratings)]
     pages = {view.name: addresses.competition_page(view.key) for view in members}
     leagues = [row | {"page": pages.get(row["name"])} for row in league_rows(ratings)]
-    return Scale(ratings.competitions, ratings.national, [*clubs, *_unranked(names, clubs)], leagues)
+    return Scale(ratings.competitions, ratings.national, _with_unranked(clubs, names), leagues)
 
 
 def _alone(view: CompetitionView) -> Scale:
@@ -95,9 +92,9 @@ def _alone(view: CompetitionView) -> Scale:
         for rank, team in enumerate(rated, 1)
     ]
     names = {id_: name for name, id_ in view.club_ids.items()}
-    return Scale([view.name], False, [*clubs, *_unranked(names, clubs)], [])
+    return Scale([view.name], False, _with_unranked(clubs, names), [])
 
 
-def _unranked(names: dict[str, str], ranked: Sequence[Row]) -> Iterator[Row]:
-    for id_ in sorted(names.keys() - {row["id"] for row in ranked}, key=names.__getitem__):
-        yield {"rank": None, "name": names[id_], "id": id_}
+def _with_unranked(ranked: list[Row], names: dict[str, str]) -> list[Row]:
+    others = sorted(names.keys() - {row["id"] for row in ranked}, key=names.__getitem__)
+    return ranked + [{"rank": None, "name": names[id_], "id": id_} for id_ in others]

@@ -1,4 +1,4 @@
-"""The track record, scored beside base rates and the closing market."""
+"""Scores the track record beside base rates and the closing market. A call is a played match's forecast."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -20,35 +20,46 @@ class Scores(NamedTuple):
     log_loss: float
 
 
-class Comparison(NamedTuple):
-    """Forecasters scored on the same matches."""
+class Comparison:
+    """Scores our forecasts, the base rates and, if it priced them all, the market on the same matches."""
 
-    matches: int
-    ours: Scores
-    base_rates: Scores
-    market: Scores | None = None
-    gap: scoring.Estimate | None = None  # our RPS minus the market's
+    def __init__(self, calls: Sequence[Call], base_rates: dict[str, Chances]) -> None:
+        self.matches, self._outcomes = len(calls), [call.score.outcome for call in calls]
+        ours, market = [call.chances for call in calls], [call.market for call in calls if call.market]
+        self.ours = self._scores(ours)
+        self.base_rates = self._scores([base_rates[call.key] for call in calls])
+        self.market = self.gap = None  # the gap is our RPS minus the market's
+        if FEWEST_FOR_THE_MARKET <= len(market) == len(calls):
+            self.market = self._scores(market)
+            self.gap = scoring.paired_gap(*(scoring.rps(each, self._outcomes) for each in (ours, market)))
+
+    def _scores(self, chances: Sequence[Chances]) -> Scores:
+        rules = (scoring.rps, scoring.log_loss)
+        return Scores(*(float(score(chances, self._outcomes).mean()) for score in rules))
 
 
-class TrackRecord(NamedTuple):
-    sealed: bool
-    calls: list[Call]
-    tally: Tally
-    overall: Comparison
-    priced: Comparison | None  # the matches that the market priced, when that is only some of them
-    seasons: dict[str, Comparison]  # latest first
-    surprises: list[Call]
+class TrackRecord:
+    """Sums up calls that are all sealed, or all reconstructed."""
 
-    @property
-    def graded(self) -> list[tuple[Chances, int]]:
-        return [(call.chances, call.score.outcome) for call in self.calls]
+    def __init__(self, calls: list[Call], tally: Tally, base_rates: dict[str, Chances]) -> None:
+        self.calls, self.tally, self.sealed = calls, tally, calls[0].sealed
+        self.overall = Comparison(calls, base_rates)
+        priced = [call for call in calls if call.market]
+        partly_priced = FEWEST_FOR_THE_MARKET <= len(priced) < len(calls)
+        self.priced = Comparison(priced, base_rates) if partly_priced else None
+        self.seasons = {
+            season: Comparison([call for call in calls if call.season == season], base_rates)
+            for season in sorted({call.season for call in calls}, reverse=True)
+        }
+        self.graded = [(call.chances, call.score.outcome) for call in calls]
+        self.surprises = sorted(calls, key=lambda call: call.chances[call.score.outcome])[:_SURPRISES]
 
 
 def track_records(calls: Sequence[Call]) -> list[TrackRecord]:
     """Scores sealed forecasts and reconstructed ones apart. A kind with no calls is left out."""
     base_rates = dict(_base_rates(calls))
     return [
-        _record([call for call in calls if call.sealed is sealed], tally, base_rates)
+        TrackRecord([call for call in calls if call.sealed is sealed], tally, base_rates)
         for sealed, tally in zip((True, False), record_of(calls), strict=True)
         if tally
     ]
@@ -62,35 +73,3 @@ def _base_rates(calls: Sequence[Call]) -> Iterator[tuple[str, Chances]]:
         for call in of_day:
             yield call.key, shares
             outcomes.append(call.score.outcome)
-
-
-def _record(calls: list[Call], tally: Tally, base_rates: dict[str, Chances]) -> TrackRecord:
-    priced = [call for call in calls if call.market]
-    partly_priced = FEWEST_FOR_THE_MARKET <= len(priced) < len(calls)
-    return TrackRecord(
-        sealed=calls[0].sealed,
-        calls=calls,
-        tally=tally,
-        overall=_compare(calls, base_rates),
-        priced=_compare(priced, base_rates) if partly_priced else None,
-        seasons={
-            season: _compare([call for call in calls if call.season == season], base_rates)
-            for season in sorted({call.season for call in calls}, reverse=True)
-        },
-        surprises=sorted(calls, key=lambda call: call.chances[call.score.outcome])[:_SURPRISES],
-    )
-
-
-def _compare(calls: Sequence[Call], base_rates: dict[str, Chances]) -> Comparison:
-    outcomes = [call.score.outcome for call in calls]
-    ours = [call.chances for call in calls]
-    market = [call.market for call in calls if call.market]
-
-    def scores(chances: Sequence[Chances]) -> Scores:
-        return Scores(*(float(score(chances, outcomes).mean()) for score in (scoring.rps, scoring.log_loss)))
-
-    unpriced = Comparison(len(calls), scores(ours), scores([base_rates[call.key] for call in calls]))
-    if not FEWEST_FOR_THE_MARKET <= len(market) == len(calls):
-        return unpriced
-    gap = scoring.paired_gap(scoring.rps(ours, outcomes), scoring.rps(market, outcomes))
-    return unpriced._replace(market=scores(market), gap=gap)

@@ -1,6 +1,7 @@
-"""One competition as its pages see it. What several pages need is worked out once."""
+"""Shows one competition to its pages' templates. What several pages need is worked out once."""
 
 from collections.abc import Container
+from datetime import date
 from functools import cached_property
 
 from pitchcast.config.settings import Settings
@@ -24,6 +25,8 @@ from pitchcast.report.tables.table import Row, Table
 from pitchcast.report.text.wording import wording
 from pitchcast.store.competition import StoredCompetition
 from pitchcast.store.stories import load_latest_review
+
+_MARKED_DOWN = -0.1  # in strength
 
 
 class CompetitionView:
@@ -73,14 +76,10 @@ class CompetitionView:
     def table(self) -> dict[str, Row]:
         return {row.name: row for row in self.standings.rows}
 
-    @cached_property
-    def groups(self) -> dict[str, list[Row]]:
-        return self.standings.groups
-
     def rivals(self, club: str) -> list[Row]:
         """Returns the clubs among which a club will take its place: its group, or the whole league."""
         in_one_league = max(row.place for row in self.table.values()) == len(self.table)
-        return list(self.table.values()) if in_one_league else self.groups[self.table[club].group]
+        return list(self.table.values()) if in_one_league else self.standings.groups[self.table[club].group]
 
     @cached_property
     def strengths(self) -> Table:
@@ -89,6 +88,12 @@ class CompetitionView:
     @cached_property
     def ratings(self) -> dict[str, Row]:
         return {row.name: row for row in self.strengths.rows}
+
+    @cached_property
+    def idle_clubs(self) -> list[str]:
+        """Lists the clubs that the model marks down in their next match, and whose every race is settled."""
+        idle = {row.team for row in self.forecast.season if set(row.chances.values()) <= {0, 1}}
+        return [name for name, team in self.teams.items() if name in idle and team.easing < _MARKED_DOWN]
 
     @cached_property
     def downloads(self) -> dict[str, str]:
@@ -101,6 +106,11 @@ class CompetitionView:
         own = self.season_rows[club].remaining_opponents or 0
         opponents = (row.remaining_opponents for row in self.forecast.season)
         return 1 + sum(strength is not None and strength > own for strength in opponents)
+
+    def end_of(self, day: date) -> date:
+        """Returns the last kick-off of one of the competition's days, which may be another day to readers."""
+        kickoffs = (match.kickoff for match in self.stored.matches if match.day == day and match.decided)
+        return max(filter(None, kickoffs), default=day)
 
     def moves(self, club: str) -> list[Move]:
         return latest_moves(self.stored.history, club, self.forecast.followed)

@@ -48,7 +48,9 @@ function startWhatIf(data) {
   });
   const [clubChooser, aimChooser] = [byId("need-club"), byId("need-line")];
   const runNeeds = byId("ways") && inSlices(byId("ways"));
-  clubChooser?.addEventListener("change", aimAtNearestLine);
+  let aimIsChosen = false; // by the reader, who may then ask it of one club after another
+  aimChooser?.addEventListener("change", () => (aimIsChosen = true));
+  clubChooser?.addEventListener("change", () => aimIsChosen || aimAtNearestLine());
   byId("needs")?.addEventListener("change", () => (save(), runNeeds(needs())));
 
   // The one that the club is closest to, of those that are still open to it.
@@ -91,7 +93,8 @@ function startWhatIf(data) {
     byId("played-since").hidden = picks.filter(Boolean).length === wanted.size;
     if (clubChooser?.querySelector(`[value="${club}"]`)) {
       clubChooser.value = club;
-      if (goals.some(({ key }) => key === aim)) aimChooser.value = aim;
+      aimIsChosen = goals.some(({ key }) => key === aim);
+      if (aimIsChosen) aimChooser.value = aim;
       else aimAtNearestLine();
     }
     list.reveal();
