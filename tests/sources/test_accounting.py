@@ -144,6 +144,51 @@ def test_the_advice_works_without_dates(tmp_path, parts):
     assert (results_in(loaded), len(refusals)) == (scores(parts[0]), 1)
 
 
+def laid_out(header, form):
+    lines = (form.format(d=m.day, h=m.home, a=m.away, x=m.score.home, y=m.score.away) for m in FIRST)
+    return "\n".join([header, *lines, ""]).lstrip("\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "questions"),
+    [
+        (laid_out("", "{d},{h},{a},{x}-{y}"), 1),
+        (laid_out("", "{h},{x},{y},{a}"), 1),
+        (laid_out("Date,Home,F,A,Away", "{d},{h},{x},{y},{a}"), 1),
+        (laid_out("Date,Away,,Home,", "{d},{a},{y},{h},{x}"), 1),
+        (laid_out("Date,Home,Away,Result,,", "{d},{h},{a},{x},-,{y}"), 1),
+        (laid_out("Date,Home,Away,Home,Away", "{d},{h},{a},{x},{y}"), 1),
+        (laid_out("Pvm;Tuomari;Koti;Vieras;Tulos", "{d:%d.%m.%Y};Al;{h};{a};{x}-{y}"), 1),
+        (laid_out("Date\tHome Team\t\tAway Team", "{d}\t{h}\t{x} - {y} (HT 0-0)\t{a}"), 1),
+        (laid_out("Date\tHome\tAway\tScore", "Sat\t{d}\t{h}\t{a}\t{x}-{y}"), 1),
+        (laid_out("Date,Home,Away,Score", "{d:%d %b},{h},{a},{x}-{y}"), 1),
+        (laid_out("Date,Fixture,Result", "{d},{h} v {a},{x}-{y}"), 0),
+        (laid_out("", "{h} {x}-{y} {a}"), 0),
+        (laid_out("Date  Home  Away  Score", "{d}  {h:25}  {a:25}  {x}-{y}"), 0),
+        (laid_out("Home,HG,AG,Away", "{h},{x},{y},{a}") + "Team,P,W,D,L\nAshcombe Rovers,10,3,3,4\n", 0),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_secretarys_layout_is_read_or_its_advice_works(tmp_path, text, questions):
+    (path := tmp_path / "results.csv").write_text(text)
+    loaded, refusals = following_advice(lambda flags: load_with(path, flags))
+    assert (results_in(loaded), len(refusals)) == (scores(FIRST), questions)
+
+
+@pytest.mark.parametrize("first", [0, 1], ids=["dated", "undated"])
+def test_a_sheet_of_fixtures_may_repeat_the_results(tmp_path, first):
+    rows = [row[first:] for row in (HEADER, *rows_of(FIRST))]
+    workbook = feed_files.xlsx(Fixtures=[row[:-1] for row in rows], Results=rows)
+    (tmp_path / "a.xlsx").write_bytes(workbook)
+    loaded = pitchcast.load(tmp_path / "a.xlsx")
+    assert (results_in(loaded), len(loaded.matches)) == (scores(FIRST), len(FIRST))
+
+
+def test_a_caption_dates_the_rows_below_where_no_column_does():
+    text = "home,score,away\nSaturday 3rd August 2024\nA,1-0,B\nC,0-0,D\n10 August 2024\nB,,C\n"
+    assert [match.day.day for match in read(text).matches] == [3, 3, 10]
+
+
 def test_the_host_is_not_guessed_where_each_side_has_a_row():
     rows = "2025-03-01,Ash,Bor,0,1,0\n2025-03-01,Bor,Ash,1,0,1\n"
     assert scores(read(f"date,team,opponent,is_home,gf,ga\n{rows}").matches) == [("Bor", "Ash", (0, 1))]

@@ -375,7 +375,7 @@ def test_a_row_with_an_open_quote_can_be_left_out():
 
 def test_a_column_that_is_mostly_unreadable_may_be_the_wrong_one():
     text = "home,away,result,tally\nA,B,good,2-1\nB,A,poor,0-1\n"
-    with pytest.raises(InputError, match=r"line 2: 'good' is not a score.* --column score=HEADING"):
+    with pytest.raises(InputError, match=r"line 2: 'good' is not a score.* 'A 2-1 B'.* --column score=tally"):
         read(text)
     (feed,) = read_feeds(text.encode(), "results.csv", FileLayout(columns={"score": "tally"}))
     assert [match.score for match in feed.matches] == [(2, 1), (0, 1)]

@@ -16,9 +16,10 @@ from pitchcast.sources.reading import MAX_BYTES, FileReading, by_column, check_s
 from pitchcast.sources.registry import PROVIDERS
 from pitchcast.sources.stages import without_placeholders
 from pitchcast.sources.tables import own
+from pitchcast.sources.tables.columns import known_columns
 from pitchcast.sources.tables.files import OLD_WORKBOOK, WORKBOOK, csv_tables, json_tables, workbook_tables
 from pitchcast.sources.tables.shapes import SIDE_COLUMNS
-from pitchcast.sources.tables.table import TextTable, known_columns
+from pitchcast.sources.tables.table import TextTable
 
 SHARE_THE_SHEET = 'Share the sheet with "Anyone with the link".'
 
@@ -55,8 +56,8 @@ def read_feeds(content: bytes, origin: str, layout: FileLayout | None = None) ->
         raise InputError(f"{origin}: there is no column {name!r} to name. There are {', '.join(known)}.")
     if not (feeds := _joined(_read_content(content, reading))):
         raise InputError(
-            f"{origin}: not results in any known format. A table needs a header such as date,home,away,"
-            f"home_goals,away_goals. Name or number other columns with {by_column('home', 'away')}."
+            f"{origin}: not results in any known format. Save it as a table with one match in each row, "
+            "under a header such as date,home,away,score."
         )
     return [_finished(feed, reading) for feed in feeds]
 
@@ -99,8 +100,7 @@ def _read_json(text: str, reading: FileReading) -> list[Feed]:
         return feeds
     known = ", ".join(provider.credit.name for provider in PROVIDERS.values() if provider.read_json)
     raise InputError(
-        f"{origin}: JSON, but not matches from {known}, nor a list with the keys home, away and score. "
-        f"Name other keys with {by_column('home', 'away')}."
+        f"{origin}: JSON, but not matches from {known}, nor one list with the keys home, away and score."
     )
 
 

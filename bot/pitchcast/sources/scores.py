@@ -46,6 +46,11 @@ _NO_PART = re.compile(
 _SHOOTOUT_AROUND = re.compile(
     r"(?:\((\d+)\) ?(\d+)|(\d+) ?\((\d+)\)) ?[-–:] ?(?:(\d+) ?\((\d+)\)|\((\d+)\) ?(\d+))"
 )
+_GOALS, _VERSUS = r"1?\d ?[-–:] ?1?\d", r" (?:[-–—]|vs?\.?) "
+_PAIRINGS = (
+    rf"(?P<home>(?:(?!{_VERSUS}).)+?) \(?(?P<score>{_GOALS})\)? (?P<away>.+)",
+    rf"(?P<home>.+?){_VERSUS}(?!\d+$)(?P<away>.+?)(?:,? (?:[-–—|·] |[(\[])?(?P<score>{_GOALS})[)\]]?)?",
+)
 _KICKOFF = re.compile(r"(?:1\d|2[0-3]):[0-5][05]|0?[7-9]:(?:15|30|45)")
 _MADE_A_DATE = re.compile(r"\d+([-/.:])\d+\1\d+.*|\d+[-. ]+[^\W\d]{3}\.?|[^\W\d]{3}[-. ]+\d+|\d{5}")
 
@@ -191,6 +196,11 @@ def from_notation(text: str, home: str = "", away: str = "") -> Result:
             "format the column as text, or give home_goals and away_goals a column each"
         )
     raise ValueError(f"{quoted(text)} is not a score; write it like 2-1")
+
+
+def pairing_in(title: str) -> re.Match[str] | None:
+    """Finds `home`, `away` and any `score` in a title such as 'Ash 2-1 Bor' or 'Ash v Bor (2:1)'."""
+    return next(filter(None, (re.fullmatch(form, title, re.IGNORECASE) for form in _PAIRINGS)), None)
 
 
 def _result(found: re.Match[str]) -> Result:

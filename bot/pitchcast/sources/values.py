@@ -135,6 +135,6 @@ def full_year(year: int) -> int:
     return year if year >= 100 else year + (1900 if year >= 50 else 2000)
 
 
-def quoted(text: str) -> str:
+def quoted(text: str, most: int = 40) -> str:
     text = text.strip()
-    return repr(text if len(text) <= 40 else text[:40] + "…")
+    return repr(text if len(text) <= most else text[:most] + "…")

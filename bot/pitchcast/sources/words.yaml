@@ -5,6 +5,7 @@
 # sides:    the words for the host and the visitor, in headings and in remarks.
 # statuses: what a status, a note or a score cell may say of a match.
 # cells:    other words. `forfeit` names the side that gave up, and `walkover` the side that won.
+#           A row with three words of `standings` heads a league table, which is left out.
 en:
   headings:
     date: date, match date, game date, date time, start date
@@ -51,8 +52,8 @@ en:
     team: team, teams, club, squad
     opponent: opponent, opponents, opposition, against
     side: is home, was home, at home
-    goals_for: goals for, gf, scored, team score, goals, score, results
-    goals_against: goals against, ga, conceded, opponent score, opponent goals
+    goals_for: goals for, gf, scored, team score, goals, score, results, f
+    goals_against: goals against, ga, conceded, opponent score, opponent goals, a
   per_side:
     "": team, name, club, side
     _goals: goals, score, goal, goal count, ft, goals ft, score ft, full time, full time goals
@@ -77,6 +78,7 @@ en:
     yes: true, yes, y, t, x, 1, 1.0, neutral
     no: false, no, n, f, 0, 0.0
     bye: bye, free, no game, no match
+    standings: p, pld, w, d, l, won, drawn, lost, gd, pts, points
     total: total, totals, grand total, subtotal, sum, average
     forfeit: forfeit, forfeits, forfeited, conceded, withdrew, no-show, did not show, failed to appear,
       did not turn up, failed to turn up, neither team, neither side
@@ -105,6 +107,7 @@ de:
     yes: ja, wahr
     no: nein, falsch
     bye: spielfrei, freilos
+    standings: sp, s, u, diff, pkt, punkte
     total: summe, gesamt
     forfeit: nichtantritt, nicht angetreten
 nb:
@@ -122,7 +125,8 @@ nb:
   per_side: {_goals: mål}
   sides: {home: "hjemme, hjemmelag", away: "borte, bortelag", neither: begge}
   statuses: {postponed: utsatt, abandoned: avbrutt, cancelled: "avlyst, annullert"}
-  cells: {yes: sann, no: "nei, usann", bye: frilag, total: totalt, forfeit: "ikke møtt, møtte ikke"}
+  cells: {yes: sann, no: "nei, usann", bye: frilag, total: totalt, standings: "k, v, poeng",
+    forfeit: "ikke møtt, møtte ikke"}
 sv:
   headings: {home: hemmalag, away: bortalag, league: tävling, season: säsong, round: omgång}
   per_side: {_goals: mål}

@@ -16,7 +16,7 @@ from pitchcast.sources.http.address import Address, Cadence, given_url
 from pitchcast.sources.provider import Agenda, Credit, Provider
 from pitchcast.sources.providers.records import read_each
 from pitchcast.sources.reading import FileReading
-from pitchcast.sources.scores import read_remark
+from pitchcast.sources.scores import pairing_in, read_remark
 from pitchcast.sources.stages import is_drawn
 
 NAME = "icalendar"
@@ -24,15 +24,7 @@ NAME = "icalendar"
 _OPENING = re.compile(rb"\W*BEGIN:VCALENDAR", re.IGNORECASE)
 _FOLD = re.compile(rb"\r?\n[ \t]")  # the format lets a line fold in the middle of a character
 _LONGEST_MOVE = timedelta(days=90)
-_SCORE, _VERSUS = r"1?\d ?[-–:] ?1?\d", r" (?:[-–—]|vs?\.?) "
-_SCORE_ALONE = re.compile(rf"\W*{_SCORE}\W*")
-_PAIRINGS = (
-    re.compile(rf"(?P<home>(?:(?!{_VERSUS}).)+?) \(?(?P<score>{_SCORE})\)? (?P<away>.+)", re.IGNORECASE),
-    re.compile(
-        rf"(?P<home>.+?){_VERSUS}(?!\d+$)(?P<away>.+?)(?:,? (?:[-–—|·] |[(\[])?(?P<score>{_SCORE})[)\]]?)?",
-        re.IGNORECASE,
-    ),
-)
+_SCORE_ALONE = re.compile(r"\W*1?\d ?[-–:] ?1?\d\W*")
 _ENDS = (
     re.compile(r"(?P<rest>.+)(?P<end> [-–—|·] .+|, .+| [(\[][^()\[\]]+[)\]])"),
     re.compile(r"(?P<end>\[.+?\] ?|[^\w\s]+ ?)(?P<rest>.+)"),
@@ -87,24 +79,20 @@ def _without_shared_ends(titles: list[str]) -> list[str]:
     titles = [" ".join(title.split()) for title in titles]
     for end in _ENDS:
         found = {
-            title: parts for title in titles if (parts := end.fullmatch(title)) and _clubs(parts["rest"])
+            title: parts for title in titles if (parts := end.fullmatch(title)) and pairing_in(parts["rest"])
         }
         found = {title: parts for title, parts in found.items() if not _SCORE_ALONE.fullmatch(parts["end"])}
         shapes = Counter(re.sub(r"\d+", "", parts["end"]) for parts in found.values())
-        if 2 * max(shapes.values(), default=0) > len(set(filter(_clubs, titles))):
+        if 2 * max(shapes.values(), default=0) > len(set(filter(pairing_in, titles))):
             titles = [found[title]["rest"] if title in found else title for title in titles]
     return titles
-
-
-def _clubs(title: str) -> re.Match[str] | None:
-    return next(filter(None, (pairing.fullmatch(title) for pairing in _PAIRINGS)), None)
 
 
 def _event(reading: FileReading, titled: tuple[Any, str]) -> _Event | None:
     event, title = titled
     said = _REMARK.search(title)
     status = read_remark(said[0].strip(": ")).status if said else None
-    clubs = _clubs(_REMARK.sub("", title) if status else title)
+    clubs = pairing_in(_REMARK.sub("", title) if status else title)
     home, away = (values.scoreless(values.club(clubs[side])) if clubs else "" for side in ("home", "away"))
     if not (clubs and is_drawn(Match(home, away)) and "DTSTART" in event):
         reading.warn(f"the event {values.quoted(title)}", "this is not a dated match, and is left out")

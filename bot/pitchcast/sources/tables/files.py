@@ -11,8 +11,16 @@ from zipfile import ZipFile
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.text import fold
 from pitchcast.sources.reading import MAX_COLUMNS, FileReading, check_size
-from pitchcast.sources.tables.shapes import from_grid, from_sides
-from pitchcast.sources.tables.table import LINES_ABOVE_HEADER, Row, Rows, TextTable, is_header, split_tables
+from pitchcast.sources.tables.shapes import from_grid, from_sides, from_titles
+from pitchcast.sources.tables.table import (
+    LINES_ABOVE_HEADER,
+    Row,
+    Rows,
+    TextTable,
+    bare_table,
+    is_header,
+    split_tables,
+)
 from pitchcast.sources.values import plain
 
 WORKBOOK, OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # their first bytes
@@ -37,15 +45,17 @@ def _tables(sheets: dict[str, Rows], reading: FileReading, unit: str = "line") -
     prefixes = {name: f"sheet {name}, {unit}" if name else unit for name in sheets}
     headed = {name: split_tables(rows, reading, prefixes[name]) for name, rows in sheets.items()}
     found = {name: tables for name, tables in headed.items() if any(table.has_clubs for table in tables)}
-    for rearrange in (from_grid, from_sides):
+    for rearrange in (from_grid, from_sides, from_titles):
         if not found:
             tried = {name: rearrange(rows, reading, prefixes[name]) for name, rows in sheets.items()}
-            found = {name: [table] for name, table in tried.items() if table}
+            found = {name: tables for name, tables in tried.items() if tables}
+    if not found:  # these lack a club, and are kept only to ask which columns hold what
+        found = {name: headed[name] or bare_table(sheets[name], reading, prefixes[name]) for name in sheets}
     reading.left_out += (f"the sheet {name}" for name in sheets if name not in found)
     for name, tables in found.items():
         for table in tables:
             table.sheet = name
-    return [table for tables in (found or headed).values() for table in tables]
+    return [table for tables in found.values() for table in tables]
 
 
 def csv_tables(text: str, reading: FileReading, *, headed: bool) -> list[TextTable]:
@@ -57,7 +67,9 @@ def csv_tables(text: str, reading: FileReading, *, headed: bool) -> list[TextTab
     if headed and separator is None:
         return []
     reading.limit(max(text.count("\n"), text.count("\r")), "lines")
-    rows = _filled(_rows(text, separator or max(_SEPARATORS, key=start.count), reading), reading)
+    if (separator := separator or max(_SEPARATORS, key=start.count)) not in start:
+        text, separator = re.sub(r"(?<=\S)  +", "\t", text), "\t"  # columns that are lined up with spaces
+    rows = _filled(_rows(text, separator, reading), reading)
     tables = _tables({"": rows}, reading)
     if tables and not text.rstrip(" \t").endswith(("\n", "\r")):
         table, last = tables[-1], max(rows)

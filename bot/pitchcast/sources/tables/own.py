@@ -3,41 +3,40 @@
 import re
 from collections.abc import Sequence
 from datetime import date, timedelta
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.match import Match
 from pitchcast.domain.round_names import ROUND_WORD, read_round
 from pitchcast.domain.source import Feed, Source
 from pitchcast.sources import values
+from pitchcast.sources.dates import day_and_time
 from pitchcast.sources.reading import FileReading, listed, option
+from pitchcast.sources.tables.columns import LIKE_A_DATE, UNUSED, known_columns
 from pitchcast.sources.tables.match_table import read_matches, scored_lines
 from pitchcast.sources.tables.questions import CAPTION, DOUBTED, SHEET, Listing, ask_what_matters
-from pitchcast.sources.tables.table import UNUSED, TextTable, known_columns
+from pitchcast.sources.tables.table import TextTable
 
 PROVIDER = "own"
 
-_LIKE_A_DATE = re.compile(r"\d[-/.]\d\d?[-/.]\d|\d\W+[^\W\d]{3,}\W+\d|[^\W\d]{3}\W+\d\d?\W+\d{4}")
-_LIKE_A_SCORE = re.compile(r"\d ?[-–] ?\d\d?|\d ?: ?\d")
 _FAR_FROM_ALL = timedelta(days=120)
 _MATCHES_FOR_EACH_STRAY = 10
 _MOST_WORDS_IN_A_ROUND = 3
 
 
 def read(tables: Sequence[TextTable], reading: FileReading) -> list[Feed]:
-    entries = [entry for at, table in enumerate(tables) for entry in _entries(table, tables[:at])]
+    for at, table in enumerate(tables):
+        if at and tables[at - 1].sheet == table.sheet:
+            table.title = tables[at - 1].title  # a caption above a repeated header ends that table
+        _find_columns(table)
+    scored = any(table.has_scores for table in tables)
+    entries = [entry for table in tables if _is_usable(table, scored) for entry in _entries(table)]
     ask_what_matters(entries, reading)
     return reading.feeds(PROVIDER, ((entry.code, entry.match) for entry in entries))
 
 
-def _entries(table: TextTable, earlier: Sequence[TextTable]) -> list[Listing]:
+def _entries(table: TextTable) -> list[Listing]:
     reading, layout = table.reading, table.reading.layout
-    if earlier and earlier[-1].sheet == table.sheet:
-        table.title = earlier[-1].title  # a caption above a repeated header ends the table before it
-    _take_captions(table)
-    table.add(SHEET, [table.sheet] * len(table.rows))
-    table.apply_layout()
-    _check_columns(table)
     _fill_dates_down(table)
     matches = read_matches(table)
     _warn_of_stray_dates(table, [match.day for match in matches])
@@ -75,50 +74,40 @@ def with_extra(match: Match, cells: dict[str, str], keep_text: bool) -> Match:
     return match._replace(extra=tuple(extra)) if extra else match
 
 
-def _check_columns(table: TextTable) -> None:
-    """Finds dates by their look, whatever their heading, and asks about any other column that is lacking."""
+def _find_columns(table: TextTable) -> None:
+    """Adds the columns that captions, the sheet and the user give, and finds dates under any heading."""
     reading, declared = table.reading, table.reading.layout.columns
-    _check_header_fits(table)
+    if table.is_narrow and (proposal := table.proposal()):
+        raise InputError(f"{reading.origin}: the rows are wider than the header. {proposal}.")
+    _take_captions(table)
+    table.add(SHEET, [table.sheet] * len(table.rows))
+    table.apply_layout()
     table.require("home", "away")
     for column, heading in declared.items():
         if column in known_columns() and heading.casefold() != UNUSED and column not in table.columns:
             reading.warnings.append(table.lack_of(column))
     taken = set(table.columns.values()) - {table.columns.get("played")}  # which may head the dates
-    free = [at for at in range(table.width) if at not in taken]
-    for place in free if "date" not in table.columns and "date" not in declared else ():
-        if 2 * sum(bool(_LIKE_A_DATE.search(cell)) for cell in table.at(place)) > len(table.rows):
+    for place in range(table.width) if "date" not in (*table.columns, *declared) else ():
+        dates = sum(bool(LIKE_A_DATE.search(cell)) for cell in table.at(place))
+        if place not in taken and 2 * dates > len(table.rows):
             table.columns = {"date": place} | {n: at for n, at in table.columns.items() if at != place}
-    if table.columns.keys().isdisjoint(("home_goals", "away_goals", "score")):
-        for place in free if "score" not in declared else ():
-            if any(_LIKE_A_SCORE.fullmatch(cell.strip()) for cell in table.at(place)):
-                way = option(columns={"score": table.headings[place]})
-                raise InputError(
-                    f"{reading.origin}: has no score column. If it is column {place + 1}, use {way}."
-                )
-        lack = f"{table.lack_of('score')} Goals in two columns are home_goals and away_goals."
-        if "date" not in table.columns:
-            raise InputError(lack)
+
+
+def _is_usable(table: TextTable, file_has_scores: bool) -> bool:
+    """A table with no scores is a list of fixtures, which is of use only with its dates."""
+    reading, dated = table.reading, "date" in table.columns
+    if table.has_scores:
+        return True
+    lack = f"{table.lack_of('score')} Goals in two columns are home_goals and away_goals."
+    if table.proposal() and "score" not in reading.layout.columns:
+        raise InputError(f"{lack} If it has only fixtures, use {option(columns={'score': UNUSED})}.")
+    if not (file_has_scores or dated):
+        raise InputError(lack)
+    if not file_has_scores:
         reading.warnings.append(f"{lack} Without them, every row is read as a fixture.")
-
-
-def _check_header_fits(table: TextTable) -> None:
-    """A table that is pasted from a web page may have cells with no heading, which push the others along."""
-    for row in table.too_wide.values() if 2 * len(table.too_wide) > len(table.rows) else ():
-        score = next((at for at, cell in enumerate(row) if _LIKE_A_SCORE.fullmatch(cell.strip())), None)
-        unscored = table.columns.keys().isdisjoint(("home_goals", "score"))
-        if (
-            score
-            and score != table.columns.get("score")
-            and score < (len(row) - 1 if unscored else table.width)
-        ):
-            places = {"home": score - 1, "score": score, "away": score + 1}
-            places |= next(({"date": at} for at, cell in enumerate(row) if _LIKE_A_DATE.search(cell)), {})
-            cells = ", ".join(f"{number} {values.quoted(cell)}" for number, cell in enumerate(row, 1))
-            raise InputError(
-                f"{table.reading.origin}: the rows are wider than the header, which cannot be used. "
-                f"One row has {cells}. Give the columns by number, as in "
-                f"{option(columns={name: str(place + 1) for name, place in places.items()})}."
-            )
+    elif not dated:
+        table.warn(min(table.rows, default=1), "this list has neither scores nor dates, and is left out")
+    return dated
 
 
 def _competition(text: str) -> str:
@@ -126,20 +115,33 @@ def _competition(text: str) -> str:
 
 
 def _take_captions(table: TextTable) -> None:
-    """A row with one cell speaks of the rows below it. It names their round, or is kept as their caption."""
-    round_, rounds, captions, taken = "", [], [], {}
+    """A row with one cell speaks of the rows below it. It gives their round or date, or is their caption."""
+    said, taken = {CAPTION: table.title, "round": "", "date": ""}, {}
+    columns: dict[str, list[str]] = {name: [] for name in said}
+    # A remark may hold a date too, so captions give dates only if one comes before the first match.
+    opening = takewhile(lambda row: sum(map(bool, row)) == 1, table.rows.values())
+    dated_by_captions = "date" not in table.columns and any(_is_date("".join(row)) for row in opening)
     for line, row in table.rows.items():
         if len(filled := list(filter(None, row))) == 1:
             if "round" not in table.columns and _is_round(filled[0]):
-                round_, taken[line] = filled[0], ""
-            elif not _LIKE_A_DATE.search(filled[0]):
-                table.title = filled[0]
-        rounds.append(round_)
-        captions.append(table.title)
-    table.add(CAPTION, captions)
-    if taken:
-        table.columns["round"] = table.add("", rounds)
-        table.leave_out(taken)
+                said["round"], taken[line] = filled[0], ""
+            elif dated_by_captions and _is_date(filled[0]):
+                said["date"], taken[line] = filled[0], ""
+            elif not LIKE_A_DATE.search(filled[0]):
+                said[CAPTION] = filled[0]
+        for name, cells in columns.items():
+            cells.append(said[name])
+    table.title = said[CAPTION]
+    table.add(CAPTION, columns.pop(CAPTION))
+    table.columns |= {name: table.add("", cells) for name, cells in columns.items() if said[name]}
+    table.leave_out(taken)
+
+
+def _is_date(caption: str) -> bool:
+    try:
+        return bool(LIKE_A_DATE.search(caption) and day_and_time(caption, "day-first"))
+    except ValueError:
+        return False
 
 
 def _is_round(caption: str) -> bool:

@@ -41,6 +41,9 @@ def ask_what_matters(entries: Sequence[Listing], reading: FileReading) -> None:
     codes = {simplify(entry.code) for entry in entries}
     for code in sorted(codes & {simplify(reading.layout.code or "?")} - {""} or codes):
         own = sorted((e for e in entries if simplify(e.code) == code), key=lambda e: e.match.day or date.min)
+        # A list of fixtures may be kept beside the results, and repeat them.
+        decided = {(m.day, m.pairing) for _, m, *_ in own if m.day and m.decided}
+        own = [e for e in own if e.match.decided or (e.match.day, e.match.pairing) not in decided]
         for heading in dict.fromkeys(heading for entry in own for heading in entry.cells):
             for question in _questions(own, heading):
                 raise InputError(

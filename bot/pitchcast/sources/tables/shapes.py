@@ -6,8 +6,10 @@ from itertools import product
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.text import fold
 from pitchcast.sources import values
-from pitchcast.sources.reading import MAX_COLUMNS, FileReading, listed, option
-from pitchcast.sources.tables.table import LINES_ABOVE_HEADER, Rows, TextTable, find_columns
+from pitchcast.sources.reading import MAX_COLUMNS, FileReading, by_column, listed, option
+from pitchcast.sources.scores import pairing_in
+from pitchcast.sources.tables.columns import find_columns
+from pitchcast.sources.tables.table import LINES_ABOVE_HEADER, Rows, TextTable, split_tables
 
 SIDE_COLUMNS = {name: [*map(values.simplify, h)] for name, h in values.vocabulary("side_headings").items()}
 
@@ -15,10 +17,10 @@ _SCORE = re.compile(r"\d\d? ?[-–—:] ?\d\d?(?![\d:-])")
 _SEVERAL = re.compile(rf"{_SCORE.pattern}(?:[\s/,;]+{_SCORE.pattern})+")
 _SIDES = values.meanings("sides")
 _AWAY = {word for word, meaning in (values.CELLS | _SIDES).items() if meaning in ("away", "no")}
-_FEWEST_CLUBS = 3
+_FEWEST_CLUBS, _COLUMNS_SEARCHED = 3, 8
 
 
-def from_grid(rows: Rows, reading: FileReading, prefix: str) -> TextTable | None:
+def from_grid(rows: Rows, reading: FileReading, prefix: str) -> list[TextTable]:
     """Reads a grid with a host in each row and a visitor in each column. No club has a score with itself."""
     lines = list(rows)
     for top, left in product(range(min(len(lines), LINES_ABOVE_HEADER)), range(3)):
@@ -45,8 +47,8 @@ def from_grid(rows: Rows, reading: FileReading, prefix: str) -> TextTable | None
             if others := listed(map(str, lines[:top] + lines[top + 1 + len(hosts) :])):
                 reading.warn(f"{prefix} {others}", "this is outside the grid, and is left out")
             reading.left_out += (f"the column {heading}" for heading in header[len(hosts) :] if heading)
-            return TextTable(reading, ["home", "away", "score"], _grid_matches(cells, hosts), prefix)
-    return None
+            return [TextTable(reading, ["home", "away", "score"], _grid_matches(cells, hosts), prefix)]
+    return []
 
 
 def _grid_matches(cells: dict[tuple[float, str, str], str], clubs: list[str]) -> Rows:
@@ -63,14 +65,14 @@ def _grid_matches(cells: dict[tuple[float, str, str], str], clubs: list[str]) ->
     return matches
 
 
-def from_sides(rows: Rows, reading: FileReading, prefix: str) -> TextTable | None:
+def from_sides(rows: Rows, reading: FileReading, prefix: str) -> list[TextTable]:
     """Reads a table with a row for each side. A row names the opponent, or else the rows come in pairs."""
     for top in list(rows)[:LINES_ABOVE_HEADER]:
         found = find_columns(rows[top][:MAX_COLUMNS], reading.layout, SIDE_COLUMNS)
         if found.keys() >= {"team", "goals_for"}:
             break
     else:
-        return None
+        return []
     table = TextTable(reading, rows[top], {line: row for line, row in rows.items() if line > top}, prefix)
     for place in set(range(table.width)) - set(found.values()):
         if {"home", "away"} <= {_SIDES.get(values.simplify(cell)) for cell in table.at(place)}:
@@ -88,7 +90,12 @@ def from_sides(rows: Rows, reading: FileReading, prefix: str) -> TextTable | Non
         zip(table.rows, table.cells("team"), goals, table.cells("side"), table.cells("date"), strict=True)
     )
     if "opponent" in found:
-        table.require("goals_against", "date")
+        if "goals_against" not in found:
+            raise InputError(
+                f"{reading.origin}: has a row for each club, which needs its goals and the opponent's in a "
+                f"column each. Name them with {by_column('goals_for', 'goals_against')}."
+            )
+        table.require("date")
         others = list(zip(table.cells("opponent"), table.cells("goals_against"), strict=True))
     else:
         pairs = list(zip(sides[::2], [*sides[1::2], (0, "", "", "", "")], strict=False))
@@ -105,4 +112,26 @@ def from_sides(rows: Rows, reading: FileReading, prefix: str) -> TextTable | Non
             seen.add(key)
             matches[line] = match + [table.rows[line][place] for place in kept]
     header = ["home team", "away team", "home goals", "away goals", *(table.header[at] for at in kept)]
-    return TextTable(reading, header, matches, prefix)
+    return [TextTable(reading, header, matches, prefix)]
+
+
+def from_titles(rows: Rows, reading: FileReading, prefix: str) -> list[TextTable]:
+    """Reads a table or a plain list that has both clubs in one cell, as in `Ash v Bor` or `Ash 2-1 Bor`."""
+    for at in range(_COLUMNS_SEARCHED):
+        cells = {line: row[at].strip()[:250] for line, row in rows.items() if row[at:]}
+        titles = {line: title for line, cell in cells.items() if (title := pairing_in(cell))}
+        hosts, visitors = ({title[side] for title in titles.values()} for side in ("home", "away"))
+        if 3 * len(titles) > len(rows) and 2 * len(hosts & visitors) >= len(hosts):
+            break
+    else:
+        return []
+    parts = ["home", "away", *["score"] * any(title["score"] for title in titles.values())]
+    top = max((line for line in cells if line < min(titles) and sum(map(bool, rows[line])) > 1), default=0)
+    divided = Rows()
+    for line, row in (rows if top else {0: [""] * len(rows[min(titles)])} | rows).items():
+        if line in titles:
+            new = [titles[line][part] or "" for part in parts]
+        else:
+            new = parts if line == top else [cells.get(line, ""), *[""] * len(parts[1:])]
+        divided[line] = [*row[:at], *new, *row[at + 1 :]]
+    return split_tables(divided, reading, prefix)

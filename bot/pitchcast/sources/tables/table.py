@@ -1,20 +1,23 @@
-"""Rows of cells under a header, whose columns are found by the headings that words.yaml lists."""
+"""Rows of cells under a header, and finding such tables among a sheet's rows."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import TypeVar
 
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.source import FileLayout
-from pitchcast.sources.dates import ZONE
 from pitchcast.sources.reading import MAX_COLUMNS, FileReading, by_column, listed, option
-from pitchcast.sources.values import is_nothing, quoted, simplify, vocabulary
+from pitchcast.sources.tables.columns import (
+    UNUSED,
+    columns_by_look,
+    find_columns,
+    holds_a_figure,
+    numbered,
+    places_in,
+)
+from pitchcast.sources.values import CELLS, is_nothing, quoted, simplify
 
-UNUSED = "none"  # declared in place of a heading
-
-_ABOUT_THE_CLOCK = re.compile(rf"\(.*\)|\[.*\]|{ZONE}|^utc|(?:utc|gmt)$|\blocal\b", re.IGNORECASE)
 T = TypeVar("T")
 Row = list[str]
 Rows = dict[float, Row]  # by line; where a line holds several matches, each has a fraction added
@@ -24,63 +27,6 @@ MEANT = "meant"  # the column of statuses that the user has given to values in c
 _HOLDS_A_SCORE = re.compile(r"(?<![\d/.-])\d\d? ?[-–] ?\d\d?(?![\d/.-])")
 
 
-@cache
-def known_columns() -> dict[str, list[str]]:
-    """Lists the simplified headings of each column, with the preferred one first."""
-    columns: dict[str, list[str]] = {}
-    for side in ("home", "away"):
-        names = [simplify(name) for name in vocabulary("sides")[side] if len(name) > 1]
-        for ending, measures in vocabulary("per_side").items():
-            pairs = [(name, measure) for measure in map(simplify, measures) for name in names]
-            columns[side + ending] = ["".join(order) for pair in pairs for order in (pair, pair[::-1])]
-    for name, headings in vocabulary("headings").items():
-        columns.setdefault(name, []).extend(map(simplify, headings))
-    return columns
-
-
-def numbered(header: Sequence[str]) -> list[str]:
-    """Repeated headings are told apart by number, which makes `Team`, `Team` the host and the visitor."""
-    simple = [simplify(heading) for heading in header]
-    counts, seen = Counter(simple), Counter[str]()
-    names = []
-    for heading, name in zip(header, simple, strict=True):
-        seen[name] += 1
-        names.append(f"{heading.strip()} {seen[name]}" if name and counts[name] > 1 else heading.strip())
-    return names
-
-
-def places_in(header: Sequence[str]) -> dict[str, int]:
-    """Maps each column's number, and its simplified heading, to its place."""
-    headed = {simplify(heading): place for place, heading in enumerate(numbered(header))}
-    return {str(place + 1): place for place in range(len(header))} | headed
-
-
-def find_columns(
-    header: Sequence[str], layout: FileLayout, wanted: Mapping[str, Sequence[str]] | None = None
-) -> dict[str, int]:
-    """Finds the place of each column that the header has. What the user declares comes first."""
-    places, declared = places_in(header), layout.columns
-    found = {name: places[simplify(given)] for name, given in declared.items() if simplify(given) in places}
-    ignored = {places.get(simplify(heading)) for heading in layout.ignore}
-    clocks = {simplify(_ABOUT_THE_CLOCK.sub("", h[:100].replace("_", " "))): n for n, h in enumerate(header)}
-    firsts = {simplify(heading): place for place, heading in reversed(list(enumerate(header)))}
-    unused = {name for name, heading in declared.items() if heading.casefold() == UNUSED}
-    if "score" in found:
-        unused |= {"home_goals", "away_goals"}
-    for name, headings in (wanted or known_columns()).items():
-        # A repeated club or score is no one column, and is left for the user to name.
-        known = places if name.startswith(("home", "away", "score")) else places | firsts
-        known = clocks | known if name in ("date", "time") else known
-        free = (known[h] for h in headings if h in known and known[h] not in (*found.values(), *ignored))
-        if name not in unused and (place := found.get(name, next(free, None))) is not None:
-            found[name] = place
-    for home, away in (("home_goals", "away_goals"), ("home_xg", "away_xg")):
-        by_order = home in found and away in found and header[found[home]] == header[found[away]]
-        if by_order and home not in declared and found.get("away", 0) < found.get("home", 0):
-            found[home], found[away] = found[away], found[home]
-    return found
-
-
 class TextTable:
     """The header and every row have one length. `columns` has the place of each column that is in use."""
 
@@ -88,7 +34,7 @@ class TextTable:
         self.width = width = len(header)  # in the file; columns may be added after it
         reading.limit(width, "columns")
         reading.limit(width * len(rows), "cells")
-        self.reading, self.header, self.prefix = reading, list(header), prefix
+        self.reading, self.header, self.prefix, self.typed = reading, list(header), prefix, rows
         self.rows = {line: row[:width] + [""] * (width - len(row)) for line, row in rows.items()}
         self.too_wide = {line: row for line, row in rows.items() if "".join(row[width:]).strip()}
         self.unended = False  # its last line has no line end
@@ -106,6 +52,15 @@ class TextTable:
     @property
     def has_clubs(self) -> bool:
         return self.columns.keys() >= {"home", "away"}
+
+    @property
+    def has_scores(self) -> bool:
+        return not self.columns.keys().isdisjoint(("home_goals", "away_goals", "score"))
+
+    @property
+    def is_narrow(self) -> bool:
+        """A table that is pasted from a web page may have cells with no heading, which push others along."""
+        return 2 * len(self.too_wide) > len(self.typed)
 
     def at(self, place: int) -> list[str]:
         return [row[place] for row in self.rows.values()]
@@ -154,10 +109,11 @@ class TextTable:
                 parsed.append(blank)
                 faults[line] = str(cause)
         name = next(name for name in columns if name in self.columns)
+        advice = self._other_column(name) if 2 * len(faults) > len(parsed) > 1 else ""
         for line, fault in faults.items():
             cell = self.rows[line][self.columns[name]].strip()
-            if 2 * len(faults) > len(parsed) > 1:
-                fault += f". If this is the wrong column, name another with {by_column(name)}"
+            if advice:
+                fault += f". {advice}"
             elif line in self.too_wide:
                 fault += ". The row is wider than the header, so a name with a comma may need quotes"
             elif name in ("score", "home_goals", "status", "notes") and re.search(r"[^\W\d]", cell):
@@ -184,13 +140,40 @@ class TextTable:
                 self.warn(line, reason, kind)
             del self.rows[line]
 
+    def proposal(self) -> str:
+        """Names the option that reads the columns as their cells suggest, unless they are read so now."""
+        places = columns_by_look(self.typed.values(), self.columns)
+        changed = {name: at for name, at in places.items() if at != self.columns.get(name)}
+        if not changed:
+            return ""
+        shown = [places[n] for n in ("home", "score", "home_goals", "away_goals", "away") if n in places]
+        full = {line: row for line, row in self.typed.items() if row[max(shown) :] and holds_a_figure(row)}
+        line = max(full, key=lambda line: sum(bool(full[line][at]) for at in shown), default=None)
+        if line is None:
+            return ""
+        home, *goals, away = (full[line][at].strip() for at in shown)
+        # A header that is narrower than its rows cannot say what is where.
+        if self.is_narrow:
+            columns = {name: str(at + 1) for name, at in places.items()}
+        else:
+            headings = self.headings[: self.width]
+            columns = {name: "".join(headings[at : at + 1]) or str(at + 1) for name, at in changed.items()}
+        match = quoted(f"{home[:40]} {'-'.join(goals) or 'v'} {away[:40]}", 100)
+        return f"If {self.prefix} {line:.0f} is {match}, with the host first, use {option(columns=columns)}"
+
+    def _other_column(self, name: str) -> str:
+        if name in ("date", "score", "home_goals", "home", "away") and (proposal := self.proposal()):
+            return proposal
+        if name == "date":
+            return f"Or, if the rows are in playing order, do without: {option(columns={name: UNUSED})}"
+        return f"If this is the wrong column, name another with {by_column(name)}"
+
     def lack_of(self, *columns: str) -> str:
         """Says that the first of these columns is missing, and how to name them."""
         heading = self.reading.layout.columns.get(columns[0], columns[0])
-        return (
-            f"{self.reading.origin}: has no column headed {heading!r}. Name it, or give its number, with "
-            f"{by_column(*columns)}. It has {listed(map(quoted, self.headings[: self.width]))}."
-        )
+        way = self.proposal() or f"Name it, or give its number, with {by_column(*columns)}"
+        headings = listed(map(quoted, self.headings[: self.width]))
+        return f"{self.reading.origin}: has no column headed {heading!r}. {way}. It has {headings}."
 
     def require(self, *columns: str) -> None:
         if lacking := [column for column in columns if column not in self.columns]:
@@ -200,36 +183,59 @@ class TextTable:
 def is_header(row: Row, layout: FileLayout) -> bool:
     """Tells whether a row names both clubs, or is plainly a header, so a message can say what it lacks."""
     found = find_columns(row[:MAX_COLUMNS], layout).keys()
-    return found >= {"home", "away"} or (len(found) >= 3 and not _holds_a_figure(row))
+    return found >= {"home", "away"} or (len(found) >= 3 and not holds_a_figure(row))
 
 
-def _holds_a_figure(row: Row) -> bool:
-    return any(cell.strip()[:1].isdigit() for cell in row)
+def _heads_standings(row: Row) -> bool:
+    return not holds_a_figure(row) and sum(CELLS.get(simplify(cell)) == "standings" for cell in row) >= 3
 
 
 def split_tables(rows: Rows, reading: FileReading, prefix: str) -> list[TextTable]:
     """Finds each header and the rows under it. Files that were joined end to end have a header each."""
+    if all(reading.layout.columns.get(side, "").isdigit() for side in ("home", "away")):
+        return bare_table(rows, reading, prefix, find_columns([""] * MAX_COLUMNS, reading.layout))
     parts: list[tuple[Row, Rows]] = []
-    above, openers = Rows(), set[str]()
-    by_number = reading.layout.columns.get("home", "").isdigit()
+    above, standings, openers = Rows(), Rows(), set[str]()
+    body = above
     for line, row in rows.items():
         opener = next(filter(None, row), "")
-        may_open = (opener in openers and not by_number) if parts else line <= LINES_ABOVE_HEADER
-        if may_open and is_header(row, reading.layout):
+        if (opener in openers if parts else line <= LINES_ABOVE_HEADER) and is_header(row, reading.layout):
             reading.limit(len(parts), "header rows")
-            parts.append(([""] * len(row), {line: row}) if by_number and _holds_a_figure(row) else (row, {}))
+            parts.append((row, body := {}))
             openers = {opener, "Div", "Country"}
         else:
-            (parts[-1][1] if parts else above)[line] = row
-    tables = [TextTable(reading, header, body, prefix) for header, body in parts]
-    if tables and by_number and 2 * len(tables[0].too_wide) > len(tables[0].rows):
-        # A header that is narrower than its rows cannot say what is where.
-        tables = [TextTable(reading, [""] * max(map(len, parts[0][1].values())), parts[0][1], prefix)]
-    for line, row in above.items() if tables else ():
-        if _HOLDS_A_SCORE.search(" ".join(row)) or sum(cell.strip().isdigit() for cell in row) > 1:
-            tables[0].warn(line, "this line is above the header, and is left out")
-        tables[0].title = next((cell for cell in row if not is_nothing(cell)), "")
-    if tables and above:
+            body = standings if _heads_standings(row) else body
+            body[line] = row
+    if parts and standings:
+        reading.left_out.append(f"the standings ({prefix} {listed(f'{line:.0f}' for line in standings)})")
+    return _below(above, [TextTable(reading, header, body, prefix) for header, body in parts])
+
+
+def bare_table(
+    rows: Rows, reading: FileReading, prefix: str, places: Mapping[str, int] | None = None
+) -> list[TextTable]:
+    """Finds matches that have no known header. The row above the first is theirs, if it is wide enough."""
+    if not (places := places or columns_by_look(rows.values(), {})).keys() >= {"home", "away"}:
+        return []
+    home, away = places["home"], places["away"]
+    wide = {line: row for line, row in rows.items() if row[max(home, away) :] and row[home] != row[away]}
+    visitors = {row[away] for row in wide.values()} - {""}
+    matches = (n for n, row in wide.items() if row[home] in visitors or (row[away] and holds_a_figure(row)))
+    if (first := next(matches, None)) is None:
+        return []
+    above, body = ({n: row for n, row in rows.items() if (n < first) == side} for side in (True, False))
+    fits = above and len(above[max(above)]) >= len(rows[first])
+    header = above.pop(max(above)) if fits else [""] * max(map(len, body.values()))
+    return _below(above, [TextTable(reading, header, body, prefix)])
+
+
+def _below(above: Rows, tables: list[TextTable]) -> list[TextTable]:
+    """Accounts for the lines above the first table, the last of which is its title."""
+    for table in tables[:1] if above else ():
+        for line, row in above.items():
+            if _HOLDS_A_SCORE.search(" ".join(row)) or sum(cell.strip().isdigit() for cell in row) > 1:
+                table.warn(line, "this line is above the header, and is left out")
+            table.title = next((cell for cell in row if not is_nothing(cell)), "")
         lines = listed(f"{line:.0f}" for line in above)
-        reading.left_out.append(f"what is above the header ({prefix} {lines})")
+        table.reading.left_out.append(f"what is above the header ({table.prefix} {lines})")
     return tables
