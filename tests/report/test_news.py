@@ -17,8 +17,8 @@ from pitchcast.domain.outlook import Movement, Standing
 from pitchcast.domain.record import Record
 from pitchcast.domain.rules import RuleBook
 from pitchcast.report.documents.archived import week_document
-from pitchcast.report.facts.lines import MatchLine
-from pitchcast.report.facts.news import RANKING, SETTLED, News, of_races, of_ratings
+from pitchcast.report.facts.lines import MatchLine, match_that_matters
+from pitchcast.report.facts.news import RANKING, SETTLED, News, of_races, of_ratings, of_table
 from pitchcast.report.facts.races import Contender, Race
 from pitchcast.report.facts.reviews import Review
 from pitchcast.report.text.football import remarks, sentence, told
@@ -29,7 +29,8 @@ from pitchcast.store.competition import load_competition
 from pitchcast.store.database import open_database
 from pitchcast.store.stories import load_round_story, load_week_story
 from tests.support.formats import TOURNAMENT, Edition
-from tests.support.reports import LEAGUE
+from tests.support.operator import MATCHES, at
+from tests.support.reports import CUP, LEAGUE
 from tests.support.sites import forecast_at
 
 ENGLISH, BOKMAL = wording_in("en"), wording_in("nb")
@@ -211,7 +212,7 @@ def chances_of(forecast, zone):
 def test_what_is_told_as_settled_came_true_and_a_race_moved_as_it_says(editions):
     seen = set()
     for edition, rounds, _ in editions:
-        place = {row.team: at for rows in edition.groups for at, row in enumerate(rows, 1)}
+        place = {row.team: rank for rows in edition.groups for rank, row in enumerate(rows, 1)}
         champion = edition.winners.get("champion") or edition.groups[0][0].team
         for review, news in ((story.review, news) for story in rounds for news in story.review.news):
             club, match = news.clubs[0], news.line and news.line.match
@@ -220,7 +221,7 @@ def test_what_is_told_as_settled_came_true_and_a_race_moved_as_it_says(editions)
                 assert news.figures == pytest.approx((then[club], now[club]))
                 is_new = max(now, key=now.get) == club != max(then, key=then.get)
                 assert is_new if news.kind == "favourite" else abs(now[club] - then[club]) >= 0.12
-            elif news.kind in ("tie", "tie_upset", "final"):
+            elif news.kind in ("tie", "tie_upset", "semi_final", "final"):
                 assert match.pairing[(match.shootout or match.extra_time or match.score).outcome // 2] == club
                 assert (match.key == edition.matches[-1].key) == (
                     news.kind == "final"
@@ -240,7 +241,85 @@ def test_what_is_told_as_settled_came_true_and_a_race_moved_as_it_says(editions)
                 places = fixed.get(news.kind) or set(range(news.zone.first, news.zone.last + 1))
                 assert {place[each] for each in news.clubs} <= places
             seen.add(news.kind)
-    assert set(RANKING) - FROM_RESULTS - seen <= {"tie_upset", "finished"}  # see tests/publish for those two
+    elsewhere = {"advanced", "deducted", "restored", "to_come"} | {
+        "tie_upset",
+        "finished",
+    }  # or in tests/publish
+    assert set(RANKING) - FROM_RESULTS - seen <= elsewhere
+
+
+@pytest.mark.slow
+def test_a_knockout_round_has_one_sentence_on_a_tie_and_one_on_all_who_went_through(db):
+    review = load_round_story(db, load_competition(db, CUP).rounds[1], Settings()).review
+    matches = [line.match for line in review.lines]
+    winners = {match.pairing[(match.shootout or match.score).outcome // 2] for match in matches}
+
+    said = told(review.headlines, review.forecast, ENGLISH)
+
+    (listed,) = re.findall(r"Through to the next round: (.*)\.", "\n".join(said))
+    assert set(re.split(", | and ", listed)) == winners and len(winners) == 8
+    assert sum("knocked out" in each for each in said) == 1
+
+
+@pytest.mark.slow
+def test_an_open_tie_matters_more_than_a_dead_one_between_the_favourites(db):
+    forecast = load_competition(db, CUP).forecast
+    dead, close = (
+        MatchLine.of(fixture.model_copy(update={"p_home_advances": chance}))
+        for fixture, chance in zip(forecast.fixtures, (0.99, 0.5), strict=False)
+    )
+    for first, second in ((dead, close), (close, dead)):
+        wins = {dead.home: 0.6, dead.away: 0.006, close.home: 0.05, close.away: 0.05}
+        cup = [row.model_copy(update={"win": wins.get(row.team, 0)}) for row in forecast.cup]
+
+        assert match_that_matters([first, second], forecast.model_copy(update={"cup": cup})) is close
+
+
+@pytest.mark.slow
+def test_every_weekly_post_has_a_headline_and_none_repeats_a_reviews_result(editions):
+    parts = (part for _, _, weeks in editions for story in weeks for part in story.parts)
+    for part in (part for part in parts if part.forecast.matches_fitted):  # or no match stands out
+        lead, *_ = part.untold
+        if not part.lines:
+            assert lead.kind == "to_come" and lead.line in part.key_matches
+        if lead.kind == "result" and len(part.lines) > len(part.reviewed):
+            assert lead.line.key not in [news.line.key for news in part.reviewed if news.line]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("restored", "news"), [(False, "ten points deducted"), (True, "ten points restored")]
+)
+def test_a_deduction_is_the_news_of_a_week_without_matches(tmp_path, monkeypatch, restored, news):
+    monkeypatch.setattr(whole, "SEASONS", 4000)
+    break_week = date(2025, 3, 10), date(2025, 3, 17)
+    matches = tuple(m for m in MATCHES if not break_week[0] <= m.day < break_week[1])
+    club = matches[0].home
+    rulings = [{"club": club, "date": "2025-03-12", "points": 10, "restored": restored}]
+    rulings += [{"club": club, "date": "2025-03-01", "points": 12}] * restored
+    rules = RuleBook.model_validate({"deductions": rulings})
+    results = Record(Competition(key="test", name="Test", model="classic", rules=rules), matches)
+
+    with open_database(tmp_path / "store.sqlite") as db:
+        for monday in break_week:
+            forecast_at(db, Settings(), results, at(f"{monday}T12:00"))
+        story = load_week_story(db, archive.load_weeks(db, break_week[1])[0], Settings())
+
+    assert not story.results
+    assert week_document(story, ENGLISH).summary.startswith(f"{club} have had {news}.")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("in_hand", "kind"), [(0, "gap_grown"), (2, "gap_grown"), (3, "top")])
+def test_nobody_pulls_away_from_a_club_that_its_games_in_hand_could_bring_level(db, in_hand, kind):
+    forecast = load_competition(db, LEAGUE).forecast
+
+    def after(played, lead):
+        rows = [row.model_copy(update={"played": played, "points": 20}) for row in forecast.season]
+        rows[0] = rows[0].model_copy(update={"played": played + in_hand, "points": 20 + lead})
+        return forecast.model_copy(update={"season": rows})
+
+    assert [news.kind for news in of_table(after(11, 7), after(10, 4), None, False)] == [kind]
 
 
 @pytest.mark.slow

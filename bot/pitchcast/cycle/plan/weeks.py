@@ -53,10 +53,11 @@ def week_parts(
         before = timeline.as_of(season, earlier, True, kept) if results and since <= earlier else None
         if entry:
             before = before or timeline.find(season, earlier, kept)
+            has_moved = results or (before and before.known != entry.known)  # as by a deduction
             part = WeekPart(
                 competition=first.competition,
                 forecast=entry.id,
-                forecast_before=before.id if before and results else None,
+                forecast_before=before.id if before and has_moved else None,
                 results=results,
                 ahead=old.ahead if old else tuple(match.key for match in ahead),
             )

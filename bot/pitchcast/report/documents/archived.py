@@ -11,8 +11,6 @@ from pitchcast.report.charts.chart import Chart
 from pitchcast.report.charts.effects import attack_defence
 from pitchcast.report.documents import blocks, sentences
 from pitchcast.report.documents.document import Block, Document, Figure, Paragraph, Section, bullets, headed
-from pitchcast.report.facts.lines import match_that_matters
-from pitchcast.report.facts.news import News
 from pitchcast.report.facts.races import table_is_final, tells_clubs_apart
 from pitchcast.report.facts.reviews import Review
 from pitchcast.report.facts.stories import CompetitionWeek, RoundStory, WeekStory
@@ -35,7 +33,7 @@ def round_document(story: RoundStory, words: Wording) -> Document:
     if review:
         summary = told(review.headlines, review.forecast, words)
     elif key_match and not over:
-        summary = [_("The match to watch is %(match)s.") % {"match": blocks.pairing(key_match)}]
+        summary = [_("The match to watch is %(match)s.", match=blocks.pairing(key_match))]
     else:
         summary = [", ".join(f"{line.home} {line.scoreline or '–'} {line.away}" for line in story.told) + "."]
     figure = Figure(round_figure(story, words), addresses.round_report(key, round_.id, "svg"))
@@ -60,9 +58,11 @@ def round_document(story: RoundStory, words: Wording) -> Document:
         addresses.season_archive(key, round_.season): _("The season's other rounds"),
     }
     days = words.span(*round_.span)
-    title = _("Matches of %(days)s") % {"days": days} if story.label == days else f"{story.label} ({days})"
+    title = story.label if days in story.label else f"{story.label} ({days})"
     if not any(match.when for match in round_.matches):
-        title = _("Results that came in on %(days)s") % {"days": days}
+        title = _("Results that came in on %(days)s", days=days)
+    elif title == days:
+        title = _("Matches of %(days)s", days=days)
     return Document(
         f"{story.name} {round_.season}",
         title,
@@ -104,9 +104,7 @@ def round_forecast(story: RoundStory) -> Forecast:
 
 def week_document(story: WeekStory, words: Wording) -> Document:
     _, monday, several = words.gettext, story.week.monday, len(story.parts) > 1
-    by_news = [
-        (part, told(part.headlines or _looking_ahead(part), part.forecast, words)) for part in story.by_news
-    ]
+    by_news = [(part, told(part.headlines, part.forecast, words)) for part in story.by_news]
     leads = [f"{part.name}: {said[0]}" if several else " ".join(said) for part, said in by_news if said]
     records = ((part.name, sentences.record_sentence(part.record, words)) for part in story.parts)
     sections = [
@@ -143,52 +141,38 @@ def week_document(story: WeekStory, words: Wording) -> Document:
 
 
 def week_figure(part: CompetitionWeek, words: Wording) -> Chart | None:
-    return part.race and timelines.race(
-        part.history, part.race.zone, words.about(part.forecast.national), part.focus
-    )
-
-
-def _looking_ahead(part: CompetitionWeek) -> list[News]:
-    line = match_that_matters(part.ahead, part.forecast)
-    return [News("to_come", line.match.pairing, line=line)] if line else []
+    words = words.about(part.forecast.national)
+    return part.race and timelines.race(part.history, part.race.zone, words, part.focus)
 
 
 def _afterwards(review: Review, words: Wording) -> list[Block]:
     """Returns the table with its changes, and what is known of the reasons for the largest."""
     was_final = (review.earlier or not review.lines) and table_is_final(review.earlier or review.forecast)
-    reasons = dict.fromkeys(
-        filter(None, (review.reason(race.mover) for race in review.races if race.headline))
-    )
-    return [
-        *blocks.outlook(review.forecast, words, review.since, with_table=not was_final),
-        *bullets(told(reasons, review.forecast, words)),
-    ]
+    reasons = filter(None, (review.reason(race.mover) for race in review.races if race.headline))
+    table = blocks.outlook(review.forecast, words, review.since, with_table=not was_final)
+    return table + bullets(told(dict.fromkeys(reasons), review.forecast, words))
 
 
 def _competition_week(part: CompetitionWeek, story: WeekStory, words: Wording) -> list[Block]:
     words = words.about(part.forecast.national)
     _, monday, forecast = words.gettext, story.week.monday, part.forecast
     chart = week_figure(part, words) if part.lines else None
-    last_week = _("Last week, %(days)s") % {"days": words.span(story.first_day, story.last_day)}
-    this_week = _("The week ahead, %(days)s") % {"days": words.span(monday, monday + timedelta(days=6))}
+    last_week = _("Last week, %(days)s", days=words.span(story.first_day, story.last_day))
+    this_week = _("The week ahead, %(days)s", days=words.span(monday, monday + timedelta(days=6)))
     settling = environment(words).get_template("posts/settling.html").module
     ahead = bullets(Markup(vars(settling)["decider"](each)).striptags() for each in part.deciders)
-    if stakes := [
-        b for line in part.key_matches for b in blocks.stakes(line, forecast, words, _STAKES_IN_A_WEEK)
-    ]:
-        ahead += [
-            Paragraph(_("The season's chances after each result, for the clubs that it matters most to.")),
-            *stakes,
-        ]
+    stakes = [b for line in part.key_matches for b in blocks.stakes(line, forecast, words, _STAKES_IN_A_WEEK)]
+    if stakes:
+        ahead.append(
+            Paragraph(_("The season's chances after each result, for the clubs that it matters most to."))
+        )
+    are_dated = all(line.when for line in part.lines)
     return [
         *headed(_("Where things stand"), _afterwards(part, words)),
         *([Figure(chart, addresses.week_figure(monday, part.key))] if chart else []),
-        *headed(
-            last_week if all(line.when for line in part.lines) else _("Latest results"),
-            blocks.match_list(part.lines),
-        ),
+        *headed(last_week if are_dated else _("Latest results"), blocks.match_list(part.lines)),
         *headed(_("Better or worse than their results"), bullets(told(part.fortunes, forecast, words))),
-        *headed(_("What is at stake this week"), ahead),
+        *headed(_("What is at stake this week"), ahead + stakes),
         *headed(this_week, blocks.match_list(part.ahead)),
     ]
 

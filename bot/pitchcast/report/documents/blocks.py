@@ -6,13 +6,8 @@ from datetime import date
 from pitchcast.domain.forecast import Forecast
 from pitchcast.domain.moment import Moment
 from pitchcast.domain.outlook import CupMatch
+from pitchcast.report.documents import sentences
 from pitchcast.report.documents.document import Block, Heading, Matches, Paragraph, noted
-from pitchcast.report.documents.sentences import (
-    blind_spot_sentence,
-    lacks_sentence,
-    no_outlook_sentence,
-    unnamed_sentence,
-)
 from pitchcast.report.facts.lines import MatchLine, score_text
 from pitchcast.report.facts.races import table_is_final, tells_clubs_apart
 from pitchcast.report.tables.bracket import cup_stages
@@ -35,28 +30,19 @@ def match_list(lines: Sequence[MatchLine]) -> list[Block]:
 
 def goal_forecasts(lines: Sequence[MatchLine], words: Wording) -> list[Block]:
     _ = words.gettext
-    rows = [
-        [
-            pairing(line),
-            "–".join(
-                words.number(xg, 1) for xg in (fixture.expected_home_goals, fixture.expected_away_goals)
-            ),
-            f"{likeliest.home}–{likeliest.away} ({words.percent(likeliest.p)})",
-            words.percent(fixture.p_over_2_5),
-            words.percent(fixture.p_both_score),
-        ]
-        for line in lines
-        if (fixture := line.fixture)
-        for likeliest in fixture.likeliest_scores[:1]
-    ]
-    headings = (
-        _("Match"),
-        _("Expected goals"),
-        _("Likeliest score"),
-        _("Three goals or more"),
-        _("Both score"),
-    )
-    return noted(simple_table(_("Goals"), headings, rows))
+    rows = []
+    for line, fixture in ((line, line.fixture) for line in lines if line.fixture):
+        expected, likeliest = (
+            (fixture.expected_home_goals, fixture.expected_away_goals),
+            fixture.likeliest_scores[0],
+        )
+        goals = "–".join(words.number(each, 1) for each in expected)
+        score = f"{likeliest.home}–{likeliest.away} ({words.percent(likeliest.p)})"
+        rows.append(
+            [pairing(line), goals, score, *map(words.percent, (fixture.p_over_2_5, fixture.p_both_score))]
+        )
+    headings = _("Expected goals"), _("Likeliest score"), _("Three goals or more"), _("Both score")
+    return noted(simple_table(_("Goals"), (_("Match"), *headings), rows))
 
 
 def stakes(line: MatchLine | None, forecast: Forecast, words: Wording, most: int = 6) -> list[Block]:
@@ -72,9 +58,9 @@ def stakes(line: MatchLine | None, forecast: Forecast, words: Wording, most: int
         for swing in line.fixture.stakes.every_swing
         if (zone := followed.get(swing.zone))
     ]
-    outcomes = (_("%(club)s win") % {"club": line.home}, _("Draw"), _("%(club)s win") % {"club": line.away})
+    outcomes = (_("%(club)s win", club=line.home), _("Draw"), _("%(club)s win", club=line.away))
     columns = (Column(title, kind="title") for title in outcomes)
-    ended = _("It ended %(score)s.") % {"score": line.scoreline} if line.scoreline else ""
+    ended = _("It ended %(score)s.", score=line.scoreline) if line.scoreline else ""
     return noted(simple_table(pairing(line), [pairing(line), *columns], rows[:most]), ended)
 
 
@@ -88,30 +74,20 @@ def outlook(
     if not tells_clubs_apart(forecast):
         return []
     if forecast.cup and (not forecast.season or table_is_final(forecast)):
-        lacks = lacks_sentence(forecast, words)
+        lacks = sentences.lacks_sentence(forecast, words)
         league = _league(forecast, words, since) or ([Paragraph(lacks)] if lacks else [])
         return _cup(forecast, words, since) + (league if with_table or lacks else [])
-    reason = [] if forecast.season else [Paragraph(no_outlook_sentence(forecast, words))]
+    reason = [] if forecast.season else [Paragraph(sentences.no_outlook_sentence(forecast, words))]
     return [*reason, *_league(forecast, words, since)]
 
 
 def disagreements(forecast: Forecast, words: Wording) -> list[Block]:
     _ = words.gettext
-    rows = [
-        [
-            club.team,
-            str(club.model_rank),
-            str(club.bracket_rank),
-            "; ".join(_result(match, words) for match in club.matches),
-        ]
-        for club in forecast.disagreements
-    ]
-    columns = (
-        _("Club"),
-        _("Rank by the model"),
-        _("Rank by the bracket"),
-        Column(_("Matches"), numeric=False),
-    )
+    rows = []
+    for club in forecast.disagreements:
+        results = "; ".join(_result(match, words) for match in club.matches)
+        rows.append([club.team, str(club.model_rank), str(club.bracket_rank), results])
+    columns = _("Club"), _("Rank by the model"), _("Rank by the bracket"), Column(_("Matches"), numeric=False)
     title = _("Where the model and the bracket disagree")
     lead = _("The bracket counts only how far a club got. The model also weighs whom it met, and the scores.")
     return [Heading(title), Paragraph(lead), simple_table(title, columns, rows)] if rows else []
@@ -121,7 +97,8 @@ def _league(forecast: Forecast, words: Wording, since: Moment | None) -> list[Bl
     table = league_table(forecast, words, since)
     chances = [] if forecast.cup and table_is_final(forecast) else table.chances
     table = table.only("played", "won", "drawn", "lost", "difference", "points", "expected", *chances)
-    zones = [f"{words.zone_name(z)}: {words.zone_places(z).lower()}." for z in forecast.followed if z.first]
+    unclear = (z for z in forecast.followed if z.first and z.last > 1 and not z.name.startswith("Top "))
+    zones = [f"{words.zone_name(zone)}: {words.zone_places(zone).lower()}." for zone in unclear]
     return noted(table, *zones, _arrows(table, since.as_of if since else forecast.moved_since, words))
 
 
@@ -144,7 +121,7 @@ def _cup(forecast: Forecast, words: Wording, since: Moment | None) -> list[Block
         _("Each club's chance of getting that far."),
         _arrows(table, since.as_of if since else None, words),
         likeliest % {"left": len(table.rows)} if len(table.rows) > _MOST_CUP_CLUBS else "",
-        unnamed_sentence(forecast, words),
+        sentences.unnamed_sentence(forecast, words),
     )
 
 
@@ -162,7 +139,7 @@ def notices(forecast: Forecast, sealed: bool, words: Wording) -> list[str]:
         if sealed
         else _("Reconstructed: this forecast was not made live. It uses only what was known on %(time)s.")
     )
-    caveats = [lacks_sentence(forecast, words), blind_spot_sentence(forecast, words)]
+    caveats = [sentences.lacks_sentence(forecast, words), sentences.blind_spot_sentence(forecast, words)]
     return [sentence % {"time": words.moment(forecast.as_of)}, *filter(None, caveats)]
 
 
@@ -171,13 +148,12 @@ def workings(forecast: Forecast, words: Wording) -> list[Block]:
     found, provenance = forecast.diagnostics, forecast.provenance
     fit = _(
         "The %(model)s model was fitted to %(matches)s matches, with %(chains)s chains and %(draws)s draws. "
-        "The fit passed every check below; one that fails is never published."
-    ) % {
-        "model": label(forecast.model, words),
-        "matches": words.number(forecast.matches_fitted),
-        "chains": found.chains,
-        "draws": words.number(found.draws),
-    }
+        "The fit passed every check below; one that fails is never published.",
+        model=label(forecast.model, words),
+        matches=words.number(forecast.matches_fitted),
+        chains=found.chains,
+        draws=words.number(found.draws),
+    )
     rows = [
         [_("The chains agree (largest R-hat)"), words.number(found.max_rhat, 3)],
         [_("Enough draws (smallest bulk ESS)"), words.number(found.min_ess_bulk)],
@@ -187,10 +163,6 @@ def workings(forecast: Forecast, words: Wording) -> list[Block]:
         [_("It explored freely (smallest E-BFMI)"), words.number(found.min_ebfmi, 2)],
     ]
     versions = ", ".join(f"{name} {version}" for name, version in provenance.versions.items())
-    origin = _("Data %(data)s, model %(model)s, seed %(seed)s; %(versions)s.") % {
-        "data": provenance.data_hash[:12],
-        "model": provenance.model_hash[:12],
-        "seed": provenance.seed,
-        "versions": versions,
-    }
+    hashes = {"data": provenance.data_hash[:12], "model": provenance.model_hash[:12], "seed": provenance.seed}
+    origin = _("Data %(data)s, model %(model)s, seed %(seed)s; %(versions)s.", versions=versions, **hashes)
     return [Paragraph(fit), *noted(simple_table(_("Diagnostics"), (_("Check"), _("Value")), rows), origin)]

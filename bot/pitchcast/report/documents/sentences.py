@@ -68,9 +68,7 @@ def last_season_sentence(forecast: Forecast | None, club: str, words: Wording) -
         return ""
     _, facts = words.gettext, {"season": forecast.season_name}
     if cup := next((row for row in forecast.cup if row.team == club and row.out), None):
-        return _("In %(season)s they got as far as: %(round)s.") % (
-            facts | {"round": words.round_name(cup.reached)}
-        )
+        return _("In %(season)s they got as far as: %(round)s.", round=words.round_name(cup.reached), **facts)
     row = next((row for row in forecast.season if row.team == club), None)
     if not (row and table_is_final(forecast)):
         return ""
@@ -93,17 +91,17 @@ def lacks_sentence(forecast: Forecast, words: Wording) -> str:
     if missing := forecast.missing:
         names = [f"{m.home} – {m.away}" if m.home and m.away else words.round_name(m.round) for m in missing]
         if len(names) > _MOST_NAMED + 1:
-            names[_MOST_NAMED:] = [_("%(num)d more") % {"num": len(names) - _MOST_NAMED}]
+            names[_MOST_NAMED:] = [_("%(num)d more", num=len(names) - _MOST_NAMED)]
         sentence = words.ngettext(
             "Missing result: %(matches)s.", "Missing results: %(matches)s.", len(missing)
         )
         said.append(sentence % {"matches": words.listing(dict.fromkeys(names))})
     if days := words.listing(words.span(*stretch) for stretch in forecast.uncovered):
-        said.append(_("Any matches of %(days)s are missing.") % {"days": days})
+        said.append(_("Any matches of %(days)s are missing.", days=days))
     if clubs := words.listing(forecast.short_clubs):
-        said.append(_("A match is missing for each of %(clubs)s.") % {"clubs": clubs})
+        said.append(_("A match is missing for each of %(clubs)s.", clubs=clubs))
     if clubs := words.listing(forecast.contradicted):
-        said.append(_("A result may be missing or wrong for %(clubs)s.") % {"clubs": clubs})
+        said.append(_("A result may be missing or wrong for %(clubs)s.", clubs=clubs))
     return " ".join(said)
 
 

@@ -1,18 +1,17 @@
 """A match as a post or a report lists it: what was said beforehand, and what happened."""
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from pitchcast.domain.forecast import Fixture, Forecast
-from pitchcast.domain.match import Match, Status
+from pitchcast.domain.match import Match, Score, Status
 from pitchcast.domain.moment import Call
 from pitchcast.domain.outlook import Swing
 from pitchcast.report.facts.races import tells_clubs_apart
 
-_SWING_WORTH_TELLING = 0.03
+_SWING_WORTH_TELLING = 0.04
 # An outcome is an upset if it was given less than this, by a match's own result or by a tie's.
 _UNLIKELY = {"win": 1 / 6, "draw": 1 / 8, "tie": 1 / 3}
 _MOST_TIES, _BEST_FEW, _UPSETS = 12, 8, 3
@@ -60,40 +59,36 @@ class MatchLine:
         return self.match.when
 
     @property
+    def goals(self) -> Score | None:
+        """Returns the score after any extra time."""
+        return self.match.extra_time or self.match.score
+
+    @property
     def scoreline(self) -> str:
-        """Returns `2–1` after any extra time, `1–1 (4–3)` after a shoot-out, or nothing without a result."""
-        goals, shootout = self.match.extra_time or self.match.score, self.match.shootout
-        if goals is None:
-            return ""
-        return score_text(goals) + (f" ({score_text(shootout)})" if shootout else "")
+        """Returns `2–1`, `1–1 (4–3)` after a shoot-out, or nothing without a result."""
+        shootout = f" ({score_text(self.match.shootout)})" if self.match.shootout else ""
+        return score_text(self.goals) + shootout if self.goals else ""
 
     @property
     def winner(self) -> str | None:
         """Returns the club that won after any extra time and penalties."""
-        goals = self.match.shootout or self.match.extra_time or self.match.score
+        goals = self.match.shootout or self.goals
         return (self.home, None, self.away)[goals.outcome] if goals else None
 
     @property
     def aggregate(self) -> tuple[int, ...] | None:
         """Returns the score over both legs, once the second has been played."""
-        goals = self.match.extra_time or self.match.score
-        if not (goals and self.earlier_score and self.two_legs):
+        if not (self.goals and self.earlier_score and self.two_legs):
             return None
-        return goals.home + self.earlier_score[0], goals.away + self.earlier_score[1]
+        return self.goals.home + self.earlier_score[0], self.goals.away + self.earlier_score[1]
 
     def opponent(self, club: str) -> str:
         return self.away if club == self.home else self.home
 
     def result_for(self, club: str) -> str:
         """Returns W, D or L, after any extra time. It is empty for a match without a result."""
-        goals = self.match.extra_time or self.match.score
         results = "LLL" if self.match.winner == "neither" else "WDL"[:: self.side(club)]
-        return results[goals.outcome] if goals else ""
-
-    @property
-    def importance(self) -> float:
-        """Returns how far the result is expected to move the season's chances."""
-        return round(self.fixture.stakes.importance, 2) if self.fixture and self.fixture.stakes else 0
+        return results[self.goals.outcome] if self.goals else ""
 
     @property
     def swings(self) -> list[Swing]:
@@ -190,17 +185,25 @@ def in_their_ties(lines: Iterable[MatchLine], forecast: Forecast) -> list[MatchL
     return [replace(line, **known[line.key]) if line.key in known else line for line in lines]
 
 
+def by_importance(lines: Iterable[MatchLine], forecast: Forecast) -> list[MatchLine]:
+    """Puts first the match that moves the season's chances most, or else whose weaker side is strongest."""
+    proven, wins = _proven_strengths(forecast), {row.team: row.win for row in forecast.cup}
+    floor = min(proven.values(), default=0) - 1
+
+    def importance(line: MatchLine) -> tuple[float, list[float]]:
+        moved = line.fixture.stakes.importance if line.fixture and line.fixture.stakes else 0
+        if line.fixture and (advances := line.fixture.p_home_advances) is not None:
+            # The chance of the trophy that the loser is expected to give up: little, if the tie is dead.
+            moved += (1 - advances) * wins.get(line.home, 0) + advances * wins.get(line.away, 0)
+        return round(moved, 2), sorted(proven.get(club, floor) for club in line.match.pairing)
+
+    return sorted(lines, key=importance, reverse=True)
+
+
 def match_that_matters(lines: Iterable[MatchLine], forecast: Forecast) -> MatchLine | None:
-    """Returns the match that moves the season most, or else the one whose weaker side is strongest."""
-    if not tells_clubs_apart(forecast):
-        return None
-    proven = _proven_strengths(forecast)
-
-    def weight(line: MatchLine) -> tuple[float, list[float]]:
-        return line.importance, sorted(proven.get(club, -math.inf) for club in line.match.pairing)
-
-    known = (line for line in lines if line.chances and not proven.keys().isdisjoint(line.match.pairing))
-    return max(known, key=weight, default=None)
+    known = {team.name for team in forecast.teams if team.known} if tells_clubs_apart(forecast) else set()
+    rated = (line for line in lines if line.chances and not known.isdisjoint(line.match.pairing))
+    return next(iter(by_importance(rated, forecast)), None)
 
 
 def by_interest(lines: Sequence[MatchLine], forecast: Forecast) -> list[MatchLine]:

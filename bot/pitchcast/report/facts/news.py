@@ -12,18 +12,29 @@ from pitchcast.report.facts.races import Race, is_one_table
 
 # Every kind of news, the largest first. Within a kind, the larger `size` comes first.
 SETTLED = ("champions", "promoted", "relegated", "through", "out", "play_off", "safe", "zone")
-_TIES = ("final", "finalists", "tie_upset", "tie", "finished")
+_DECIDED = (
+    "final",
+    "finalists",
+    "tie_upset",
+    "tie",
+    "semi_final",
+    "advanced",
+    "finished",
+    "deducted",
+    "restored",
+)
 _LARGE = ("leader", "favourite", "upset", "gap_cut", "unbeaten_ended", "winless_ended", "biggest_win")
 _SMALL = ("wins_ended", "wins", "defeats", "most_goals", "swing")
 _SMALLEST = ("gap_grown", "unbeaten", "winless", "bottom")
-_IF_NOTHING_ELSE = ("top", "result")
-RANKING = (*SETTLED, *_TIES, *_LARGE, *_SMALL, *_SMALLEST, *_IF_NOTHING_ELSE)
+_IF_NOTHING_ELSE = ("top", "result", "to_come")
+RANKING = (*SETTLED, *_DECIDED, *_LARGE, *_SMALL, *_SMALLEST, *_IF_NOTHING_ELSE)
 
 _EARLY = 4  # matches: until a club has played more, neither its place nor the season's highs say much
 _CLOSE, _CLEAR = 3, 5  # points between the first two
 _SWING = 0.12  # the change in a chance that is news by itself
 _MISPLACED = 5  # places between the table and the ratings
 _BIG_WIN, _MANY_GOALS = 4, 7
+_MOST_ADVANCED = 8  # clubs that one sentence lists
 
 
 class News(NamedTuple):
@@ -49,6 +60,12 @@ _RUNS = {
 }
 
 
+def of_match(kind: str, line: MatchLine, size: float = 0, club: str | None = None) -> News:
+    """Returns news of a match, told from the winner's side unless a club is given."""
+    club = club or line.through or line.winner or line.home
+    return News(kind, (club, line.opponent(club)), None, line, size)
+
+
 def ranked(news: Iterable[News]) -> list[News]:
     return sorted(news, key=lambda each: (RANKING.index(each.kind), -each.size))
 
@@ -58,9 +75,7 @@ def headlines(news: Sequence[News], most: int = 3) -> list[News]:
     told: list[News] = []
     most = max(most, most - 2 + sum(each.kind in SETTLED for each in news))  # three leave room for one more
     for each in news:
-        is_new = not any(
-            each.kind == old.kind != "tie" or (each.line and each.line is old.line) for old in told
-        )
+        is_new = not any(each.kind == old.kind or (each.line and each.line is old.line) for old in told)
         room = 1 if each.kind in _IF_NOTHING_ELSE else most
         if each.kind in (*SETTLED, "finished") or (is_new and len(told) < room):
             told.append(each)
@@ -68,25 +83,29 @@ def headlines(news: Sequence[News], most: int = 3) -> list[News]:
 
 
 def of_matches(lines: Sequence[MatchLine], forecast: Forecast) -> Iterator[News]:
-    """Finds the ties that were settled and the upsets. Failing those, there is the most notable result."""
+    """Finds the ties that were settled, the upsets, and the plain results with the most notable first."""
     played = by_interest([line for line in lines if line.match.played and line.scoreline], forecast)
     last_of = {club: line for line in lines if line.scoreline for club in line.match.pairing}
-    for line in played:
-        if line.through and line is last_of[line.through]:  # or else the winner has played again since
-            clubs = line.through, line.opponent(line.through)
-            yield News("final" if line.is_final else "tie", clubs, line=line)
-        if chance := line.upset:
-            clubs = line.underdog, line.opponent(line.underdog)
-            size = (1 if line.through or line.winner else 0.5) / chance  # a win is larger news than a draw
-            yield News("tie_upset" if line.through else "upset", clubs, None, line, size)
+    # A tie is old news once its winner has played again.
+    ties = {line.through: line for line in played if line.through and line is last_of[line.through]}
+    rank = {team.name: rank for rank, team in enumerate(reversed(forecast.teams))}
+    for club, line in ties.items():  # the stronger the loser, the larger the news
+        fallen = len(rank) if line.focus else rank.get(line.opponent(club), 0)
+        yield of_match("final" if line.is_final else "tie", line, fallen)
     left = tuple(row.team for row in forecast.cup if not row.out)
+    advanced = tuple(club for club, line in ties.items() if not line.ends_a_knockout)
     if len(left) == 2 and not forecast.unnamed_win and any(line.through in left for line in played):
         yield News("finalists", left)
+        yield from (of_match("semi_final", line) for line in ties.values())  # so that both are told
+    elif 1 < len(advanced) <= _MOST_ADVANCED:
+        yield News("advanced", advanced)
     for line in sorted(
         played, key=lambda line: (not line.winner, not line.focus, _margin(line.match) < _BIG_WIN)
-    )[:1]:
-        club = line.winner or line.home
-        yield News("result", (club, line.opponent(club)), line=line)
+    ):
+        yield of_match("result", line, club=line.winner or line.home)
+        if chance := line.upset:
+            size = (1 if line.through or line.winner else 0.5) / chance  # a win is larger news than a draw
+            yield of_match("tie_upset" if line.through else "upset", line, size, line.underdog)
 
 
 def of_races(races: Iterable[Race], lines: Sequence[MatchLine]) -> Iterator[News]:
@@ -107,13 +126,17 @@ def of_races(races: Iterable[Race], lines: Sequence[MatchLine]) -> Iterator[News
 
 
 def of_table(after: Forecast, earlier: Forecast, champion: str | None, over: bool) -> Iterator[News]:
-    """Finds what has changed at the top and the foot of a league's single table."""
+    """Finds new deductions, and what has changed at the top and the foot of a league's single table."""
     table, old = after.table, earlier.table
+    deducted = {row.team: row.deduction for row in old}
+    for row in (row for row in table if row.team in deducted):
+        if points := row.deduction - deducted[row.team]:
+            yield News("deducted" if points > 0 else "restored", (row.team,), size=abs(points))
     if min(len(table), len(old)) < 3 or max(after.places.values()) < len(table):
         return
     first, second = table[:2]
-    gap = first.points - second.points
-    top = News("top", (first.team, second.team), size=gap, figures=(max(0, first.played - second.played),))
+    gap, in_hand = first.points - second.points, max(0, first.played - second.played)
+    top = News("top", (first.team, second.team), size=gap, figures=(in_hand,))
     is_told = min(first.played, old[0].played) >= _EARLY and first.group == old[0].group  # a split may halve
     if gap < 0 or sum(row.played for row in table) == sum(row.played for row in old):
         return  # the table goes by points per game, or these were not its matches
@@ -123,7 +146,7 @@ def of_table(after: Forecast, earlier: Forecast, champion: str | None, over: boo
         yield top._replace(kind="leader")
     elif is_told and gap <= min(_CLOSE, old[0].points - old[1].points - 2):
         yield top._replace(kind="gap_cut")
-    elif is_told and gap >= max(_CLEAR, old[0].points - old[1].points + 2):
+    elif is_told and gap >= max(_CLEAR, old[0].points - old[1].points + 2, 3 * in_hand + 1):
         yield top._replace(kind="gap_grown")
     elif gap or first.played > _EARLY:
         yield top
@@ -148,8 +171,7 @@ def of_season(lines: Sequence[MatchLine], season: Sequence[Match], forecast: For
         highest = max(least, *sizes.values(), 0)
         keys = [key for key, size in sizes.items() if size == highest]
         if len(keys) == 1 and (line := by_key.get(keys[0])):
-            club = line.winner or line.home
-            yield News(kind, (club, line.opponent(club)), None, line, highest)
+            yield of_match(kind, line, highest)
 
 
 def of_ratings(forecast: Forecast, least: int = _MISPLACED) -> Iterator[News]:

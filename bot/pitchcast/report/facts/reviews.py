@@ -12,7 +12,7 @@ from pitchcast.domain.match import Match, fair_chances
 from pitchcast.domain.moment import Call, Moment
 from pitchcast.domain.outlook import Standing
 from pitchcast.report.facts import news
-from pitchcast.report.facts.lines import MatchLine
+from pitchcast.report.facts.lines import MatchLine, match_that_matters
 from pitchcast.report.facts.news import News
 from pitchcast.report.facts.races import Contender, Race, contenders, is_over, races, winner
 from pitchcast.report.facts.settled import newly_settled
@@ -57,6 +57,7 @@ class Review:
     lines: Sequence[MatchLine]
     season: Sequence[Match]  # as `forecast` saw them
     calls: Sequence[Call] = ()  # those that `record` counts
+    ahead: Sequence[MatchLine] = ()  # the coming week's, in a weekly report
 
     @property
     def table(self) -> Sequence[Standing]:
@@ -110,6 +111,8 @@ class Review:
             *news.of_matches(lines, after),
             *news.of_races(self.races if self.earlier else (), lines),
         ]
+        if key_match := match_that_matters(self.ahead, after):
+            found.append(news.of_match("to_come", key_match))
         in_ties = {match.key for tie in after.ties for match in tie.matches}
         results = [m for m in self.season if m.decided and not m.playoff and m.key not in in_ties]
         if after.record == "whole":  # a run or a lead may hang on the very result that is missing
@@ -134,7 +137,7 @@ class Review:
             each._replace(clubs=theirs) if each.kind in news.SETTLED else each
             for each in self.news
             if (theirs := tuple(club for club in each.clubs if club in clubs))
-            if each.kind not in ("result", "swing", "top")
+            if each.kind not in ("advanced", "result", "swing", "top")
         ]
         return news.headlines(own, 2)
 

@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from pitchcast.domain.forecast import Forecast
-from pitchcast.domain.moment import Call, Moment
-from pitchcast.domain.outlook import CUP_WIN, SeasonRow
+from pitchcast.domain.moment import Call
+from pitchcast.domain.outlook import SeasonRow
 from pitchcast.report.facts.news import News
-from pitchcast.report.facts.races import is_one_table, races, winner
+from pitchcast.report.facts.races import contenders, is_one_table, races, winner
 from pitchcast.report.facts.reviews import Tallies, record_of
 from pitchcast.report.facts.settled import settled
 
@@ -58,14 +58,10 @@ class SeasonStory:
     @cached_property
     def first_chances(self) -> dict[str, float]:
         """Returns each club's earliest chance of the trophy, the likeliest first."""
-        first = self.first
-        if first and first.cup:
-            chances = {club: moment.zones[CUP_WIN] for club, moment in Moment.of(first).clubs.items()}
-        elif first and (title := next((race.zone for race in races(first) if race.for_the_trophy), None)):
-            chances = {row.team: row.chances[title.key] for row in first.season}
-        else:
-            chances = {}
-        return dict(sorted(chances.items(), key=lambda club: -club[1]))
+        first = self.first or self.forecast
+        trophy = [race.zone for race in races(first) if race.for_the_trophy and self.first]
+        clubs = contenders(first, trophy[0], None) if trophy else []
+        return {club.team: club.chance for club in sorted(clubs, key=lambda club: -club.chance)}
 
     @cached_property
     def finishes(self) -> list[Finish]:

@@ -16,7 +16,7 @@ from pitchcast.report.facts.clubs import focus_club
 from pitchcast.report.facts.lines import (
     MatchLine,
     best_few,
-    by_interest,
+    by_importance,
     in_playing_order,
     in_their_ties,
     match_that_matters,
@@ -35,7 +35,7 @@ _NEARLY_MISPLACED = 3  # places between the table and the ratings
 class RoundStory:
     round: Round
     name: str  # of the competition
-    label: str  # of the round, in the reader's language
+    label: str  # of the round, with its leg, in the reader's language
     forecast: Forecast  # the preview's
     sealed: bool  # the preview's forecast was stored by the real clock
     lines: tuple[MatchLine, ...]  # in playing order
@@ -91,14 +91,13 @@ def round_story(
         lines = tuple(
             line for line in lines if line.off or (line.match.starts or round_.starts) >= round_.starts
         )
-    words = wording(settings)
     # Only the final table says which of a league's play-offs a tie is in, so the Forecast names its round.
     ties = (line.fixture for line in lines if line.fixture and line.fixture.p_home_advances is not None)
     worked_out = next((fixture.round for fixture in ties if forecast.kind == "league"), "")
     return RoundStory(
         round=round_,
         name=latest.name,
-        label=words.round_name(worked_out or round_.name) or words.round_label(round_),
+        label=wording(settings).round_label(round_, worked_out),
         forecast=forecast,
         sealed=entry.sealed,
         lines=lines,
@@ -125,7 +124,6 @@ def _foreseen(match: Match, forecast: Forecast, entry: Entry, focus: str | None)
 class CompetitionWeek(Review):
     """This reviews one competition's week, and holds the week that lies ahead of it."""
 
-    ahead: Sequence[MatchLine] = ()
     history: Sequence[Moment] = ()  # the season's chances so far, oldest first
     reviewed: Sequence[News] = ()  # what the reviews of its rounds led with
     focus: str | None = None
@@ -140,17 +138,17 @@ class CompetitionWeek(Review):
 
     @property
     def untold(self) -> list[News]:
-        """Returns what was settled, and the largest news that no review has told."""
+        """Returns what was settled, and the largest news that no review has told, or else that one has."""
         told = {(each.kind, each.clubs[0]) for each in self.reviewed}
         matches = {each.line.key for each in self.reviewed if each.line}
-        fresh = (
+        fresh = [
             each
             for each in self.news
-            if each.kind in (*SETTLED, "final", "finalists")
+            if each.kind in (*SETTLED, "final", "finalists", "advanced")
             or not ((each.kind, each.clubs[0]) in told or (each.line and each.line.key in matches))
-            if each.kind not in ("top", "result")
-        )
-        return headlines(list(fresh), 2)
+            if each.kind != "top"  # the post lists the leaders' points
+        ]
+        return headlines(fresh, 2) or self.main_headlines
 
     @property
     def new_fortunes(self) -> list[News]:
@@ -168,11 +166,8 @@ class CompetitionWeek(Review):
     @property
     def key_matches(self) -> list[MatchLine]:
         """Returns the matches ahead that matter most and the operator's club's, in playing order."""
-        neutral = by_interest([replace(line, focus=False) for line in self.ahead], self.forecast)
-        keys = [
-            line.key for line in sorted(neutral, key=lambda line: -line.importance)[:_MATCHES_THAT_MATTER]
-        ]
-        return [line for line in self.ahead if line.key in keys or line.focus]
+        foremost = by_importance(self.ahead, self.forecast)[:_MATCHES_THAT_MATTER]
+        return [line for line in self.ahead if line in foremost or line.focus]
 
     @property
     def deciders(self) -> list[Decider]:

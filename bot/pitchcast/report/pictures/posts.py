@@ -22,9 +22,8 @@ from pitchcast.report.facts.seasons import SeasonStory, predicted_table
 from pitchcast.report.facts.stories import RoundStory
 from pitchcast.report.pictures.cards import picture, settled_card
 from pitchcast.report.tables.bracket import BracketColumn, bracket
-from pitchcast.report.tables.clubs import league_table
+from pitchcast.report.tables.clubs import cup_table, league_table
 from pitchcast.report.tables.table import Cell, Column, Row, Table
-from pitchcast.report.text.percentages import points_between
 from pitchcast.report.text.wording import wording
 
 # More of any of these, and a phone shrinks the picture past reading.
@@ -65,13 +64,8 @@ def round_picture(story: RoundStory, settings: Settings) -> bytes:
     """Draws the round's matches with their chances. Of a large round, it takes those of most interest."""
     lines = [line for line in story.lines if line.chances and not line.off]
     shown = by_interest([line for line in story.told if line in lines], story.forecast)[:_MOST_MATCHES]
-    sheet = Sheet(story.forecast, _dated(story, settings), settings)
-    return sheet.draw(
-        "round",
-        story=story,
-        lines=[line for line in lines if line in shown],
-        left_out=len(lines) - len(shown),
-    )
+    sheet, in_order = Sheet(story.forecast, _dated(story, settings), settings), sorted(shown, key=lines.index)
+    return sheet.draw("round", story=story, lines=in_order, left_out=len(lines) - len(shown))
 
 
 def review_picture(story: RoundStory, history: Sequence[Moment], settings: Settings) -> bytes | None:
@@ -87,8 +81,7 @@ def review_picture(story: RoundStory, history: Sequence[Moment], settings: Setti
             chances = {row.team: row.win for row in forecast.cup if 0 < row.win < 1}
             return sheet.draw("bracket", 100 if len(columns) > 2 else 140, columns=columns, chances=chances)
         if forecast.cup:
-            left = {row.team: row.win for row in forecast.cup if not row.out}
-            return _favourites(sheet, left, before) if tells_clubs_apart(forecast) else None
+            return _favourites(sheet, forecast, before) if tells_clubs_apart(forecast) else None
     if not forecast.table:
         return None
     played = max(row.played for row in forecast.table)
@@ -119,13 +112,11 @@ def closing_picture(story: SeasonStory, settings: Settings) -> bytes | None:
     """Draws the final table beside the predicted one, or the chances that a cup's favourites were given."""
     words, forecast = wording(settings, story.national), story.forecast
     _ = words.gettext
-    said = story.first and _("What we said on %(date)s") % {"date": words.long_date(story.first.as_of)}
     if forecast.cup:
-        return (
-            _favourites(Sheet(forecast, said, settings), story.first_chances, None, story.champion)
-            if said
-            else None
-        )
+        if not (story.first and story.first.cup):
+            return None
+        said = _("What we said on %(date)s", date=words.long_date(story.first.as_of))
+        return _favourites(Sheet(forecast, said, settings), story.first, None, story.champion)
     table, note = league_table(forecast, words).only("points"), ""
     if story.finishes and is_over(forecast):
         cells = {f.team: Cell(words.ordinal(f.predicted), move=f.predicted - f.place) for f in story.finishes}
@@ -134,14 +125,13 @@ def closing_picture(story: SeasonStory, settings: Settings) -> bytes | None:
             columns=[*table.columns, Column(_("We said"), "said", kind="plain")], rows=rows
         )
         note = _("Places above or below our prediction")
-    return _table_picture(
-        Sheet(forecast, _("The final table") if is_over(forecast) else _("Table"), settings), table, note
-    )
+    subtitle = _("The final table") if is_over(forecast) else _("Table")
+    return _table_picture(Sheet(forecast, subtitle, settings), table, note)
 
 
 def _dated(story: RoundStory, settings: Settings) -> str:
     days = wording(settings).span(*story.round.span)
-    return days if story.label == days else f"{story.label} · {days}"
+    return story.label if days in story.label else f"{story.label} · {days}"
 
 
 def _columns_around(story: RoundStory, forecast: Forecast, settings: Settings) -> list[BracketColumn]:
@@ -161,16 +151,9 @@ def _columns_around(story: RoundStory, forecast: Forecast, settings: Settings) -
     return []
 
 
-def _favourites(
-    sheet: Sheet, chances: dict[str, float], before: Moment | None, winner: str | None = None
-) -> bytes:
-    words = wording(sheet.settings)
-    ranked = sorted(chances, key=lambda club: -chances[club])
-    bars = {}
-    for club in (club for at, club in enumerate(ranked) if at < _MOST_FAVOURITES or club == winner):
-        then = before and before.clubs.get(club)
-        move = points_between(then.zones.get(CUP_WIN, chances[club]), chances[club]) if then else 0
-        bars[club] = Cell(words.percent(chances[club]), chances[club], move)
+def _favourites(sheet: Sheet, forecast: Forecast, before: Moment | None, winner: str | None = None) -> bytes:
+    rows = enumerate(cup_table(forecast, wording(sheet.settings), before).rows)
+    bars = {row.name: row.cells["p_win"] for at, row in rows if at < _MOST_FAVOURITES or row.name == winner}
     return sheet.draw("favourites", bars=bars, winner=winner, to_enter=sheet.forecast.unnamed_win)
 
 
@@ -180,18 +163,12 @@ def _main_chances(forecast: Forecast) -> list[str]:
 
     def rank(zone: Zone) -> tuple[bool, bool, bool, bool, int]:
         is_open = any(0 < row.chances[zone.key] < 1 for row in forecast.season)
-        return (
-            is_open,
-            zone.key == QUALIFIES,
-            zone in headlines or zone.key == CUP_WIN,
-            not zone.bottom,
-            zone.last,
-        )
+        is_headline = zone in headlines or zone.key == CUP_WIN
+        return is_open, zone.key == QUALIFIES, is_headline, not zone.bottom, -zone.last
 
     zones = forecast.followed if forecast.season and tells_clubs_apart(forecast) else []
-    chosen = sorted(zones, key=rank, reverse=True)[
-        : 1 if QUALIFIES in forecast.zones_by_key and forecast.table[0].group else _MOST_ZONES
-    ]
+    room = 1 if QUALIFIES in forecast.zones_by_key and forecast.table[0].group else _MOST_ZONES
+    chosen = sorted(zones, key=rank, reverse=True)[:room]
     return [f"p_{zone.key}" for zone in zones if zone in chosen]
 
 
@@ -209,11 +186,7 @@ def _table_picture(sheet: Sheet, table: Table, note: str = "") -> bytes:
 
 def _narrowed(table: Table, lines: Sequence[Row | str]) -> Table:
     """Keeps the points, and the chance that is most in doubt among these clubs."""
-
-    def doubt(key: str) -> float:
-        return sum(
-            min(row.cells[key].value, 1 - row.cells[key].value) for row in lines if isinstance(row, Row)
-        )
-
+    rows = [row.cells for row in lines if isinstance(row, Row)]
+    doubt = {key: sum(min(row[key].value, 1 - row[key].value) for row in rows) for key in table.chances}
     counts = [column.key for column in table.columns if not column.kind]
-    return table.only(*counts[-1:], *sorted(table.chances, key=doubt)[-1:])
+    return table.only(*counts[-1:], *sorted(doubt, key=doubt.__getitem__)[-1:])

@@ -29,8 +29,11 @@ _SENTENCES = {
     "final": N_("%(club)s beat %(other)s %(tie)s in the final."),
     "finalists": N_("%(club)s will meet %(other)s in the final."),
     "tie_upset": N_("%(club)s beat %(other)s %(tie)s, though we gave them only %(chance)s to win the tie."),
-    "tie": N_("%(club)s beat %(other)s %(tie)s."),
+    **dict.fromkeys(("tie", "semi_final"), N_("%(club)s beat %(other)s %(tie)s.")),
     "knockout": N_("%(club)s knocked out %(other)s, winning %(tie)s."),
+    "advanced": N_("Through to the next round: %(clubs)s."),
+    "deducted": N_("%(club)s have had %(points)s deducted."),
+    "restored": N_("%(club)s have had %(points)s restored."),
     "finished": N_("%(club)s end the season as champions, %(lead)s."),
     "leader": N_("%(club)s are the new leaders, %(lead)s."),
     "favourite": N_("%(club)s are the new favourites %(aim)s, at %(after)s."),
@@ -100,15 +103,16 @@ def told(news: Iterable[News], forecast: Forecast, words: Wording) -> list[str]:
 
 def sentence(news: News, forecast: Forecast, words: Wording) -> str:
     words = words.about(forecast.national)
-    club, line, figures = news.clubs[0], news.line, news.figures
+    club, line, figures, size = news.clubs[0], news.line, news.figures, int(news.size)
     values = {
         "club": club,
         "season": forecast.season_name,
         "clubs": words.listing(news.clubs),
         "other": line.opponent(club) if line else news.clubs[-1],
         **_aim(news, forecast, words),
-        "count": words.spelled(int(news.size)),
-        "next": words.spelled(int(news.size) + 1),
+        "count": words.spelled(size),
+        "next": words.spelled(size + 1),
+        "points": words.ngettext("a point", "%(count)s points", size, count=words.spelled(size)),
         "lead": _lead(news, words),
     }
     if line and line.scoreline:
@@ -163,7 +167,7 @@ def _aim(news: News, forecast: Forecast, words: Wording) -> dict[str, str]:
         "promotion": _("to be promoted"),
         "title": _("to win the title"),
     }
-    aim = named.get(ZONE_OF.get(zone.key, zone.key)) or _("to finish %(where)s") % {"where": where}
+    aim = named.get(ZONE_OF.get(zone.key, zone.key)) or _("to finish %(where)s", where=where)
     return {"aim": aim, "where": where, "zone": words.mid_sentence(words.zone_name(zone))}
 
 
@@ -176,22 +180,18 @@ def remarks(line: MatchLine, words: Wording, with_chance: bool = False) -> list[
     if match.round == THIRD_PLACE:  # it is listed with the final
         said.append(words.round_name(THIRD_PLACE).lower())
     scores = (
-        (
-            _("after extra time, %(score)s at 90 minutes"),
-            match.extra_time not in (None, match.score) and match.score,
-        ),
+        (_("after extra time, %(score)s at 90 minutes"), line.goals != match.score and match.score),
         (_("first leg %(score)s") if line.two_legs else _("%(score)s last time"), line.earlier_score),
         (_("%(score)s on aggregate"), line.aggregate),
         (_("%(score)s on penalties"), match.shootout),
     )
     said += (message % {"score": score_text(score)} for message, score in scores if score)
     if line.through and (said or line.through != line.winner):
-        said.append(
-            (_("%(club)s win") if line.ends_a_knockout else _("%(club)s go through")) % {"club": line.through}
-        )
+        message = _("%(club)s win") if line.ends_a_knockout else _("%(club)s go through")
+        said.append(message % {"club": line.through})
     if with_chance and line.tie_favourite and not match.decided:
         club, chance = line.tie_favourite
-        said.append(_("%(club)s %(chance)s to win the tie") % {"club": club, "chance": words.percent(chance)})
+        said.append(_("%(club)s %(chance)s to win the tie", club=club, chance=words.percent(chance)))
     return said
 
 
@@ -204,34 +204,29 @@ def outcome_names(lines: Sequence[MatchLine], words: Wording) -> tuple[str, str,
 
 
 def _result(line: MatchLine, club: str, words: Wording) -> str:
-    _, match = words.gettext, line.match
-    away = club == line.away and not match.neutral
+    _, away = words.gettext, club == line.away and not line.match.neutral
     verbs = {
         "W": _("won %(score)s away to %(other)s") if away else _("beat %(other)s %(score)s"),
         "D": _("drew %(score)s away to %(other)s") if away else _("drew %(score)s with %(other)s"),
         "L": _("lost %(score)s away to %(other)s") if away else _("lost %(score)s to %(other)s"),
     }
-    score = score_text(sorted(match.extra_time or match.score or (), reverse=True))
+    score = score_text(sorted(line.goals or (), reverse=True))
     return verbs[line.result_for(club) or "D"] % {"score": score, "other": line.opponent(club)}
 
 
 def _tie_score(line: MatchLine, words: Wording) -> str:
     """Returns how a tie was won, with the winner's goals first."""
     _, match = words.gettext, line.match
-    goals = match.shootout or line.aggregate or match.extra_time or match.score or (0, 0)
-    won, lost = goals[:: line.side(line.through or line.home)]
-    message = (
-        _("on the tie-break")
-        if won <= lost
-        else _("%(score)s on penalties")
-        if match.shootout
-        else _("%(score)s on aggregate")
-        if line.aggregate
-        else _("%(score)s after extra time")
-        if match.extra_time
-        else "%(score)s"
+    ways = (
+        (match.shootout, _("%(score)s on penalties")),
+        (line.aggregate, _("%(score)s on aggregate")),
+        (match.extra_time, _("%(score)s after extra time")),
     )
-    return message % {"score": score_text((won, lost))}
+    goals, message = next(
+        ((goals, way) for goals, way in ways if goals), (match.score or (0, 0), "%(score)s")
+    )
+    won, lost = goals[:: line.side(line.through or line.home)]
+    return message % {"score": score_text((won, lost))} if won > lost else _("on the tie-break")
 
 
 def _lead(news: News, words: Wording) -> str:

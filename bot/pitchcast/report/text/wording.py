@@ -131,7 +131,7 @@ class Wording:
         """Writes `Sat 17:00`, or the date if there is no time."""
         return (
             f"{self._date(when, 'EEE')} {self.clock(when)}"
-            if isinstance(when, datetime)
+            if when and self.clock(when)
             else self.kickoff(when)
         )
 
@@ -161,36 +161,27 @@ class Wording:
 
     def result_names(self) -> tuple[str, str, str]:
         """Names the three results as one club sees them."""
-        return (
-            self.pgettext("result", "Win"),
-            self.pgettext("result", "Draw"),
-            self.pgettext("result", "Loss"),
-        )
+        pgettext = self.pgettext
+        return pgettext("result", "Win"), pgettext("result", "Draw"), pgettext("result", "Loss")
 
     def round_name(self, name: str) -> str:
         """Translate the name that the record gives a round. One that no catalogue has stays as it is."""
         if (number := name.removeprefix("Round ")).isdecimal():
-            return self.gettext("Round %(number)s") % {"number": number}
+            return self.gettext("Round %(number)s", number=number)
         return name and self.gettext(name)
 
     def group_name(self, name: str) -> str:
         letter = name.removeprefix("Group ") if len(name) > 2 else name
-        return (
-            self.gettext("Group %(letter)s") % {"letter": letter} if len(letter) <= 2 else self.gettext(name)
-        )
+        return self.gettext("Group %(letter)s", letter=letter) if len(letter) <= 2 else self.gettext(name)
 
-    def round_label(self, round_: Round) -> str:
-        """Name a round so that it can be told from the others: by its leg, or else by its days."""
-        _, name, days = (
-            self.gettext,
-            self.round_name(round_.name),
-            self.span(*round_.span),
-        )
+    def round_label(self, round_: Round, name: str = "") -> str:
+        """Names a round so that it can be told from the others: by its leg, or else by its days."""
+        _, name, days = self.gettext, self.round_name(name or round_.name), self.span(*round_.span)
         match round_.leg:
-            case (leg, 2) if leg <= 2:
-                return f"{name}, {_('first leg') if leg == 1 else _('second leg')}" if name else days
-            case (game, 3):
-                return f"{name}, {_('game %(number)s') % {'number': game}}" if name else days
+            case (leg, 2) if name and leg <= 2:
+                return f"{name}, {_('first leg') if leg == 1 else _('second leg')}"
+            case (game, 3) if name:
+                return f"{name}, {_('game %(number)s', number=game)}"
         shared = round_.leg or round_.name in (GROUP_STAGE, "League phase")
         return f"{name}, {days}" if name and shared else name or days
 
@@ -203,13 +194,10 @@ class Wording:
 
     def zone_places(self, zone: Zone) -> str:
         """Writes a zone's places, or nothing for a zone that only a knockout leads to."""
-        _, ends = self.gettext, {"place": zone.first, "first": zone.first, "last": zone.last}
-        places = (_("Place %(place)s") if zone.first == zone.last else _("Places %(first)s–%(last)s")) % ends
-        return (
-            (_("%(places)s, or by play-off") % {"places": places} if zone.play_off else places)
-            if zone.first
-            else ""
-        )
+        _ = self.gettext
+        one, several = _("Place %(place)s", place=zone.first), _("Places %(first)s–%(last)s", **dict(zone))
+        places = "" if not zone.first else one if zone.first == zone.last else several
+        return _("%(places)s, or by play-off", places=places) if places and zone.play_off else places
 
     def zone_in_brief(self, zone: Zone, columns: int = 1) -> str:
         """Heads one of so many columns on a phone with a zone's name, or its places if a word is too long."""
