@@ -14,9 +14,9 @@ site:
 #   admin_chat_id: 123456  # alerts go here
 # discord: {}  # the webhook's address goes in DISCORD_WEBHOOK_URL
 
-# The sources are the presets' own, written out so that each can be given a `base_url`.
+# The sources are written out so that each can be given a `base_url`. Left out, they include Wikipedia.
 # docs/sources.md has their terms: football-data.co.uk is meant for private use.
-# `pitchcast init --publish` writes a config with same-day results that may be published.
+# `pitchcast init --publish` writes a config with sources that may be published from.
 competitions:
   - preset: premier-league
     sources:
