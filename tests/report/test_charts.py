@@ -249,9 +249,10 @@ def test_the_prior_and_the_posterior_check_share_a_scale(league):
     wide = forecast.checks.prior.model_copy(update={"q95": (0.9,) * len(forecast.checks.prior.q95)})
     forecast = forecast.model_copy(update={"checks": forecast.checks.model_copy(update={"prior": wide})})
 
-    prior, posterior = (
-        [text for text in texts(chart(forecast, WORDS).svg()) if re.fullmatch(r"\d+%", text or "")]
-        for chart in (checks.prior_check, checks.posterior_check)
-    )
+    charts = checks.predictive(forecast, WORDS)
 
+    prior, posterior = (
+        [text for text in texts(charts[name].svg()) if re.fullmatch(r"\d+%", text or "")]
+        for name in ("prior_check", "posterior_check")
+    )
     assert prior == posterior != []

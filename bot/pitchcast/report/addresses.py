@@ -32,7 +32,14 @@ stan_program = "{}/model.stan.txt".format
 forecast_json = "{}/forecast.json".format
 preview_picture = "{}/preview.png".format
 
+# Each of these takes a competition's key and a name.
+figure = "{}/figures/{}.svg".format
+post_picture = "{}/posts/{}.png".format
+csv_export = "{}/{}.csv".format
+page_data = "{}/{}.js".format  # a script, since a page on file:// may fetch nothing else
+
 _LONGEST_SLUG = 60
+_DIGEST = 4  # bytes
 _YEARS = re.compile("[0-9]{4}-[0-9]{2}")
 
 
@@ -42,11 +49,7 @@ def asset(name: str) -> str:
 
 def ranking_row(club_id: str) -> str:
     """Returns the anchor of a club's row on the ranking's page."""
-    return f"club-{_digest(club_id)}"
-
-
-def post_picture(competition: str, name: str) -> str:
-    return f"{competition}/posts/{name}.png"
+    return f"club-{fingerprint(club_id, _DIGEST)}"
 
 
 def club_page(competition: str, club: str) -> str:
@@ -60,12 +63,7 @@ def match_page(competition: str, match_key: str) -> str:
 
 def match_id(match_key: str) -> str:
     """Returns an id that is short and always the same, as a shared what-if link needs."""
-    return _digest(match_key)
-
-
-def page_data(competition: str, name: str) -> str:
-    """A page's data is a script itself, since a page on file:// may fetch nothing else."""
-    return f"{competition}/{name}.js"
+    return fingerprint(match_key, _DIGEST)
 
 
 def round_report(competition: str, round_id: str, format_: ReportFormat = "html") -> str:
@@ -86,14 +84,6 @@ def season_archive(competition: str, season: str) -> str:
 
 def year_archive(year: int) -> str:
     return f"weeks/{year}.html"
-
-
-def figure(competition: str, name: str) -> str:
-    return f"{competition}/figures/{name}.svg"
-
-
-def csv_export(competition: str, table: str) -> str:
-    return f"{competition}/{table}.csv"
 
 
 def picture_of(page: str) -> str:
@@ -128,16 +118,11 @@ def slug(name: str) -> str:
     `Aston Villa` can be read back from `aston-villa`. Any name that cannot be gets a digest as well.
     """
     words = _words(name)
-    return (
-        words if name and words.replace("-", " ").title() == name else f"{words or 'club'}--{_digest(name)}"
-    )
+    can_be_read_back = name and words.replace("-", " ").title() == name
+    return words if can_be_read_back else f"{words or 'club'}--{fingerprint(name, _DIGEST)}"
 
 
 def _words(text: str) -> str:
     letters = plain_letters(text).casefold().replace("þ", "th").replace("'", "")
     plain = letters.encode("ascii", "ignore").decode()
     return "-".join(re.findall("[a-z0-9]+", plain))[:_LONGEST_SLUG].rstrip("-")
-
-
-def _digest(text: str) -> str:
-    return fingerprint(text, 4)

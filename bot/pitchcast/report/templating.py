@@ -68,7 +68,10 @@ def environment(words: Wording) -> jinja2.Environment:
     env.code_generator_class = _FinalizingOnlyMarkdown
     env.policies["ext.i18n.trimmed"] = True
     env.newstyle_gettext = True  # type: ignore[attr-defined]
-    env.globals.update(_translators(words), language=language, words=words, sentences=sentences)
+    env.globals.update(
+        {name: _escaping(getattr(words, name)) for name in ("gettext", "ngettext", "pgettext")}
+    )
+    env.globals.update(_=env.globals["gettext"], language=language, words=words, sentences=sentences)
     env.filters.update({name: getattr(words, name) for name in vars(Wording) if not name.startswith("_")})
     env.filters.update(percent_figures=percent_figures, whole_percentages=whole_percentages)
     for teller in (football.told, football.sentence, football.remarks, football.outcome_names):
@@ -87,26 +90,15 @@ class _FinalizingOnlyMarkdown(CodeGenerator):
         super().__init__(compiling, name, *args, **kwargs)
 
 
-def _translators(words: Wording) -> dict[str, Callable[..., str]]:
-    """These replace Jinja's own, which escape values for HTML whatever the template is written in."""
+def _escaping(translate: Callable[..., str]) -> Callable[..., str]:
+    """Replaces one of Jinja's gettext functions, which escape values for HTML whatever the template is in."""
 
-    def fill(context: Context, message: str, values: dict[str, Any]) -> str:
+    @jinja2.pass_context
+    def filled(context: Context, /, *message: Any, **values: Any) -> str:
         kind = Markdown if _is_markdown(context.name) else Markup if context.eval_ctx.autoescape else str
-        return kind(message) % values
+        return kind(translate(*message)) % {"num": message[-1], **values}  # ngettext's count comes last
 
-    @jinja2.pass_context
-    def gettext(context: Context, message: str, /, **values: Any) -> str:
-        return fill(context, words.gettext(message), values)
-
-    @jinja2.pass_context
-    def ngettext(context: Context, one: str, many: str, count: int, /, **values: Any) -> str:
-        return fill(context, words.ngettext(one, many, count), {"num": count} | values)
-
-    @jinja2.pass_context
-    def pgettext(context: Context, sense: str, message: str, /, **values: Any) -> str:
-        return fill(context, words.pgettext(sense, message), values)
-
-    return {"_": gettext, "gettext": gettext, "ngettext": ngettext, "pgettext": pgettext}
+    return filled
 
 
 class _CompiledTemplates(jinja2.FileSystemBytecodeCache):

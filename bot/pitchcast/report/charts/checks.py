@@ -31,30 +31,28 @@ def traces(forecast: Forecast, words: Wording) -> Chart | None:
     return Chart(words, _("Trace plots"), caption, (_trace(t, words) for t in forecast.checks.traces), keys)
 
 
-def prior_check(forecast: Forecast, words: Wording) -> Chart | None:
+def predictive(forecast: Forecast, words: Wording) -> dict[str, Chart]:
+    """Returns those of the predictive checks that the model has, by name."""
     _, checks = words.gettext, forecast.checks
-    caption = _(
+    before = _(
         "Goals in a match, as the model imagines them before it has seen any result. "
         "The ranges should be wide, and should hold nearly all the dots."
     )
-    return _predictive(checks.prior, checks, words, _("Prior predictive check"), caption)
-
-
-def posterior_check(forecast: Forecast, words: Wording) -> Chart | None:
-    _, checks = words.gettext, forecast.checks
-    caption = _(
+    after = _(
         "Goals in a match, when the model plays this season's matches again. "
         "About nine dots in ten should be inside their ranges."
     )
-    return _predictive(checks.posterior, checks, words, _("Posterior predictive check"), caption)
-
-
-def margins_check(forecast: Forecast, words: Wording) -> Chart | None:
-    _, checks = words.gettext, forecast.checks
-    caption = _(
+    lead = _(
         "The same for the host's lead in goals. Zero is a draw, and the two ends include all beyond them."
     )
-    return _predictive(checks.margins, checks, words, _("Draws and margins"), caption)
+    every = (
+        ("prior_check", checks.prior, _("Prior predictive check"), before),
+        ("posterior_check", checks.posterior, _("Posterior predictive check"), after),
+        ("margins_check", checks.margins, _("Draws and margins"), lead),
+    )
+    return {
+        name: _check(check, checks, words, title, caption) for name, check, title, caption in every if check
+    }
 
 
 def calibration(forecasts: Iterable[tuple[Sequence[float], int]], words: Wording) -> Chart | None:
@@ -110,11 +108,7 @@ def _trace(trace: Trace, words: Wording) -> Plot:
     return plot
 
 
-def _predictive(
-    check: PredictiveCheck | None, checks: Checks, words: Wording, title: str, caption: str
-) -> Chart | None:
-    if not check:
-        return None
+def _check(check: PredictiveCheck, checks: Checks, words: Wording, title: str, caption: str) -> Chart:
     _ = words.gettext
     labels, counted = [*map(str, check.goals[:-1]), f"{check.goals[-1]}+"], _("Goals in a match")
     if check is checks.margins:

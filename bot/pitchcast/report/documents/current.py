@@ -1,6 +1,7 @@
 """A competition's report as things stand, with every figure of its model."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from pitchcast.domain.forecast import Forecast
@@ -32,9 +33,7 @@ def forecast_charts(forecast: Forecast) -> dict[str, Chart]:
         "effect_pairs": effects.effect_pairs(forecast, words),
         "against_typical": ranking.outcome_bars(forecast, words),
         "traces": checks.traces(forecast, words),
-        "prior_check": checks.prior_check(forecast, words),
-        "posterior_check": checks.posterior_check(forecast, words),
-        "margins_check": checks.margins_check(forecast, words),
+        **checks.predictive(forecast, words),
     }
     return {name: chart for name, chart in charts.items() if chart}
 
@@ -43,8 +42,8 @@ def current_figures(
     forecast: Forecast, history: Sequence[Moment], focus: str | None, words: Wording
 ) -> Figures:
     def figures(charts: dict[str, Chart | None]) -> list[Figure]:
-        key = forecast.competition
-        return [Figure(chart, addresses.figure(key, name)) for name, chart in charts.items() if chart]
+        address = partial(addresses.figure, forecast.competition)
+        return [Figure(chart, address(name.replace("_", "-"))) for name, chart in charts.items() if chart]
 
     zones = [race.zone for race in races(forecast)]
     opponent = None if forecast.kind == "cup" else focus or forecast.teams[0].name
@@ -55,11 +54,7 @@ def current_figures(
         "strengths": ranking.strength_intervals(forecast, words, focus),
         "win-draw-loss": ranking.outcome_bars(forecast, words, opponent, focus),
     }
-    fit = {
-        "traces": checks.traces(forecast, words),
-        "prior-check": checks.prior_check(forecast, words),
-        "posterior-check": checks.posterior_check(forecast, words),
-    }
+    fit = {"traces": checks.traces(forecast, words), **checks.predictive(forecast, words)}
     return Figures(figures(charts), figures(clubs), figures(fit))
 
 
@@ -72,7 +67,7 @@ def current_document(
     warning = [_("Out of date: this forecast may be missing recent results.")] if out_of_date else []
     summary = "" if season.played else _("No match has been played yet.")
     if latest := season.latest_result:
-        summary = _("With results up to %(day)s.") % {"day": words.long_date(latest)}
+        summary = _("With results up to %(day)s.", day=words.long_date(latest))
     champion = sentences.winner_sentence(winner(forecast), forecast, words)
     coming: list[Block] = []
     for label, lines in season.next_up:

@@ -97,11 +97,8 @@ def is_one_table(forecast: Forecast) -> bool:
 
 
 def table_is_final(forecast: Forecast) -> bool:
-    rows, split_to_come = forecast.season, Assumption.SPLIT in forecast.assumptions
-    is_sure = forecast.may_settle or bool(forecast.cup)
-    return (
-        bool(rows) and is_sure and not split_to_come and all(row.remaining_opponents is None for row in rows)
-    )
+    is_sure = (forecast.may_settle or bool(forecast.cup)) and Assumption.SPLIT not in forecast.assumptions
+    return is_sure and {row.remaining_opponents for row in forecast.season} == {None}
 
 
 def is_over(forecast: Forecast) -> bool:
@@ -159,11 +156,9 @@ def _places(zone: Zone | None) -> int:
 
 def _race(forecast: Forecast, zone: Zone | None, earlier: Forecast | None, for_the_trophy: bool) -> Race:
     """While it is open, a race shows at least one club more than it has places."""
+    likeliest = sorted(contenders(forecast, zone, earlier), key=lambda club: -club.chance)
+    first_few = [club for club in likeliest[: _places(zone) + 1] if club.chance]
     running = (
-        club
-        for rank, club in enumerate(
-            sorted(contenders(forecast, zone, earlier), key=lambda club: -club.chance)
-        )
-        if club.chance >= _IN_THE_RUNNING or club.moved or (club.chance > 0 and rank <= _places(zone))
+        club for club in likeliest if club.chance >= _IN_THE_RUNNING or club.moved or club in first_few
     )
     return Race(zone, tuple(running), for_the_trophy)

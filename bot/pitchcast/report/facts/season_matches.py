@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable, Sequence
 from datetime import date
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from pitchcast.domain.forecast import Forecast
@@ -88,12 +88,10 @@ class SeasonMatches:
         to_come = (sum(not self.was_due(line) for line in group.lines) for group in self.coming)
         sizeable = (index for index, count in enumerate(to_come) if 2 * count > largest)
         groups = self.coming[: next(sizeable, 0) + 1]
-        for group, matches in zip(
-            self.coming[len(groups) :], self._rounds_ahead[len(groups) :], strict=False
-        ):
-            if not continues(matches, self._rounds_ahead[len(groups) - 1]):
+        for earlier, later in pairwise(self._rounds_ahead[len(groups) - 1 : len(self.coming)]):
+            if not continues(later, earlier):
                 break
-            groups.append(group)
+            groups.append(self.coming[len(groups)])
         return groups
 
     @cached_property
@@ -154,10 +152,7 @@ class SeasonMatches:
     def key_match(self) -> MatchLine | None:
         """Returns the coming match that is expected to move the season's chances most."""
         lines = (line for group in self.next_up for line in group.lines)
-        staked = (
-            line for line in lines if line.fixture and line.fixture.stakes and line.fixture.stakes.every_swing
-        )
-        return match_that_matters(staked, self.forecast)
+        return match_that_matters((line for line in lines if line.swings), self.forecast)
 
     def line_of(self, call: Call) -> MatchLine:
         """Returns a call's match. Of an earlier season's, it has only what the call holds."""
@@ -169,14 +164,12 @@ class SeasonMatches:
 
     @cached_property
     def _rounds_ahead(self) -> list[list[Match]]:
-        last_result = self.forecast.last_result
-        listed = [m for m in self._pending.values() if m.status is not Status.POSTPONED]
+        listed = [match for match in self._pending.values() if match.status is not Status.POSTPONED]
         if not any(match.day for match in listed):
             return self._rounds(listed)  # a file may give just the playing order
         # A match that later ones have passed by is waiting for a new date.
-        return self._rounds(
-            [match for match in listed if match.day and match.day >= (last_result or date.min)]
-        )
+        last_result = self.forecast.last_result or date.min
+        return self._rounds([match for match in listed if match.day and match.day >= last_result])
 
     def _rounds(self, matches: Sequence[Match]) -> list[list[Match]]:
         undated = groupby(
@@ -197,7 +190,5 @@ class SeasonMatches:
         days = [self.words.local_day(line.when) for line in lines if line.when]
         name = self.words.round_name(self._cup_round_of.get(matches[0].key) or round_name(matches))
         dates = self.words.span(min(days), max(days)) if days else ""
-        return Group(
-            " · ".join(filter(None, (name, dates))) or self.words.gettext("Matches"),
-            in_their_ties(lines, self.forecast),
-        )
+        label = " · ".join(filter(None, (name, dates))) or self.words.gettext("Matches")
+        return Group(label, in_their_ties(lines, self.forecast))

@@ -65,9 +65,8 @@ def competition_card(forecast: Forecast, words: Wording) -> Card:
 
 def club_card(club: str, forecast: Forecast, settled: Sequence[News], words: Wording) -> Card:
     """Shows a title, a promotion or a relegation that is `settled`, or else the club's chances."""
-    if card := settled_card(
-        [each._replace(clubs=(club,)) for each in settled if club in each.clubs], forecast, words
-    ):
+    own = [each._replace(clubs=(club,)) for each in settled if club in each.clubs]
+    if card := settled_card(own, forecast, words):
         return card._replace(width=600)
     subject, chances = _in_the_table(club, forecast, words)
     for row in (row for row in forecast.cup if row.team == club and (forecast.ties or not subject)):
@@ -83,16 +82,14 @@ def _in_the_table(club: str, forecast: Forecast, words: Wording) -> tuple[str, d
     row = next((row for row in forecast.table if row.team == club), None)
     if not row:
         return "", {}
-    standing = words.gettext("%(place)s · Played %(played)s · Points %(points)s") % (
-        dict(row) | {"place": words.ordinal(forecast.places[club])}
-    )
+    _, place = words.gettext, words.ordinal(forecast.places[club])
+    standing = _("%(place)s · Played %(played)s · Points %(points)s", place=place, **dict(row))
     if not isinstance(row, SeasonRow):
         return standing, {}
     zones = {words.zone_name(zone): p for zone in forecast.followed if (p := row.chances[zone.key]) >= 0.01}
     likeliest = sorted(enumerate(row.rank_probabilities, 1), key=lambda place: -place[1])[:3]
-    return standing if row.played else words.gettext("Before the season"), zones or {
-        words.ordinal(n): p for n, p in sorted(likeliest)
-    }
+    places = {words.ordinal(place): chance for place, chance in sorted(likeliest)}
+    return standing if row.played else _("Before the season"), zones or places
 
 
 def match_card(line: MatchLine, forecast: Forecast, words: Wording) -> Card:
@@ -116,15 +113,13 @@ def _main_race(forecast: Forecast, words: Wording) -> tuple[str, list[Bar]]:
     if sentence := all_alike_sentence(forecast, words):
         return sentence, []
     if race := next((race for race in races(forecast) if not race.settled), None):
-        subject = _("%(race)s: the chances") % {"race": words.race_name(race.zone)}
+        subject = _("%(race)s: the chances", race=words.race_name(race.zone))
         running = (club for club in race.contenders if 0 < club.chance < 1)
         return subject, [Bar(club.team, club.chance, words.percent(club.chance)) for club in running]
     if forecast.season and not forecast.cup:
         most = max(1, *(row.points for row in forecast.season))
         return _("Points"), [Bar(row.team, row.points / most, str(row.points)) for row in forecast.season]
-    if stages := cup_stages(forecast, words):
-        return _("How far they got"), [
-            Bar(club, None, stage.name) for stage in stages[:3] for club in stage.clubs
-        ]
+    if stages := cup_stages(forecast, words)[:3]:
+        return _("How far they got"), [Bar(club, None, each.name) for each in stages for club in each.clubs]
     wins = sorted(((team.against_typical.p_home, team.name) for team in forecast.teams), reverse=True)
     return _("Chance of beating a typical club"), [Bar(club, win, words.percent(win)) for win, club in wins]

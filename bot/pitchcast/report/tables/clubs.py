@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pitchcast.domain.forecast import Forecast
+from pitchcast.domain.forecast import Effect, Forecast
 from pitchcast.domain.moment import Moment
 from pitchcast.domain.outlook import CUP_WIN, SeasonRow, Standing
 from pitchcast.domain.rules import Zone
@@ -61,13 +61,8 @@ def ratings_table(forecast: Forecast, words: Wording) -> Table:
     """Returns the clubs by strength. Those of which nothing is known come last, and have no place."""
     _, rows = words.gettext, []
     for place, team in enumerate(forecast.teams, 1):
-        effects = {
-            "strength": team.strength,
-            "attack": team.attack,
-            "defence": team.defence,
-            "home": team.home,
-        }
-        cells = {name: Cell(words.signed(each.mean, 2), each.mean) for name, each in effects.items() if each}
+        effects = ((name, effect) for name, effect in team if isinstance(effect, Effect))
+        cells = {name: Cell(words.signed(effect.mean, 2), effect.mean) for name, effect in effects}
         ends = {"low": words.signed(team.strength.q05, 2), "high": words.signed(team.strength.q95, 2)}
         cells["interval"] = Cell(_("%(low)s to %(high)s") % ends, team.strength.q05)
         rows.append(Row(team.name, cells, place * team.known))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from pitchcast.domain.forecast import Fixture, Forecast
-from pitchcast.report.documents.sentences import lacks_sentence
+from pitchcast.report.documents.sentences import lacks_sentence, season_title
 from pitchcast.report.tables.clubs import cup_table, league_table, ratings_table
 from pitchcast.report.tables.table import Cell, Row, Table, aligned
 from pitchcast.report.text.percentages import percent, percents
@@ -32,7 +32,7 @@ def as_table(forecast: Forecast, timezone: str, market: Market) -> str:
 
 
 def _heading(forecast: Forecast, words: Wording) -> Iterator[str]:
-    yield f"{forecast.name} {forecast.season_name}" if forecast.season_name[:4].isdigit() else forecast.name
+    yield season_title(forecast)
     matches = "1 match" if forecast.matches_fitted == 1 else f"{forecast.matches_fitted:,} matches"
     until = f", up to {words.long_date(forecast.last_result)}" if forecast.last_result else ""
     if forecast.spec.pooled:  # its pool's matches may be much later than the cup's last result
@@ -57,9 +57,7 @@ def _matches(forecast: Forecast, words: Wording, market: Market) -> Iterator[str
         beside = ["Market", *(" ".join(f"{chance:>3}" for chance in three) for three in quotes)]
         rows = [[*row[:5], cell, *row[5:]] for row, cell in zip(rows, beside, strict=True)]
     dated = any(fixture.kickoff for fixture in shown)
-    yield from (
-        aligned(rows, text_columns=2) if dated else aligned([row[1:] for row in rows], text_columns=1)
-    )
+    yield from aligned(rows, text_columns=2) if dated else aligned([row[1:] for row in rows], text_columns=1)
     yield from _rest(len(fixtures) - len(shown), "csv")
     if blind := sum(fixture.no_favourite for fixture in fixtures if forecast.matches_fitted):
         yield f"In {blind} of the matches nothing is known of either club, so the chances are a usual tie's."
@@ -94,10 +92,8 @@ def _play_offs(forecast: Forecast) -> Iterator[str]:
 def _cup(forecast: Forecast, words: Wording) -> list[str]:
     table = cup_table(forecast, words)
     if len(table.rows) == 1:
-        return [
-            f"{table.rows[0].name} won the cup.",
-            *([] if forecast.table else ["", *_strengths(forecast, words)]),
-        ]
+        strengths = [] if forecast.table else ["", *_strengths(forecast, words)]
+        return [f"{table.rows[0].name} won the cup.", *strengths]
     *reach, win = table.only("strength", *table.chances[-_CUP_ROUNDS_SHOWN - 1 :]).columns
     # The chances of winning are rounded together, so that they add up to 100.
     *wins, unnamed = percents([*(row.cells["p_win"].value for row in table.rows), forecast.unnamed_win])
@@ -106,16 +102,14 @@ def _cup(forecast: Forecast, words: Wording) -> list[str]:
         for row, text in zip(table.rows, wins, strict=True)
     ]
     if forecast.unnamed_win:
-        rows.insert(
-            0, Row("Clubs yet to enter", {each.key: Cell("") for each in reach} | {"p_win": Cell(unnamed)})
-        )
+        blank = {each.key: Cell("") for each in reach}
+        rows.insert(0, Row("Clubs yet to enter", blank | {"p_win": Cell(unnamed)}))
     return _plain(table._replace(columns=[*reach, win._replace(title="Wins")], rows=rows), _MOST_ROWS)
 
 
 def _strengths(forecast: Forecast, words: Wording) -> list[str]:
-    return _plain(
-        ratings_table(forecast, words).only("attack", "defence", "strength", "interval"), _MOST_ROWS
-    )
+    table = ratings_table(forecast, words)
+    return _plain(table.only("attack", "defence", "strength", "interval"), _MOST_ROWS)
 
 
 def _plain(table: Table, most: int | None = None) -> list[str]:
