@@ -1,5 +1,6 @@
 """A source says where a competition's matches come from, and a feed is what one file or reply holds."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from pathlib import Path
@@ -94,7 +95,7 @@ class Adjustment(NamedTuple):
 class Change(NamedTuple):
     """A change is an edit to an article that has not yet stood for long enough to count."""
 
-    key: str  # names the match, the line of the table or the adjustment
+    key: str  # "home|away|meeting" for a match, "table|club" for a line, "points|club" for an adjustment
     value: str  # what it now says; empty if it was removed
     since: datetime
     absent_at: datetime  # the last look that lacked it
@@ -119,6 +120,20 @@ class Feed:
     waiting: tuple[Change, ...] = ()
     articles: tuple[str, ...] = ()  # the titles of the pages that it was read from, each of which is credited
     left_out: tuple[str, ...] = ()  # parts of its file that are no fault, such as "the column Referee"
+
+    def renamed(self, names: Mapping[str, str]) -> "Feed":
+        """Return the feed with its clubs under other names, wherever it names them."""
+
+        def name(club: str) -> str:
+            return names.get(club, club)
+
+        return replace(
+            self,
+            matches=tuple(match.renamed(names) for match in self.matches),
+            standings=tuple(line._replace(club=name(line.club)) for line in self.standings),
+            adjustments=tuple(each._replace(club=name(each.club)) for each in self.adjustments),
+            waiting=tuple(c._replace(key="|".join(map(name, c.key.split("|")))) for c in self.waiting),
+        )
 
     def without_prices(self) -> "Feed":
         matches, details = (

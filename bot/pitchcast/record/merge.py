@@ -12,14 +12,14 @@ from pitchcast.domain.competition import Competition
 from pitchcast.domain.match import Match, Status, clubs_of
 from pitchcast.domain.record import Club, Record, Revision
 from pitchcast.domain.source import Feed
-from pitchcast.record.combining import combine_all, describe, without_unmarked_ties
+from pitchcast.record.combining import combine_all, without_unmarked_ties
 from pitchcast.record.corrections import apply_corrections, open_questions
 from pitchcast.record.coverage import coverage_of
 from pitchcast.record.identity.clubs import ClubGroups, with_countries
 from pitchcast.record.identity.evidence import settle_clubs
 from pitchcast.record.identity.ids import carry_over
-from pitchcast.record.matching.reports import gather, settle_clashes
-from pitchcast.record.matching.undated import grid_spellings, with_grids, without_needless
+from pitchcast.record.matching.reports import Notes, gather
+from pitchcast.record.matching.undated import with_grids, without_needless
 from pitchcast.record.provider_tables import against_standings, contradicted, table_deductions
 from pitchcast.record.structure.seasons import with_seasons
 from pitchcast.record.structure.stages import with_structure
@@ -47,40 +47,37 @@ def merge_feeds(
     # Spellings become clubs. `head` maps each spelling to the one that stands for its club.
     clubs = ClubGroups(ordered, competition)
     ordered = without_needless(with_seasons(ordered, competition, clubs.head))
-    for name, other in list(grid_spellings(ordered, clubs.head)):
-        if clubs.could_be_one(clubs.head[name], clubs.head[other]):
-            clubs.join(clubs.head[name], clubs.head[other])
     about_names = settle_clubs(clubs, ordered, competition)
     names = clubs.shown([name for club in earlier.clubs.values() for name in (*club.former_names, club.name)])
     shown = {spelling: names[head] for spelling, head in clubs.head.items()}
+    ordered = [feed.renamed(shown) for feed in ordered]
 
-    # Rows become matches, under the names that are `shown` for each spelling.
-    seasons = gather(ordered, retired, shown, competition)
-    notes: dict[Match, list[str]] = {}
-    for season, pairings in seasons.items() if len(ordered) > 1 else ():
-        notes |= settle_clashes(pairings, competition, season)
-    matches, unmarked = combine_all(seasons, competition, notes)
-    matches = with_grids(competition, matches, ordered, shown, notes)
+    # Rows become matches.
+    notes: Notes = {}
+    matches, unmarked = combine_all(gather(ordered, retired, competition, notes), competition, notes)
+    matches = with_grids(competition, matches, ordered, notes)
     playing = clubs_of(matches)
     named = {name: club for name, club in clubs.named(names).items() if name in playing}
     articles = {f"{feed.provider}:{title}" for feed in ordered for title in feed.articles}
     providers = tuple(sorted({feed.provider for feed in ordered} | articles))
 
     # Ids, corrections and structure follow. A tie is not counted if its score may include extra time.
-    record = carry_over(earlier, Record(competition, matches, named, (), providers), above, below)
+    record = carry_over(earlier, Record(competition, tuple(matches), named, (), providers), above, below)
     record, corrected = apply_corrections(record)
-    matches = with_structure(competition, record.matches)
     unmarked -= {match.fresh_key for match in corrected}
-    record = replace(record, matches=without_unmarked_ties(matches, unmarked, notes))
+    placed = with_structure(competition, record.matches)
+    record = replace(record, matches=without_unmarked_ties(placed, unmarked, notes))
 
     # What remains is to tell the operator, and to note what the record is known to lack.
     warnings = (warning for feed in ordered for warning in feed.warnings)
     told = (*about_names, *_newest_notes(notes, corrected), *warnings, *record.disagreements)
-    questions = (*open_questions(record), *against_standings(record, ordered, shown))
-    unsettled = contradicted(record, ordered, shown, corrected)
-    record = replace(record, disagreements=(*told, *questions), contradicted=unsettled)
-    record = replace(record, coverage=coverage_of(record, ordered, retired))
-    return _translated(record.with_deductions(tuple(table_deductions(record, ordered, shown))))
+    record = replace(
+        record,
+        disagreements=(*told, *open_questions(record), *against_standings(record, ordered)),
+        contradicted=contradicted(record, ordered, corrected),
+        coverage=coverage_of(record, ordered, retired),
+    )
+    return _translated(record.with_deductions(tuple(table_deductions(record, ordered))))
 
 
 def _translated(record: Record) -> Record:
@@ -96,13 +93,11 @@ def _translated(record: Record) -> Record:
     )
 
 
-def _newest_notes(notes: dict[Match, list[str]], corrected: Collection[Match]) -> list[str]:
+def _newest_notes(notes: Notes, corrected: Collection[Match]) -> list[str]:
     """Return the newest notes on uncorrected matches, since a broken feed may give a hundred alike."""
-    settled = set(map(describe, corrected))
+    settled = set(map(_described, corrected))
     newest_first = sorted(notes, key=lambda match: (match.day or date.min, match.pairing), reverse=True)
-    told = [
-        f"{name}: {note}" for m in newest_first if (name := describe(m)) not in settled for note in notes[m]
-    ]
+    told = [f"{name}: {notes[m]}" for m in newest_first if (name := _described(m)) not in settled]
     if len(told) > _MOST_NOTES:
         told[_MOST_NOTES - 1 :] = ["The sources disagree on more matches than these, which are the newest."]
     return told
@@ -131,7 +126,11 @@ def lost_results(earlier: Record, after: Mapping[str, Match], now: datetime) -> 
     members = {(match.season, club) for match in after.values() for club in (match.home_id, match.away_id)}
     for old in (match for match in earlier.matches if match.decided and match.ended_by(now)):
         if old.key not in after and not members >= {(old.season, old.home_id), (old.season, old.away_id)}:
-            yield old.key, f"{describe(old)} ({_result(old)})"
+            yield old.key, f"{_described(old)} ({_result(old)})"
+
+
+def _described(match: Match) -> str:
+    return f"{match.home} v {match.away}" + (f" on {match.day}" if match.when else "")
 
 
 def _result(match: Match) -> str:

@@ -1,12 +1,12 @@
 """Compares the record with a provider's own table, to find deductions, awarded matches and wrong scores.
 
 A table that gives points, as API-Football's does, only leads to advice for the operator. An article's table
-gives adjustments instead, which are applied. `shown` maps a provider's spellings to the record's names.
+gives adjustments instead, which are applied. The feeds have their clubs under the record's names.
 """
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import combinations
 
@@ -19,12 +19,12 @@ from pitchcast.domain.text import look_up
 _MOST_POINTS = 200
 
 
-def against_standings(record: Record, feeds: Sequence[Feed], shown: Mapping[str, str]) -> Iterator[str]:
+def against_standings(record: Record, feeds: Sequence[Feed]) -> Iterator[str]:
     """Tell the operator of each difference, in words that stay the same from one round to the next."""
     for feed in (feed for feed in feeds if feed.standings and feed.standings[0].points is not None):
         # A league that splits has a club in several tables, of which the longest is whole.
         lines = sorted(feed.standings, key=lambda line: line.played)
-        table = {shown[line.club]: line for line in lines if line.club in shown}
+        table = {line.club: line for line in lines if line.club in record.clubs}
         for season in {m.season for m in feed.matches if m.season[:4] == feed.standings[0].season}:
             if matches := [m for m in record.matches if m.season == season and m.decided and not m.playoff]:
                 found = [*_deductions(record, table, matches[0]), *_awards(table, matches)]
@@ -32,11 +32,11 @@ def against_standings(record: Record, feeds: Sequence[Feed], shown: Mapping[str,
                     yield from (f"By {feed.provider}'s table, {each}" for each in found)
 
 
-def table_deductions(record: Record, feeds: Sequence[Feed], shown: Mapping[str, str]) -> Iterator[Deduction]:
+def table_deductions(record: Record, feeds: Sequence[Feed]) -> Iterator[Deduction]:
     """Yield the points that an article takes beyond those declared. Declaring 0 points overrules it."""
     for feed in feeds:
-        for season, name, points, known_by in (each for each in feed.adjustments if each.club in shown):
-            club, declared = shown[name], _declared(record, season, shown[name])
+        for season, club, points, known_by in (a for a in feed.adjustments if a.club in record.clubs):
+            declared = _declared(record, season, club)
             days = (m.day for m in record.matches if m.season == season and m.decided and m.day)
             rest, day = -points - sum(declared), known_by or min(days, default=date.min)
             if all(declared) and (rest > 0 or not declared) and abs(rest) <= _MOST_POINTS:
@@ -44,7 +44,7 @@ def table_deductions(record: Record, feeds: Sequence[Feed], shown: Mapping[str, 
 
 
 def contradicted(
-    record: Record, feeds: Sequence[Feed], shown: Mapping[str, str], corrected: Sequence[Match]
+    record: Record, feeds: Sequence[Feed], corrected: Sequence[Match]
 ) -> dict[str, tuple[str, ...]]:
     """Find by season the clubs whose results do not add up to their line in an article's table.
 
@@ -54,17 +54,16 @@ def contradicted(
     for feed in (feed for feed in feeds if feed.standings and feed.standings[0].points is None):
         season = feed.matches[0].season
         given = (m for other in feeds if other.provider != feed.provider for m in other.matches)
-        sure = {(m.renamed(shown).pairing, m.score) for m in given if m.season == season}
-        sure |= {(m.pairing, m.score) for m in corrected}
+        sure = {(m.pairing, m.score) for m in (*given, *corrected) if m.season == season}
         matches = [m for m in record.matches if m.season == season and m.decided and m.in_table]
         # An edit that has yet to count is keyed "home|away|meeting", and the table may have it already.
         about_to_count = Counter(
             name for change in feed.waiting if change.value for name in change.key.split("|")[:-1]
         )
         short, differing = set(), set()
-        for line in (line for line in feed.standings if line.club in shown):
-            own = matches_of(club := shown[line.club], matches)
-            if len(own) + about_to_count[line.club] < line.played:
+        for line in (line for line in feed.standings if line.club in record.clubs):
+            own = matches_of(club := line.club, matches)
+            if len(own) + about_to_count[club] < line.played:
                 short.add(club)
             elif _differs(line, own):
                 differing.add(club)

@@ -30,7 +30,8 @@ def trusted(counted: Feed | None, reply: Feed, look: Look, record: Record) -> Fe
     """Updates what has `counted` so far with those entries of the reply that have now stood long enough."""
     if counted is None:
         counted, look = _first_look(reply, look), look._replace(before=look.at - _MUST_STAND)
-    old, new = _entries(counted), _entries(_under_old_names(reply, counted))
+    respelled = namesakes(reply.matches, counted.matches)  # such clubs keep the names that have counted
+    old, new = _entries(counted), _entries(reply.renamed(respelled))
     if not reply.matches or (counted.standings and not reply.standings):  # its table has been moved
         new |= _entries(replace(counted, matches=()))
     earlier = {change.key: change for change in counted.waiting}
@@ -40,10 +41,11 @@ def trusted(counted: Feed | None, reply: Feed, look: Look, record: Record) -> Fe
         change = earlier.get(key) or Change(key, "?", look.at, look.before or look.edited_at)
         if change.value != _facts(now):
             change = change._replace(value=_facts(now), since=max(look.edited_at, change.absent_at))
-        stood = _facts(was) != _facts(now) and _counts_from(was, now, change.since, record) <= look.at
         if _facts(was) == _facts(now):
             kept.append(now if isinstance(now, Match) and not now.decided else was)
-        elif stood and not _has_vanished(was, now):
+            continue
+        stood = _counts_from(was, now, change.since, record) <= look.at
+        if stood and not _has_vanished(was, now):
             kept.append(_with_time(now, was, change))
         else:
             waiting.append(change)
@@ -120,21 +122,6 @@ def _meanwhile(was: Entry | None, now: Entry | None, change: Change) -> Entry | 
     if _is_result(played) and played.played_between and not _is_result(was):
         return played._replace(status=Status.SCHEDULED, score=None)
     return was
-
-
-def _under_old_names(reply: Feed, counted: Feed) -> Feed:
-    """Puts clubs that an editor has respelled under the names that have counted so far."""
-    names = namesakes(reply.matches, counted.matches)
-
-    def name(club: str) -> str:
-        return names.get(club, club)
-
-    return replace(
-        reply,
-        matches=tuple(m._replace(home=name(m.home), away=name(m.away)) for m in reply.matches),
-        standings=tuple(line._replace(club=name(line.club)) for line in reply.standings),
-        adjustments=tuple(each._replace(club=name(each.club)) for each in reply.adjustments),
-    )
 
 
 def _about_vanished(matches: list[Match], origin: str) -> Iterator[str]:

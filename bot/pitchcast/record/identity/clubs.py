@@ -5,7 +5,7 @@ is listed if it is in either, and only then has `aliases`. It is `abroad` in an 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from pitchcast.config.presets.catalog import club_names, country_code, country_name, listed_countries
@@ -88,6 +88,14 @@ class ClubGroups:
             abroad=one.abroad or other.abroad,
         )
         self.head |= dict.fromkeys(other.spellings, first)
+
+    def join_all(self, pairs: Iterable[tuple[str, str]]) -> bool:
+        """Join each two spellings that could be one club, and say whether any were."""
+        before = len(self.groups)
+        for one, other in pairs:
+            if self.could_be_one(self.head[one], self.head[other]):
+                self.join(self.head[one], self.head[other])
+        return len(self.groups) < before
 
     def shown(self, established: Sequence[str] = ()) -> dict[str, str]:
         """Choose a distinct name for each head. `established` are the names shown so far, oldest first."""

@@ -27,6 +27,7 @@ from pitchcast.domain.stages import QUALIFYING, early_pairings
 from pitchcast.domain.text import fold
 from pitchcast.record.identity.clubs import ClubGroups
 from pitchcast.record.identity.likeness import mistyped, resemble
+from pitchcast.record.matching.undated import grid_spellings
 from pitchcast.record.matching.versions import MatchRow, renamed, rows_of, twins
 
 # These count the rounds that a name has missed. Real clubs often start a round or two late, or miss as many.
@@ -136,6 +137,7 @@ def _cup_suspicions(rows: Sequence[MatchRow], rules: Rules, clubs: ClubGroups) -
 
 def settle_clubs(clubs: ClubGroups, feeds: Sequence[Feed], competition: Competition) -> list[str]:
     """Join what the fixtures prove, and return notices of it. Raise ClubDoubt if a question remains."""
+    clubs.join_all(list(grid_spellings(feeds, clubs.head)))
     if all(club.aliases for club in clubs.groups.values()):
         return []
     seasons: dict[str, _Listings] = defaultdict(list)
@@ -146,7 +148,7 @@ def settle_clubs(clubs: ClubGroups, feeds: Sequence[Feed], competition: Competit
         for season, rows in own.items():
             seasons[season].append((feed.provider, rows))
     for listings in seasons.values():
-        while _join_twins(clubs, listings):
+        while len(listings) > 1 and clubs.join_all(_twins(clubs, listings)):
             pass
     current = max((m.season for feed in feeds for m in feed.matches if m.decided), default="")
     doubts: list[Suspicion] = []
@@ -176,14 +178,10 @@ def settle_clubs(clubs: ClubGroups, feeds: Sequence[Feed], competition: Competit
     return notices
 
 
-def _join_twins(clubs: ClubGroups, listings: _Listings) -> bool:
-    """Join names that two sources give the same fixtures, and say whether there were any."""
-    lists = [renamed(rows, clubs.head) for _, rows in listings] if len(listings) > 1 else []
-    before = len(clubs.groups)
-    for name, twin in (pair for ones, others in combinations(lists, 2) for pair in twins(ones, others)):
-        if clubs.could_be_one(clubs.head[name], clubs.head[twin]):
-            clubs.join(clubs.head[name], clubs.head[twin])
-    return len(clubs.groups) < before
+def _twins(clubs: ClubGroups, listings: _Listings) -> list[tuple[str, str]]:
+    """Find the names that two sources give the same fixtures."""
+    lists = [renamed(rows, clubs.head) for _, rows in listings]
+    return [pair for ones, others in combinations(lists, 2) for pair in twins(ones, others)]
 
 
 def _suspicions(clubs: ClubGroups, listings: _Listings, kind: Kind, rules: Rules) -> Iterator[Suspicion]:

@@ -7,13 +7,13 @@ play-off. The provider "own" is the operator's file.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import chain
 from typing import NamedTuple
 
 from pitchcast.domain.competition import Competition
-from pitchcast.domain.match import Match, Score, Status
+from pitchcast.domain.match import Status
 from pitchcast.domain.round_names import is_named_knockout
 from pitchcast.domain.rules import Rules
 from pitchcast.domain.stages import early_pairings
@@ -27,13 +27,14 @@ _MOST_PAIRINGS_OF_A_GUEST = 4
 _NEARLY_ALL = 0.9  # of a league's pairings
 _CALLED_OFF = (Status.POSTPONED, Status.ABANDONED, Status.CANCELLED)
 
-Meeting = tuple[list[Report], int, bool]
+FirstDays = dict[tuple[str, str], date]  # by host and visitor
 
 
-class _Frequency(NamedTuple):
+class Frequency(NamedTuple):
     """This is what is known of how often a host receives a visitor in a season."""
 
     once: bool = False  # it surely does so only once
+    once_by_rule: bool = False  # the rules say that it does, whatever the matches show
     repeats: bool = False  # it surely does so several times
     all_met: date = date.max  # when every host had received every visitor
     guests: frozenset[str] = frozenset()  # clubs of other divisions, in the play-offs
@@ -41,56 +42,44 @@ class _Frequency(NamedTuple):
     table_until: date = date.min  # a declared table is surely under way until then
 
 
-def find_meetings(seasons: dict[str, Pairings], competition: Competition) -> Iterator[Meeting]:
-    """Yield every match as its reports, its number among that pairing's, and whether it is a play-off."""
-    for season, known in _frequencies(seasons, competition).items():
-        pairings, guests = seasons[season], known.guests
-        split = {pairing: _split(reports, known) for pairing, reports in pairings.items() if len(reports) > 1}
-        for pairing, all_reports in pairings.items():
-            with_guest = not guests.isdisjoint(pairing)
-            if len(all_reports) == 1:
-                yield all_reports, 1, with_guest
-                continue
-            two_legs = not known.repeats and len(split.get(pairing[::-1], ())) > 1
-            for number, reports in enumerate(split[pairing], 1):
-                after_season = number > 1 and reports[-1].day > known.all_met
-                yield reports, number, with_guest or (after_season and (known.once or two_legs))
+def find_meetings(pairings: Pairings, known: Frequency) -> Iterator[tuple[list[Report], int, bool]]:
+    """Yield each match as its reports, its number among that pairing's, and whether it is a play-off."""
+    split = {pairing: _split(reports, known) for pairing, reports in pairings.items()}
+    for pairing, meetings in split.items():
+        with_guest = not known.guests.isdisjoint(pairing)
+        two_legs = not known.repeats and len(split.get(pairing[::-1], ())) > 1
+        for number, reports in enumerate(meetings, 1):
+            after_season = number > 1 and reports[-1].day > known.all_met
+            yield reports, number, with_guest or (after_season and (known.once or two_legs))
 
 
-def hosts_once(competition: Competition, season: str) -> bool:
-    """Say whether the rules are those of a league in which a host receives each visitor once."""
-    rules = competition.rules.for_season(season)
-    stated = competition.kind == "league" and bool(rules.clubs or rules.meetings)
-    return stated and not rules.repeats
-
-
-def _frequencies(seasons: dict[str, Pairings], competition: Competition) -> dict[str, _Frequency]:
-    rules_of = {season: competition.rules.for_season(season) for season in seasons}
-    if competition.kind == "cup":
-        return {
-            s: _Frequency(knockout=True, table_until=_table_until(seasons[s], rules_of[s])) for s in seasons
-        }
+def frequencies(seasons: dict[str, Pairings], competition: Competition) -> Iterator[tuple[str, Frequency]]:
+    """Yield the seasons in order, each with how often its clubs meet."""
+    rules_of = {season: competition.rules.for_season(season) for season in sorted(seasons)}
     repeating = {
         season
         for season, rules in rules_of.items()
         if rules.repeats or (not rules.meetings and _pairings_repeat(seasons[season]))
     }
-    latest = max(seasons, default="")
-    formats = {}
-    for season, pairings in seasons.items():
-        rules, repeats = rules_of[season], season in repeating
-        as_ever = len(seasons) > 1 and not repeating  # no season on record has had a second lap
-        once = not repeats and (as_ever or hosts_once(competition, season))
-        first_days = {pairing: reports[0].day for pairing, reports in pairings.items()}
-        guests = frozenset(_guests(first_days, rules.clubs, over=season < latest))
-        all_met, table_until = _all_met(pairings, guests), _table_until(pairings, rules)
-        formats[season] = _Frequency(once, repeats, all_met, guests, table_until=table_until)
-    return formats
+    as_ever = len(seasons) > 1 and not repeating  # no season on record has had a second lap
+    for season, rules in rules_of.items():
+        first_days = {pairing: reports[0].day for pairing, reports in seasons[season].items()}
+        table_until, repeats = _table_until(first_days, rules), season in repeating
+        if competition.kind == "cup":
+            yield season, Frequency(knockout=True, table_until=table_until)
+            continue
+        by_rule = bool(rules.clubs or rules.meetings) and not rules.repeats
+        once = not repeats and (as_ever or by_rule)
+        guests = frozenset(_guests(first_days, rules.clubs, over=season < max(seasons)))
+        yield (
+            season,
+            Frequency(once, by_rule, repeats, _all_met(first_days, guests), guests, False, table_until),
+        )
 
 
-def _table_until(pairings: Pairings, rules: Rules) -> date:
+def _table_until(first_days: FirstDays, rules: Rules) -> date:
     """Return the day until which every match surely belongs to the table that the rules declare."""
-    days = sorted(reports[0].day for reports in pairings.values())[: early_pairings(rules)]
+    days = sorted(first_days.values())[: early_pairings(rules)]
     return date.max if len(days) < early_pairings(rules) else max(days, default=date.min)
 
 
@@ -103,24 +92,24 @@ def _pairings_repeat(pairings: Pairings) -> bool:
 def _listed_twice(reports: list[Report]) -> bool:
     """Say whether one source has this pairing as two league matches that are more than a weekend apart."""
     if not reports[0].match.day:
-        return len(_split(reports, _Frequency())) > 1
+        return len(_split(reports, Frequency())) > 1
     firsts: dict[int, Report] = {}
     return reports[-1].day - reports[0].day > _SAME_WEEKEND and any(
         report.day - (first := firsts.setdefault(report.source.number, report)).day > _SAME_WEEKEND
-        and not (report.day - first.day <= _MOVE_AMONG_REPEATS and _is_duplicate(report, first, _Frequency()))
+        and not (report.day - first.day <= _MOVE_AMONG_REPEATS and _is_duplicate(report, first, Frequency()))
         for report in reports
         if report.match.status not in _CALLED_OFF and not report.match.playoff
     )
 
 
-def _all_met(pairings: Pairings, guests: frozenset[str]) -> date:
+def _all_met(first_days: FirstDays, guests: frozenset[str]) -> date:
     """Return the day by which every host had received every visitor, or date.max if that is to come."""
-    days = [reports[0].day for pairing, reports in pairings.items() if guests.isdisjoint(pairing)]
-    clubs = len(set(chain.from_iterable(pairings)) - guests)
+    days = [day for pairing, day in first_days.items() if guests.isdisjoint(pairing)]
+    clubs = len(set(chain.from_iterable(first_days)) - guests)
     return max(days) if days and len(days) >= _ALL_BUT_A_FEW * clubs * (clubs - 1) else date.max
 
 
-def _split(reports: list[Report], known: _Frequency) -> list[list[Report]]:
+def _split(reports: list[Report], known: Frequency) -> list[list[Report]]:
     """Divide one pairing's reports, given in order of day, into a list for each match."""
     meetings = [[reports[0]]]
     for report in reports[1:]:
@@ -138,19 +127,15 @@ def _split(reports: list[Report], known: _Frequency) -> list[list[Report]]:
     return meetings
 
 
-def _fits_undated(report: Report, meeting: list[Report], known: _Frequency) -> bool:
+def _fits_undated(report: Report, meeting: list[Report], known: Frequency) -> bool:
     """Say whether an undated report is of this meeting. It is not if its source has another score for it."""
     match, own = report.match, [other.match for other in meeting if other.source == report.source]
     if known.repeats and any(not (match.round and match.round == other.round) for other in own):
         return False
-    return not match.decided or all(_scores(other) == _scores(match) for other in own if other.decided)
+    return not match.decided or all(other.result[1:] == match.result[1:] for other in own if other.decided)
 
 
-def _scores(match: Match) -> tuple[Score | None, ...]:
-    return match.score, match.extra_time, match.shootout
-
-
-def _is_duplicate(report: Report, earlier: Report, known: _Frequency) -> bool:
+def _is_duplicate(report: Report, earlier: Report, known: Frequency) -> bool:
     """Say whether a league match is listed again under another date, as its round or its score shows."""
     match, other, gap = report.match, earlier.match, report.day - earlier.day
     in_table = report.day <= known.table_until and not is_named_knockout(match)
@@ -165,7 +150,7 @@ def _is_duplicate(report: Report, earlier: Report, known: _Frequency) -> bool:
     return match.decided and other.decided and none_due
 
 
-def _is_same_match(report: Report, meeting: list[Report], known: _Frequency) -> bool:
+def _is_same_match(report: Report, meeting: list[Report], known: Frequency) -> bool:
     """Say whether a report, dated no earlier than those of the meeting, is of the same match."""
     gap, match = report.day - meeting[-1].day, report.match
     if match.tournament and any(other.source == report.source and other != report for other in meeting):
@@ -200,21 +185,18 @@ def _is_same_match(report: Report, meeting: list[Report], known: _Frequency) -> 
     return known.once or (not own and gap <= (_MOVE_AMONG_REPEATS if known.repeats else _LONGEST_MOVE))
 
 
-def _guests(pairings: Mapping[tuple[str, str], date], league_size: int | None, *, over: bool) -> set[str]:
+def _guests(pairings: FirstDays, league_size: int | None, *, over: bool) -> set[str]:
     """Find the clubs of other divisions, which turn up only when their opponents have finished the season.
 
-    `pairings` has the first day of each. `over` says that a later season is known, in which case the file
-    may have begun in the middle of this one.
+    `over` says that a later season is known, in which case the file may have begun in the middle of this one.
     """
     counts = Counter(chain.from_iterable(pairings))
     most = min(_MOST_PAIRINGS_OF_A_GUEST, max(counts.values()) // 3)
     rare = {club for club, count in counts.items() if count <= most}
-    if not rare:
-        return set()
     league = {pairing: day for pairing, day in pairings.items() if rare.isdisjoint(pairing)}
     members = len(counts) - len(rare)
     began_earlier = over and members == league_size
-    if not league or not (began_earlier or len(league) >= _NEARLY_ALL * members * (members - 1)):
+    if not (rare and league) or not (began_earlier or len(league) >= _NEARLY_ALL * members * (members - 1)):
         return set()
     last_day = max(league.values())
 
@@ -223,8 +205,7 @@ def _guests(pairings: Mapping[tuple[str, str], date], league_size: int | None, *
             return on > last_day
         return sum(day < on for pairing, day in league.items() if club in pairing) >= 2 * (members - 1)
 
-    early = set()
-    for home, away in pairings.keys() - league.keys():
-        day = pairings[home, away]
-        early |= {club for club, rival in ((home, away), (away, home)) if not has_finished(rival, day)}
-    return rare - early
+    ties = ((tie, day) for tie, day in pairings.items() if tie not in league)
+    return rare - {
+        club for tie, day in ties for club, rival in (tie, tie[::-1]) if not has_finished(rival, day)
+    }

@@ -3,11 +3,9 @@
 Where sources disagree on who played whom on a day, or on who was at home, the more trusted one stands.
 """
 
-from bisect import insort
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from datetime import UTC, date
-from functools import cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -15,6 +13,7 @@ from pitchcast.domain.competition import Competition
 from pitchcast.domain.format import Stage
 from pitchcast.domain.match import Match
 from pitchcast.domain.round_names import is_named_knockout
+from pitchcast.domain.rules import Rules
 from pitchcast.domain.source import Feed
 from pitchcast.record.matching.undated import is_cell
 from pitchcast.sources.registry import results_rank
@@ -40,66 +39,55 @@ class Report(NamedTuple):
 
 
 Pairings = dict[tuple[str, str], list[Report]]  # a season's reports by host and visitor, in order of day
+Notes = dict[Match, str]  # what the operator will be told about a match
 
 
 def gather(
-    feeds: Sequence[Feed], retired: Collection[str], shown: Mapping[str, str], competition: Competition
+    feeds: Sequence[Feed], retired: Collection[str], competition: Competition, notes: Notes
 ) -> dict[str, Pairings]:
-    """Return each season's reports, with clubs under their `shown` names and kick-offs in UTC."""
-    seasons: dict[str, Pairings] = defaultdict(dict)
-    zone = ZoneInfo(competition.timezone)
-    table_of = cache(lambda season: _neutral_table(competition, season))
+    """Return each season's reports, with kick-offs in UTC. The undated cells of a grid are left out."""
+    seasons, zone = defaultdict(list), ZoneInfo(competition.timezone)
     for number, feed in enumerate(feeds):
         rank = results_rank(feed.provider)
         source = RankedSource(feed.origin in retired, rank, number, feed.provider, feed.origin)
-        for row, match in enumerate(
-            match for match in feed.matches if not is_cell(match)
-        ):  # grids come later
-            kickoff = match.kickoff
-            if kickoff and not kickoff.tzinfo:
-                kickoff = kickoff.replace(tzinfo=zone).astimezone(UTC)
-            match = match._replace(home=shown[match.home], away=shown[match.away], kickoff=kickoff)
-            match = _host_first(match, table_of(match.season))
-            reports = seasons[match.season].setdefault(match.pairing, [])
-            insort(reports, Report(match.day or date.max, source, row, match))
-    return dict(seasons)
+        for row, match in enumerate(match for match in feed.matches if not is_cell(match)):
+            if match.kickoff and not match.kickoff.tzinfo:
+                match = match._replace(kickoff=match.kickoff.replace(tzinfo=zone).astimezone(UTC))
+            seasons[match.season].append(Report(match.day or date.max, source, row, match))
+    rules = {
+        season: competition.rules.for_season(season).under_names(competition.aliases) for season in seasons
+    }
+    return {season: _by_pairing(reports, rules[season], notes) for season, reports in seasons.items()}
 
 
-def _neutral_table(competition: Competition, season: str) -> Stage | None:
-    """Return a tournament's group stage. Its sources need not agree on which side is named first."""
-    rules = competition.rules.for_season(season).under_names(competition.aliases)
-    return next((stage for stage in rules.stages if stage.neutral), None)
-
-
-def _host_first(match: Match, table: Stage | None) -> Match:
-    """Name a tournament's host first, unless it is one of several, which may play its ties abroad."""
-    if not table or match.neutral or match.home in table.hosts or match.away not in table.hosts:
-        return match
-    return match if len(table.hosts) > 1 and is_named_knockout(match) else match.turned()
-
-
-def settle_clashes(
-    pairings: Pairings, competition: Competition, season: str
-) -> Iterator[tuple[Match, list[str]]]:
-    """Remove the less trusted report where two put a club in different matches on one day, and note it."""
-    neutral = _neutral_table(competition, season)
+def _by_pairing(reports: list[Report], rules: Rules, notes: Notes) -> Pairings:
+    """File one season's reports. Of two that put a club in different matches on one day, one is left out."""
+    # In a tournament, the sources need not agree on which side is named first.
+    if neutral := next((stage for stage in rules.stages if stage.neutral), None):
+        reports = [report._replace(match=_host_first(report.match, neutral)) for report in reports]
+    listed = {(report.source, report.match.pairing, report.day) for report in reports}
     claims: dict[tuple[str, int], Report] = {}
-    dated = [report for reports in pairings.values() for report in reports if report.match.day]
-    for report in sorted(dated, key=lambda report: (not report.match.decided, report.source)):
+    pairings = defaultdict(list)
+    for report in sorted(reports, key=lambda report: (not report.match.decided, report.source)):
         match, day = report.match, report.day.toordinal()
         places = [(match.home, day), (match.away, day), (match.home, day - 1), (match.home, day + 1)]
         rivals = (claims[place] for place in places if place in claims and _clash(report, claims[place]))
-        sources = {other.source for other in pairings[match.pairing] if other.day == report.day}
-        if claim := next((rival for rival in rivals if rival.source not in sources), None):
-            pairings[match.pairing].remove(report)
-            if not pairings[match.pairing]:
-                del pairings[match.pairing]
+        if not (
+            claim := next((r for r in rivals if (r.source, match.pairing, report.day) not in listed), None)
+        ):
+            pairings[match.pairing].append(report)
+            claims |= {place: report for place in places[:2] if match.day and place not in claims}
+        elif not (report.source.retired or (neutral and match.pairing == claim.match.pairing[::-1])):
             note = f"{report.source.origin} has {match.home} at home to {match.away}. That is left out."
-            other_order = neutral and match.pairing == claim.match.pairing[::-1]
-            yield claim.match, [] if report.source.retired or other_order else [note]
-        else:
-            claims.setdefault(places[0], report)
-            claims.setdefault(places[1], report)
+            notes[claim.match] = note
+    return {pairing: sorted(own) for pairing, own in pairings.items()}
+
+
+def _host_first(match: Match, table: Stage) -> Match:
+    """Name a tournament's host first, unless it is one of several, which may play its ties abroad."""
+    if match.neutral or match.home in table.hosts or match.away not in table.hosts:
+        return match
+    return match if len(table.hosts) > 1 and is_named_knockout(match) else match.turned()
 
 
 def _clash(report: Report, claim: Report) -> bool:

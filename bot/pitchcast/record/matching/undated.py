@@ -5,7 +5,7 @@ with the span in which it was played. A league that splits has a further grid fo
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime, timedelta
 from itertools import combinations, product
 
@@ -40,34 +40,28 @@ def without_needless(feeds: Sequence[Feed]) -> list[Feed]:
 
 
 def with_grids(
-    competition: Competition,
-    matches: Sequence[Match],
-    feeds: Sequence[Feed],
-    shown: Mapping[str, str],
-    notes: dict[Match, list[str]],
-) -> tuple[Match, ...]:
-    """Adds every grid to the matches, under the `shown` names, and notes the scores that they dispute."""
-    own = {((shown[m.home], shown[m.away]), m.score) for f in feeds if f.provider == "own" for m in f.matches}
+    competition: Competition, matches: list[Match], feeds: Sequence[Feed], notes: dict[Match, str]
+) -> list[Match]:
+    """Adds every grid to the matches, and notes the scores that they dispute."""
+    own = {(m.pairing, m.score) for feed in feeds if feed.provider == "own" for m in feed.matches}
     for feed in (feed for feed in feeds if is_cell(feed.matches[0])):
-        cells = [match.renamed(shown) for match in feed.matches if is_cell(match)]
-        repeats = competition.rules.for_season(cells[0].season).repeats
-        matches, disputes = _with_grid(matches, cells, own, repeats)
-        for cell, match in disputes:
-            used = cell.status is Status.AWARDED and (match.pairing, match.score) not in own
-            verdict = "It was awarded, so that is used" if used else "The other source's score is used"
-            advice = "If that is wrong, add it to `corrections`."
-            notes[match] = [f"{feed.origin} says {cell.score}. {verdict}. {advice}"]
-    return tuple(matches)
+        cells = list(filter(is_cell, feed.matches))
+        pairs = _pairs(cells, matches, competition.rules.for_season(cells[0].season).repeats)
+        changed = {m: _combined(cell, m, (m.pairing, m.score) in own) for cell, m in pairs.items()}
+        for cell, match in pairs.items():
+            if cell.decided and match.decided and cell.score != match.score:
+                used = changed[match] != match
+                verdict = "It was awarded, so that is used" if used else "The other source's score is used"
+                advice = "If that is wrong, add it to `corrections`."
+                notes[match] = f"{feed.origin} says {cell.score}. {verdict}. {advice}"
+        merged = [*(changed.get(match, match) for match in matches), *_unpaired(cells, pairs)]
+        merged.sort(key=lambda m: (m.season, not (m.day or m.decided), m.day or date.min))
+        matches = with_meetings(merged)
+    return matches
 
 
-def _with_grid(
-    matches: Sequence[Match], cells: Sequence[Match], own: Collection[object], repeats: bool
-) -> tuple[list[Match], list[tuple[Match, Match]]]:
-    """Adds one season's cells to the matches, and lists each cell whose score differs from its match's.
-
-    `own` has the pairing and score of each of the operator's own results, which nothing overrules.
-    `repeats` says that a host may receive a visitor more than once.
-    """
+def _pairs(cells: Sequence[Match], matches: Sequence[Match], repeats: bool) -> dict[Match, Match]:
+    """Finds the match of each cell that has one. `repeats` says that a host may receive a visitor again."""
     season, grid, listed = cells[0].season, defaultdict(list), defaultdict(list)
     for cell in cells:
         grid[cell.pairing].append(cell)
@@ -76,24 +70,22 @@ def _with_grid(
     # Where clubs may meet again, a date that does not fit a cell is that of another match.
     play_offs_due = all(cell.decided for cell in cells) and len(listed) < len(grid)
     one_meeting = not (repeats or len(grid) < len(cells) or play_offs_due)
-    pairs = {
+    return {
         cell: match
         for pairing, meetings in grid.items()
         for cell, match in _paired(meetings, listed[pairing])
         if _fit(cell, match) or one_meeting or _is_earlier(match, cell)
     }
-    changed = {m: _combined(cell, m, (m.pairing, m.score) in own) for cell, m in pairs.items()}
-    # What is left of the first grid was played before the split, which the grids of fewer clubs follow.
+
+
+def _unpaired(cells: Sequence[Match], pairs: Mapping[Match, Match]) -> list[Match]:
+    """Makes matches of the cells that no other source has. The first grid's are from before any split."""
     first = cells[0].source_id.partition(".")[0]
     later = [
         m.starts for c, m in pairs.items() if m.starts and c.decided and not c.source_id.startswith(first)
     ]
     eve = min(later) - timedelta(days=1) if later else None
-    added = [_undated(c, eve if c.source_id.startswith(first) else None) for c in cells if c not in pairs]
-    merged = [*(changed.get(match, match) for match in matches), *added]
-    merged.sort(key=lambda m: (m.season, not (m.day or m.decided), m.day or date.min))
-    disputes = [(c, m) for c, m in pairs.items() if c.decided and m.decided and c.score != m.score]
-    return with_meetings(merged), disputes
+    return [_undated(c, eve if c.source_id.startswith(first) else None) for c in cells if c not in pairs]
 
 
 def _paired(cells: Sequence[Match], matches: Sequence[Match]) -> list[tuple[Match, Match]]:
