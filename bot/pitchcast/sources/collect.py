@@ -1,10 +1,11 @@
 """From a configured source to its documents."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from pitchcast.config.secrets import read_secret
 from pitchcast.domain.errors import InputError, SourceUnavailable
@@ -13,6 +14,7 @@ from pitchcast.sources.competitions import picked
 from pitchcast.sources.http.address import Address, digest_of, given_url
 from pitchcast.sources.http.fetcher import Fetcher
 from pitchcast.sources.provider import Agenda, FeedFile, Fetch
+from pitchcast.sources.providers.international_results import SHOOTOUTS_FILE
 from pitchcast.sources.read import file_content, read_file
 from pitchcast.sources.registry import PROVIDERS
 
@@ -26,80 +28,57 @@ def collect(
 
     Those named in `unsettled` are held or cut, so they are asked for again although their season is over.
     """
-    if source.path is not None:
-        return [_file_document(source.path, source)]
     try:
-        documents = _fetched(source, agenda, fetcher, unsettled)
+        if source.path:
+            documents: Iterable[FeedFile] = [_saved(source.path, source)]
+        else:
+            list_them = PROVIDERS[source.type].documents if source.type in PROVIDERS else _at_its_url
+            documents = list_them(source, agenda, fetch_for(source, fetcher, agenda.now, unsettled))
+        found = [document for document in documents if document.digest or document.error or document.missing]
     except (InputError, SourceUnavailable) as error:
-        return [FeedFile(source.type, "", list, str(error))]
-    found = [document for document in documents if document.digest or document.error or document.missing]
-    return sorted(found, key=lambda document: (not document.season, document.season))
+        return [FeedFile(str(source.path or source.type), "", list, str(error))]
+    found.sort(key=lambda document: (not document.season, document.season))
+    return [replace(document, feeds=partial(_picked, document, source)) for document in found]
 
 
-def _fetched(source: Source, agenda: Agenda, fetcher: Fetcher, unsettled: Collection[str]) -> list[FeedFile]:
-    fetch = partial(fetcher.fetch, now=agenda.now)
-    if source.type == "url":
-        addresses = [Address(given_url(source), agenda.polling(*_URL_POLLING), rolling=True, layout=source)]
-    else:
-        provider = PROVIDERS[source.type]
-        if provider.documents:
-            return list(provider.documents(source, agenda, fetch_for(source, fetcher, agenda.now)))
-        addresses = list(map(_terms_of(source, fetcher.contact), provider.addresses(source, agenda)))
-    addresses = [replace(a, final_after=None) if a.name in unsettled else a for a in addresses]
-    firsts = list(map(fetch, addresses))  # results, before anything that adds to them
-    return [_whole(*pair, source, agenda, fetch) for pair in zip(addresses, firsts, strict=True)]
+def fetch_for(source: Source, fetcher: Fetcher, now: datetime, unsettled: Collection[str] = ()) -> Fetch:
+    """Returns a function that fetches one of the source's addresses, with its provider's key and limits."""
+    terms: dict[str, Any] = {"provider": source.type, "layout": source}
+    if provider := PROVIDERS.get(source.type):
+        official = bool(provider.credit.link) and not source.base_url
+        secret = provider.key and read_secret(provider.key.variable)
+        if provider.key and official and not secret:
+            raise InputError(f"{source.type} needs a key in {provider.key.variable}, which is not set.")
+        terms |= {
+            "official": official,
+            "per_minute": (fetcher.contact and provider.per_minute_with_contact) or provider.per_minute,
+            "meter": provider.meter,
+            "key": provider.key,
+            "secret": secret or "",
+        }
+
+    def fetch(address: Address) -> FeedFile:
+        address = replace(address, **terms)
+        return fetcher.fetch(
+            replace(address, final_after=None) if address.name in unsettled else address, now
+        )
+
+    return fetch
 
 
-def fetch_for(source: Source, fetcher: Fetcher, now: datetime) -> Fetch:
-    on_terms = _terms_of(source, fetcher.contact)
-    return lambda address: fetcher.fetch(on_terms(address), now)
+def _at_its_url(source: Source, agenda: Agenda, fetch: Fetch) -> Iterable[FeedFile]:
+    yield fetch(Address(given_url(source), agenda.polling(*_URL_POLLING), rolling=True))
 
 
-def _terms_of(source: Source, contact: str | None) -> Callable[[Address], Address]:
-    """Returns a function that puts the provider's key and limits on one of its addresses."""
-    provider = PROVIDERS[source.type]
-    official = bool(provider.credit.link) and not source.base_url
-    secret = provider.key and read_secret(provider.key.variable)
-    if provider.key and official and not secret:
-        raise InputError(f"{source.type} needs a key in {provider.key.variable}, which is not set.")
-    return lambda address: replace(
-        address,
-        provider=source.type,
-        official=official,
-        per_minute=(provider.per_minute_with_contact if contact else None) or provider.per_minute,
-        meter=provider.meter,
-        key=provider.key,
-        secret=secret or "",
-        layout=source,
-    )
+def _saved(path: Path, source: Source) -> FeedFile:
+    content, beside = file_content(path), path.parent / SHOOTOUTS_FILE
+    digest = digest_of(content + (file_content(beside) if beside.is_file() else b""))
+    return FeedFile(str(path), digest, lambda: read_file(path, source, content))
 
 
-def _whole(address: Address, first: FeedFile, source: Source, agenda: Agenda, fetch: Fetch) -> FeedFile:
-    """Joins an address's reply and those of its companions into one document."""
-    companions = PROVIDERS[source.type].companions if source.type in PROVIDERS else None
-    parts = [first, *(companions.fetch(address, first, agenda, fetch) if companions else ())]
-    join = companions.join if companions else list
-    return replace(
-        first,
-        digest="".join(part.digest for part in parts),
-        feeds=lambda: _picked(join([feed for part in parts for feed in part.feeds()]), source),
-        error=next((part.error for part in parts if part.error), None),
-        next_chance=min((part.next_chance for part in parts if part.next_chance), default=None),
-    )
-
-
-def _file_document(path: Path, source: Source) -> FeedFile:
-    companions = (path.parent / p.companions.file_name for p in PROVIDERS.values() if p.companions)
-    try:
-        contents = [file_content(file) for file in (path, *filter(Path.is_file, companions))]
-    except InputError as error:
-        return FeedFile(str(path), "", list, str(error))
-    digest = digest_of(b"".join(contents))
-    return FeedFile(str(path), digest, lambda: _picked(read_file(path, source, contents[0]), source))
-
-
-def _picked(feeds: list[Feed], source: Source) -> list[Feed]:
+def _picked(document: FeedFile, source: Source) -> list[Feed]:
     """Keeps the competition that `code` names, unless the provider's address has picked it already."""
+    feeds = document.feeds()
     has_all = source.type not in PROVIDERS or any(m.tournament for feed in feeds for m in feed.matches)
     feeds = picked([feeds], source.code)[0] if has_all else feeds
     return feeds if source.prices else [feed.without_prices() for feed in feeds]

@@ -1,7 +1,7 @@
 """What a provider's module declares as its `PROVIDER`, the agenda that it is given, and its files."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
@@ -27,6 +27,11 @@ class Season(NamedTuple):
     ends: datetime
     current: bool
     optional: bool  # past, or too young to be sure of a file
+
+    def address(self, url: str, polling: Cadence, code: str | None = None) -> Address:
+        """Describes this season's file, which is polled only while the season is the current one."""
+        schedule = polling if self.current else Cadence()
+        return Address(url, schedule, code, self.name, final_after=self.ends, optional=self.optional)
 
 
 @dataclass(frozen=True)
@@ -109,6 +114,17 @@ class FeedFile:
     changed: bool = False  # by this very fetch
     missing: bool = False  # the provider does not carry this season, although it is under way
 
+    def joined(self, others: Iterable["FeedFile"], join: Callable[[list[Feed]], list[Feed]]) -> "FeedFile":
+        """Makes one document of this reply and those that add to its matches."""
+        parts = [self, *others]
+        return replace(
+            self,
+            digest="".join(part.digest for part in parts),
+            feeds=lambda: join([feed for part in parts for feed in part.feeds()]),
+            error=next((part.error for part in parts if part.error), None),
+            next_chance=min((part.next_chance for part in parts if part.next_chance), default=None),
+        )
+
 
 Content = TypeVar("Content")
 Reader = Callable[[Content, FileReading], list[Feed] | None]  # None for another's format
@@ -124,28 +140,17 @@ class Credit(NamedTuple):
     links: tuple[tuple[str, str], ...] = ()  # that the terms ask for: each one's text and address
 
 
-class Companions(NamedTuple):
-    """Companions are further replies that add to the matches of one of a provider's addresses."""
-
-    fetch: Callable[[Address, FeedFile, Agenda, Fetch], Iterable[FeedFile]]
-    join: Callable[[list[Feed]], list[Feed]]  # given the feeds of all, in that order
-    file_name: str = ""  # of one that is looked for beside a saved file
-
-
 @dataclass(frozen=True)
 class Provider:
     credit: Credit
     results_rank: int  # where sources disagree, the lowest is believed; a user's own file has 0
     fixtures_rank: int
-    addresses: Callable[[Source, Agenda], list[Address]] = lambda source, agenda: []
-    # In place of addresses, where one reply says what else must be fetched.
-    documents: Callable[[Source, Agenda, Fetch], Iterable[FeedFile]] | None = None
+    documents: Callable[[Source, Agenda, Fetch], Iterable[FeedFile]]
     read_bytes: Reader[bytes] | None = None
     read_json: Reader[Any] | None = None
     read_table: Callable[[TextTable], list[Feed] | None] | None = None
     read_text: Reader[str] | None = None  # text that is neither JSON nor a table
     link_to: Callable[[str], str] = str  # gives the address of one of its articles
-    companions: Companions | None = None
     open_terms: bool = False  # they allow publishing
     key: ApiKey | None = None
     per_minute: int | None = None  # requests, across all competitions

@@ -12,6 +12,7 @@ from pitchcast.domain.match import clubs_of
 from pitchcast.domain.source import Feed, FileLayout
 from pitchcast.domain.text import decode
 from pitchcast.sources.decoration import undecorated
+from pitchcast.sources.providers import international_results as internationals
 from pitchcast.sources.reading import MAX_BYTES, FileReading, by_column, check_size
 from pitchcast.sources.registry import PROVIDERS
 from pitchcast.sources.stages import without_placeholders
@@ -28,14 +29,13 @@ _JSON_START = re.compile(r"\{|\[\s*(?:[{\]]|$)")
 
 
 def read_file(path: Path | str, layout: FileLayout | None = None, content: bytes = b"") -> list[Feed]:
-    """Also reads any second file that a provider keeps beside it. `content` saves reading it again."""
+    """Internationals are read with the shoot-outs beside them. `content` saves reading the file again."""
     feeds = read_feeds(content or file_content(Path(path)), str(path), layout)
-    provider = PROVIDERS.get(feeds[0].provider)
-    if not (provider and provider.companions and provider.companions.file_name):
+    if feeds[0].provider != internationals.NAME:
         return feeds
-    beside = Path(path).with_name(provider.companions.file_name)
+    beside = Path(path).with_name(internationals.SHOOTOUTS_FILE)
     added = read_feeds(file_content(beside), str(beside)) if beside.is_file() else []
-    return provider.companions.join(feeds + added)
+    return internationals.with_shootouts(feeds + added)
 
 
 def file_content(path: Path) -> bytes:

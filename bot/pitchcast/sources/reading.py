@@ -2,15 +2,16 @@
 
 import json
 import shlex
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from pitchcast.config.secrets import redact
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.match import Match, clubs_of
 from pitchcast.domain.record import Record
 from pitchcast.domain.source import Feed, FileLayout
+from pitchcast.sources.stages import is_drawn
 from pitchcast.sources.values import plain, simplify
 
 # Each limit is far above real use.
@@ -27,6 +28,7 @@ _LIMITS = {
 }
 _MOST_WARNINGS_ALIKE, _MOST_LISTED = 3, 12
 
+T = TypeVar("T")
 About = Literal["", "key", "quota", "pace", "plan"]
 
 
@@ -109,13 +111,31 @@ class FileReading:
                 told[-1] += f"; likewise {others}"
         return tuple(dict.fromkeys(told))
 
+    def each(self, records: Sequence[Any], read: Callable[[Any], T | None]) -> list[T]:
+        """Reads a provider's records, and refuses by its number any that has the wrong shape."""
+        self.limit(len(records), "matches")
+        results = []
+        for number, record in enumerate(records, 1):
+            try:
+                results.append(read(record))
+            except KeyError as missing:
+                self.refuse(f"match {number}", f"has no {missing}")
+            except (ValueError, OverflowError) as cause:
+                self.refuse(f"match {number}", str(cause))
+            except (TypeError, AttributeError, IndexError):
+                self.refuse(f"match {number}", "is not in the provider's format")
+        return [result for result in results if result is not None]
+
     def feeds(
         self, provider: str, coded: Iterable[tuple[str, Match]], *, rolling: bool = False
     ) -> list[Feed]:
-        """Groups matches into feeds by the competition code beside each. There is always one feed."""
+        """Groups the matches whose clubs are known by the code beside each. There is always one feed."""
         groups: dict[str, tuple[str, list[Match]]] = {}
         for code, match in coded:
-            groups.setdefault(simplify(code), (code, []))[1].append(match)
+            if is_drawn(match):
+                groups.setdefault(simplify(code), (code, []))[1].append(match)
+            elif match.score:
+                self.warn(str(match.day), "a result does not name both clubs, and is left out")
         return [
             Feed(provider, self.origin, tuple(matches), code, cut_short=self.cut_short, rolling=rolling)
             for code, matches in groups.values() or [("", [])]

@@ -103,7 +103,7 @@ class ApiKey(NamedTuple):
 class Address:
     url: str = field(repr=False)
     schedule: Cadence
-    wants: Callable[[Feed], bool] = lambda feed: True
+    code: str | None = None  # of the competition that it should hold; "Norway/" means any of a country's
     season: str = ""
     final_after: datetime | None = None  # a copy fetched after this is the last
     optional: bool = False  # it is ordinary for the file not to be there
@@ -131,6 +131,10 @@ class Address:
         if query and not (self.key or query.removeprefix("season=").isdigit()):
             query = digest_of(query.encode())[:8]
         return parts._replace(netloc=parts.netloc.rpartition("@")[2], query=query, fragment="").geturl()
+
+    def wants(self, feed: Feed) -> bool:
+        code, held = (self.code or "").casefold(), feed.code.casefold()
+        return not code or held == code or (code.endswith("/") and held.startswith(code))
 
     def covers(self, match: Match) -> bool:
         """Tells whether a match may be of this address's season, by its label or its date."""
@@ -177,8 +181,3 @@ def _as_download(url: str) -> str:
     export = "pub?output=csv" if link["published"] else "export?format=csv"
     kept = dict(re.findall(r"[?&#](gid|resourcekey)=([\w-]+)", url))
     return "&".join([f"{link['sheet']}/{export}", *map("=".join, kept.items())])
-
-
-def has_code(code: str | None) -> Callable[[Feed], bool]:
-    """Wants the feeds with this code, or all of them when there is none."""
-    return lambda feed: not code or feed.code.casefold() == code.casefold()

@@ -18,9 +18,9 @@ from pitchcast.domain.stages import QUALIFYING
 from pitchcast.sources import scores, values
 from pitchcast.sources.dates import utc_time
 from pitchcast.sources.details import detailed, with_details
-from pitchcast.sources.http.address import Address, ApiKey, Cadence, Meter, base_of, code_of, has_code
-from pitchcast.sources.provider import Agenda, Companions, Credit, FeedFile, Fetch, Provider, after
-from pitchcast.sources.providers.records import Record, drawn_feeds, optional, read_each, text
+from pitchcast.sources.http.address import Address, ApiKey, Cadence, Meter, base_of, code_of
+from pitchcast.sources.provider import Agenda, Credit, FeedFile, Fetch, Provider, after
+from pitchcast.sources.providers import Record, optional, text
 from pitchcast.sources.reading import About, FileReading, refusal
 from pitchcast.sources.scores import STATUSES, Side
 from pitchcast.sources.stages import round_label, staged
@@ -56,7 +56,7 @@ _JULY, _AUGUST = 7, 8
 _ON_NEUTRAL_GROUND = ("1", "4")
 
 
-def addresses(source: Source, agenda: Agenda) -> list[Address]:
+def documents(source: Source, agenda: Agenda, fetch: Fetch) -> Iterator[FeedFile]:
     code, dated = code_of(source, "39"), bool(agenda.competition.season_starts)
     awaited = {match: ends for match, ends in agenda.recent.items() if match.awaited}
     prompt = agenda.polling(timedelta(hours=1))._replace(at=after(set(awaited.values()), _PROMPTLY))
@@ -66,19 +66,19 @@ def addresses(source: Source, agenda: Agenda) -> list[Address]:
     for season in agenda.seasons(None if dated else 1):
         ends = season.ends + (not dated) * 365 * _DAY
         under_way = season.current or season.ends <= agenda.now < ends
-        found += [
-            Address(
-                f"{base_of(source, _BASE_URL)}/fixtures?league={code}&season={season.year}",
-                prompt if under_way else Cadence(),
-                has_code(known_code(code)),
-                season=season.name if dated else "",
-                final_after=ends,
-                optional=season.optional or not dated,
-                cost=1,
-                sparingly=sparingly if under_way else Cadence(),
-            )
-        ]
-    return found
+        address = Address(
+            f"{base_of(source, _BASE_URL)}/fixtures?league={code}&season={season.year}",
+            prompt if under_way else Cadence(),
+            known_code(code),
+            season=season.name if dated else "",
+            final_after=ends,
+            optional=season.optional or not dated,
+            cost=1,
+            sparingly=sparingly if under_way else Cadence(),
+        )
+        found.append((address, fetch(address)))
+    for address, fixtures in found:  # every season's results come before anything that adds to them
+        yield fixtures.joined(_details(address, fixtures, agenda, fetch), _joined)
 
 
 def _details(address: Address, fixtures: FeedFile, agenda: Agenda, fetch: Fetch) -> Iterator[FeedFile]:
@@ -87,7 +87,7 @@ def _details(address: Address, fixtures: FeedFile, agenda: Agenda, fetch: Fetch)
         return
     base, _, query = address.url.rpartition("/fixtures?")
 
-    extra = replace(address, wants=has_code(None), optional=True, rolling=True, sparingly=None)
+    extra = replace(address, code=None, optional=True, rolling=True, sparingly=None)
 
     def ask(path: str, schedule: Cadence = _DAILY, final: datetime | None = None) -> FeedFile:
         return fetch(replace(extra, url=f"{base}/{path}", schedule=schedule, final_after=final))
@@ -143,12 +143,12 @@ def read(document: Any, reading: FileReading) -> list[Feed] | None:
 
 def _fixtures(records: list[Record], reading: FileReading, *, rolling: bool) -> list[Feed]:
     seasons = defaultdict(list)
-    for code, match in read_each(records, lambda record: (_code(record["league"]), _match(record)), reading):
+    for code, match in reading.each(records, lambda record: (_code(record["league"]), _match(record))):
         seasons[code, int(match.season)].append(match)
     coded = [
         (code, m) for (code, year), matches in seasons.items() for m in _of_a_season(code, year, matches)
     ]
-    return [replace(feed, details_roll=True) for feed in drawn_feeds(NAME, reading, coded, rolling=rolling)]
+    return [replace(feed, details_roll=True) for feed in reading.feeds(NAME, coded, rolling=rolling)]
 
 
 def _code(league: Record) -> str:
@@ -276,9 +276,8 @@ PROVIDER = Provider(
     ),
     results_rank=25,  # it keeps the score of a match that is later awarded
     fixtures_rank=18,
-    addresses=addresses,
+    documents=documents,
     read_json=read,
-    companions=Companions(_details, _joined),
     key=ApiKey("API_FOOTBALL_KEY", "x-apisports-key"),
     meter=Meter(
         "requests",

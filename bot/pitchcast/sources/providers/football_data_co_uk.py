@@ -2,6 +2,8 @@
 
 import re
 from calendar import FRIDAY, TUESDAY
+from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 from functools import partial
 from zoneinfo import ZoneInfo
@@ -11,10 +13,9 @@ from pitchcast.domain.match import Match
 from pitchcast.domain.seasons import season_name
 from pitchcast.domain.source import Feed, Source
 from pitchcast.sources import values
-from pitchcast.sources.http.address import USUAL_FIRST_MONTH, Address, Cadence, base_of, code_of, has_code
-from pitchcast.sources.provider import Agenda, Credit, Provider
-from pitchcast.sources.tables.match_table import read_matches
-from pitchcast.sources.tables.own import with_extra
+from pitchcast.sources.http.address import USUAL_FIRST_MONTH, Address, Cadence, base_of, code_of
+from pitchcast.sources.provider import Agenda, Credit, FeedFile, Fetch, Provider
+from pitchcast.sources.tables.match_table import read_matches, with_extras
 from pitchcast.sources.tables.table import TextTable
 
 NAME = "football-data-co-uk"
@@ -38,38 +39,24 @@ _RESULTS = (TUESDAY, time(12)), (FRIDAY, time(12))
 _FIXTURES = (TUESDAY, time(14)), (FRIDAY, time(18))
 
 
-def addresses(source: Source, agenda: Agenda) -> list[Address]:
+def documents(source: Source, agenda: Agenda, fetch: Fetch) -> Iterator[FeedFile]:
     base, code = base_of(source, _BASE_URL), code_of(source, "E0 or NOR").upper()
-    address = partial(Address, schedule=_weekly(_RESULTS, agenda.now), per_week=_DOWNLOADS_A_WEEK)
-    fixtures = partial(
-        address, schedule=_weekly(_FIXTURES, agenda.now), optional=True, rolling=True, shared=True
-    )
+    results, fixtures = _weekly(_RESULTS, agenda.now), _weekly(_FIXTURES, agenda.now)
+    address = partial(Address, per_week=_DOWNLOADS_A_WEEK)
     if code in COUNTRIES:
-
-        def in_country(feed: Feed) -> bool:
-            return feed.code.startswith(f"{COUNTRIES[code]}/")
-
-        return [
-            address(f"{base}/new/{code}.csv", wants=in_country),
-            fixtures(f"{base}/new_league_fixtures.csv", wants=in_country),
-        ]
-    if code not in DIVISIONS:
+        held, coming = f"{COUNTRIES[code]}/", "new_league_fixtures.csv"
+        yield fetch(address(f"{base}/new/{code}.csv", results, held))
+    elif code in DIVISIONS:
+        held, coming = code, "fixtures.csv"
+        for season in agenda.seasons(USUAL_FIRST_MONTH, coming=False):
+            url = f"{base}/mmz4281/{season.name[2:].replace('-', '')}/{code}.csv"
+            file = address(url, results, code, season.name, season.ends, season.optional)
+            # Its server offers similar names in place of a missing file.
+            yield fetch(replace(file, absent_statuses=(300, 404)))
+    else:
         known = ", ".join([*_DIVISION_CODES.split(), *COUNTRIES])
         raise InputError(f"{NAME} has no league with the code {source.code}. It has {known}.")
-    return [
-        *(
-            address(
-                f"{base}/mmz4281/{season.name[2:].replace('-', '')}/{code}.csv",
-                wants=has_code(code),
-                season=season.name,
-                final_after=season.ends,
-                optional=season.optional,
-                absent_statuses=(300, 404),  # its server offers similar names in place of a missing file
-            )
-            for season in agenda.seasons(USUAL_FIRST_MONTH, coming=False)
-        ),
-        fixtures(f"{base}/fixtures.csv", wants=has_code(code)),
-    ]
+    yield fetch(address(f"{base}/{coming}", fixtures, held, optional=True, rolling=True, shared=True))
 
 
 def _weekly(updates: tuple[tuple[int, time], ...], now: datetime) -> Cadence:
@@ -101,7 +88,7 @@ def read(table: TextTable) -> list[Feed] | None:
     table.apply_layout()
     matches = read_matches(table, "day-first", UK)
     if getattr(table.reading.layout, "type", None) != NAME:  # it is the user's copy, and may feed their model
-        matches = _with_other_columns(table, matches)
+        matches = with_extras(table, matches, lambda heading: not _NOT_KEPT.fullmatch(heading))
     if "div" in table.places:
         codes = table.read(lambda text: values.label(text).upper(), "league", optional=True)
         matches = _with_seasons(matches, codes)
@@ -109,16 +96,6 @@ def read(table: TextTable) -> list[Feed] | None:
         codes = table.read(_league_code, "country", "league", optional=True)
     lists_fixtures = "home_goals" not in table.columns or not any(match.decided for match in matches)
     return table.reading.feeds(NAME, zip(codes, matches, strict=True), rolling=lists_fixtures)
-
-
-def _with_other_columns(table: TextTable, matches: list[Match]) -> list[Match]:
-    unused = {at: name for at, name in enumerate(table.headings) if at not in table.columns.values()}
-    kept = {at: name for at, name in unused.items() if not _NOT_KEPT.fullmatch(name)}
-    keep_text = not isinstance(table.reading.layout, Source)
-    return [
-        with_extra(match, {name: row[at] for at, name in kept.items()}, keep_text)
-        for match, row in zip(matches, table.rows.values(), strict=True)
-    ]
 
 
 def _forget_cut_price(table: TextTable) -> None:
@@ -161,6 +138,6 @@ PROVIDER = Provider(
     results_rank=10,
     fixtures_rank=40,
     hours_late=4 * 24,
-    addresses=addresses,
+    documents=documents,
     read_table=read,
 )

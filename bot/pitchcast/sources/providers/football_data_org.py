@@ -1,6 +1,8 @@
 """football-data.org, version 4 of its API."""
 
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 from datetime import time, timedelta
 from functools import partial
 from typing import Any
@@ -11,9 +13,9 @@ from pitchcast.domain.seasons import season_name
 from pitchcast.domain.source import Feed, Source
 from pitchcast.sources import scores, values
 from pitchcast.sources.dates import utc_time
-from pitchcast.sources.http.address import Address, ApiKey, Cadence, base_of, code_of, has_code
-from pitchcast.sources.provider import Agenda, Credit, Provider
-from pitchcast.sources.providers.records import Record, drawn_feeds, is_list_with, optional, read_each, text
+from pitchcast.sources.http.address import ApiKey, base_of, code_of
+from pitchcast.sources.provider import Agenda, Credit, FeedFile, Fetch, Provider
+from pitchcast.sources.providers import Record, is_list_with, optional, text
 from pitchcast.sources.reading import FileReading
 from pitchcast.sources.scores import STATUSES, Side
 from pitchcast.sources.stages import staged
@@ -28,32 +30,23 @@ _PARTS = ("regularTime", "extraTime", "penalties")
 _BASE_URL = "https://api.football-data.org"
 
 
-def addresses(source: Source, agenda: Agenda) -> list[Address]:
-    code = code_of(source, "PL").upper()
-    base = base_of(source, _BASE_URL).removesuffix("/v4")
-    return [
-        Address(
-            f"{base}/v4/competitions/{code}/matches?season={season.year}",
-            agenda.polling(timedelta(minutes=10)) if season.current else Cadence(),
-            has_code(None if code.isdigit() else code),
-            season=season.name,
-            final_after=season.ends,
-            optional=season.optional,
-            # The free plan refuses older seasons. A refusal of the current one means a bad key.
-            absent_statuses=(404,) if season.current else (400, 403, 404),
-        )
-        for season in agenda.seasons()
-    ]
+def documents(source: Source, agenda: Agenda, fetch: Fetch) -> Iterator[FeedFile]:
+    code, polling = code_of(source, "PL").upper(), agenda.polling(timedelta(minutes=10))
+    url = f"{base_of(source, _BASE_URL).removesuffix('/v4')}/v4/competitions/{code}/matches"
+    for season in agenda.seasons():
+        address = season.address(f"{url}?season={season.year}", polling, None if code.isdigit() else code)
+        # The free plan refuses older seasons. A refusal of the current one means a bad key.
+        yield fetch(replace(address, absent_statuses=(404,) if season.current else (400, 403, 404)))
 
 
 def read(document: Any, reading: FileReading) -> list[Feed] | None:
     records: Any = document.get("matches") if isinstance(document, dict) else None
     if not is_list_with("utcDate", records):
         return None
-    coded = read_each(records, lambda record: _coded_match(record, document), reading)
+    coded = reading.each(records, lambda record: _coded_match(record, document))
     filters = document.get("filters")
     narrowed = isinstance(filters, dict) and not _NARROWING.isdisjoint(filters)
-    return drawn_feeds(NAME, reading, coded, rolling=narrowed)
+    return reading.feeds(NAME, coded, rolling=narrowed)
 
 
 def _coded_match(record: Record, document: Record) -> tuple[str, Match]:
@@ -132,7 +125,7 @@ PROVIDER = Provider(
     results_rank=20,  # a live feed can call a match finished before its score is final
     fixtures_rank=20,
     hours_late=3,
-    addresses=addresses,
+    documents=documents,
     read_json=read,
     key=ApiKey("FOOTBALL_DATA_ORG_TOKEN", "X-Auth-Token"),
     per_minute=10,

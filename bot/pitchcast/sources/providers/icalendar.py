@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Any, NamedTuple
@@ -13,8 +14,7 @@ from pitchcast.domain.source import Feed, Source
 from pitchcast.domain.text import decode
 from pitchcast.sources import scores, values
 from pitchcast.sources.http.address import Address, Cadence, given_url
-from pitchcast.sources.provider import Agenda, Credit, Provider
-from pitchcast.sources.providers.records import read_each
+from pitchcast.sources.provider import Agenda, Credit, FeedFile, Fetch, Provider
 from pitchcast.sources.reading import FileReading
 from pitchcast.sources.scores import pairing_in, read_remark
 from pitchcast.sources.stages import is_drawn
@@ -43,8 +43,8 @@ class _Event(NamedTuple):
     standing: tuple[bool, int, str]  # of two events for one match, the higher stands
 
 
-def addresses(source: Source, agenda: Agenda) -> list[Address]:
-    return [Address(given_url(source), Cadence(), rolling=True)]
+def documents(source: Source, agenda: Agenda, fetch: Fetch) -> Iterator[FeedFile]:
+    yield fetch(Address(given_url(source), Cadence(), rolling=True))
 
 
 def read(content: bytes, reading: FileReading) -> list[Feed] | None:
@@ -64,8 +64,7 @@ def read(content: bytes, reading: FileReading) -> list[Feed] | None:
         raise InputError(f"{origin}: a broken calendar: {str(cause)[:100]}") from None
     components = [component for calendar in calendars for component in calendar.walk("VEVENT")]
     titles = _without_shared_ends([values.plain(str(each.get("SUMMARY", ""))[:300]) for each in components])
-    found = read_each([*zip(components, titles, strict=True)], partial(_event, reading), reading)
-    events = list(filter(None, found))
+    events = reading.each([*zip(components, titles, strict=True)], partial(_event, reading))
     if components and not events:
         raise InputError(f"{origin}: no event in this calendar has a title like 'Home - Away'")
     codes = Counter(event.code for event in events if event.code)
@@ -157,6 +156,6 @@ PROVIDER = Provider(
     results_rank=50,
     fixtures_rank=10,
     open_terms=True,
-    addresses=addresses,
+    documents=documents,
     read_bytes=read,
 )

@@ -1,13 +1,13 @@
 """Mart Jürisoo's list of every men's international since 1872. Its scores include extra time."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
-from urllib.parse import urljoin
 
 from pitchcast.domain.source import Feed, Source
 from pitchcast.sources import values
 from pitchcast.sources.http.address import Address, base_of
-from pitchcast.sources.provider import Agenda, Companions, Credit, FeedFile, Fetch, Provider
+from pitchcast.sources.provider import Agenda, Credit, FeedFile, Fetch, Provider
 from pitchcast.sources.tables.match_table import read_matches
 from pitchcast.sources.tables.table import TextTable
 
@@ -16,16 +16,14 @@ NAME = "international-results"
 _BASE_URL = "https://raw.githubusercontent.com/martj42/international_results/master"
 _MATCHES = {"date", "hometeam", "awayteam", "homescore", "awayscore", "tournament", "city", "neutral"}
 _SHOOTOUTS = {"date", "hometeam", "awayteam", "winner", "firstshooter"}
-_SHOOTOUTS_CODE, _SHOOTOUTS_FILE = "Shoot-outs", "shootouts.csv"
+_SHOOTOUTS_CODE, SHOOTOUTS_FILE = "Shoot-outs", "shootouts.csv"
 
 
-def addresses(source: Source, agenda: Agenda) -> list[Address]:
-    return [Address(f"{base_of(source, _BASE_URL)}/results.csv", agenda.polling(timedelta(hours=1)))]
-
-
-def _shootouts(address: Address, results: FeedFile, agenda: Agenda, fetch: Fetch) -> list[FeedFile]:
-    beside = replace(address, url=urljoin(address.url, _SHOOTOUTS_FILE), optional=True)
-    return [fetch(beside)] if results.digest else []
+def documents(source: Source, agenda: Agenda, fetch: Fetch) -> Iterator[FeedFile]:
+    base, polling = base_of(source, _BASE_URL), agenda.polling(timedelta(hours=1))
+    results = fetch(Address(f"{base}/results.csv", polling))
+    added = [fetch(Address(f"{base}/{SHOOTOUTS_FILE}", polling, optional=True))] if results.digest else []
+    yield results.joined(added, with_shootouts)
 
 
 def read(table: TextTable) -> list[Feed] | None:
@@ -71,7 +69,6 @@ PROVIDER = Provider(
     fixtures_rank=60,
     open_terms=True,
     hours_late=21 * 24,
-    addresses=addresses,
+    documents=documents,
     read_table=read,
-    companions=Companions(_shootouts, with_shootouts, _SHOOTOUTS_FILE),
 )

@@ -1,5 +1,7 @@
 """openfootball's football.json: a file a season, with local kick-off times."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 from typing import Any
@@ -8,10 +10,9 @@ from pitchcast.domain.errors import InputError
 from pitchcast.domain.match import Match, Score
 from pitchcast.domain.source import Feed, Source
 from pitchcast.sources import dates, scores, values
-from pitchcast.sources.http.address import Address, Cadence, base_of, code_of
-from pitchcast.sources.provider import Agenda, Credit, Provider
-from pitchcast.sources.providers import football_txt
-from pitchcast.sources.providers.records import Record, drawn_feeds, is_list_with, optional, read_each, text
+from pitchcast.sources.http.address import Address, base_of, code_of
+from pitchcast.sources.provider import Agenda, Credit, FeedFile, Fetch, Provider
+from pitchcast.sources.providers import Record, football_txt, is_list_with, optional, text
 from pitchcast.sources.reading import FileReading
 from pitchcast.sources.scores import read_remark
 from pitchcast.sources.stages import is_drawn, mark_playoffs, round_label, staged
@@ -22,29 +23,23 @@ _GITHUB = "https://raw.githubusercontent.com/openfootball"
 _LONGEST_LAG = timedelta(days=60)
 
 
-def addresses(source: Source, agenda: Agenda) -> list[Address]:
-    code = code_of(source, "en.1 or england/facup.txt")
+def documents(source: Source, agenda: Agenda, fetch: Fetch) -> Iterator[FeedFile]:
+    code, polling = code_of(source, "en.1 or england/facup.txt"), agenda.polling(timedelta(hours=1))
     if code.count("/") > 1 and "{season}" not in code:
-        return [Address(_url(source, code, ""), agenda.polling(timedelta(hours=1)))]
-    return [
-        Address(
-            _url(source, code, season.name),
-            agenda.polling(timedelta(hours=1)) if season.current else Cadence(),
-            season=season.name,
-            final_after=season.ends + _LONGEST_LAG,
-            optional=season.optional or code.endswith(".txt"),  # a cup may start late in its season
-        )
-        for season in agenda.seasons()
-    ]
+        yield fetch(Address(_url(source, code, ""), polling))
+        return
+    for season in agenda.seasons():
+        address = season.address(_url(source, code, season.name), polling)
+        may_lack = season.optional or code.endswith(".txt")  # a cup may start late in its season
+        yield fetch(replace(address, final_after=season.ends + _LONGEST_LAG, optional=may_lack))
 
 
 def _url(source: Source, code: str, season: str) -> str:
     """A code is a file of football.json, or a Football.TXT repository and a file in it."""
     repository, _, file = code.partition("/")
     if not file:
-        return (
-            f"{base_of(source, f'{_GITHUB}/football.json/master')}/{season}/{code.removesuffix('.json')}.json"
-        )
+        base = base_of(source, f"{_GITHUB}/football.json/master")
+        return f"{base}/{season}/{code.removesuffix('.json')}.json"
     branch = "" if source.base_url else "/master"
     path = file.replace("{season}", season) if "/" in file or "{season}" in file else f"{season}/{file}"
     return f"{base_of(source, _GITHUB)}/{repository}{branch}/{path}"
@@ -57,7 +52,7 @@ def read_json(document: Any, reading: FileReading) -> list[Feed] | None:
     if not is_list_with("team1", records) or "resultSet" in document:
         return None
     code, season = values.split_title(str(document.get("name") or "")[:100])
-    return _feeds(reading, {code: read_each(records, lambda record: _match(record, season), reading)})
+    return _feeds(reading, {code: reading.each(records, lambda record: _match(record, season))})
 
 
 def read_text(content: str, reading: FileReading) -> list[Feed] | None:
@@ -80,7 +75,7 @@ def _feeds(reading: FileReading, titled: dict[str, list[Match]]) -> list[Feed]:
         for code, matches in titled.items()
         for match in mark_playoffs([match for match in matches if match.score or is_drawn(match)])
     ]
-    return drawn_feeds(NAME, reading, coded)
+    return reading.feeds(NAME, coded)
 
 
 def _match(record: Record, season: str) -> Match:
@@ -128,7 +123,7 @@ PROVIDER = Provider(
     fixtures_rank=50,
     open_terms=True,
     hours_late=60 * 24,
-    addresses=addresses,
+    documents=documents,
     read_json=read_json,
     read_text=read_text,
 )

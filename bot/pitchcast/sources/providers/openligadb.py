@@ -1,5 +1,6 @@
 """OpenLigaDB. Volunteers enter its results, and each has their own way with extra time."""
 
+from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
@@ -8,9 +9,9 @@ from pitchcast.domain.round_names import read_round
 from pitchcast.domain.source import Feed, Source
 from pitchcast.sources import scores, values
 from pitchcast.sources.dates import utc_time
-from pitchcast.sources.http.address import Address, Cadence, base_of, code_of, has_code
-from pitchcast.sources.provider import Agenda, Credit, Provider
-from pitchcast.sources.providers.records import Record, drawn_feeds, is_list_with, read_each, text
+from pitchcast.sources.http.address import base_of, code_of
+from pitchcast.sources.provider import Agenda, Credit, FeedFile, Fetch, Provider
+from pitchcast.sources.providers import Record, is_list_with, text
 from pitchcast.sources.reading import FileReading
 from pitchcast.sources.stages import staged
 
@@ -23,34 +24,26 @@ _EARLIEST_YEAR = 1971  # an unknown date is given as 1970 or as the year 1
 _BASE_URL = "https://api.openligadb.de"
 
 
-def addresses(source: Source, agenda: Agenda) -> list[Address]:
-    code = code_of(source, "bl1")
-    return [
-        Address(
-            f"{base_of(source, _BASE_URL)}/getmatchdata/{code}/{season.year}",
-            agenda.polling(timedelta(minutes=10)) if season.current else Cadence(),
-            has_code(code),
-            season=season.name,
-            final_after=season.ends,
-            optional=season.optional,
+def documents(source: Source, agenda: Agenda, fetch: Fetch) -> Iterator[FeedFile]:
+    code, polling = code_of(source, "bl1"), agenda.polling(timedelta(minutes=10))
+    for season in agenda.seasons():
+        yield fetch(
+            season.address(f"{base_of(source, _BASE_URL)}/getmatchdata/{code}/{season.year}", polling, code)
         )
-        for season in agenda.seasons()
-    ]
 
 
 def read(records: Any, reading: FileReading) -> list[Feed] | None:
     if not is_list_with("matchID", records):
         return None
-    coded = read_each(records, lambda record: (text(record, "leagueShortcut"), _match(record)), reading)
-    return drawn_feeds(NAME, reading, [(code.lower(), match) for code, match in coded if match])
+    return reading.feeds(NAME, reading.each(records, _coded_match))
 
 
-def _match(record: Record) -> Match | None:
+def _coded_match(record: Record) -> tuple[str, Match] | None:
     stamp = text(record, "matchDateTimeUTC")
     if not stamp or (kickoff := utc_time(stamp)).year < _EARLIEST_YEAR:
         return None
     stage = text(record.get("group"), "groupName")
-    return Match(
+    return text(record, "leagueShortcut").lower(), Match(
         text(record["team1"], "teamName"),
         text(record["team2"], "teamName"),
         kickoff.date(),
@@ -131,7 +124,7 @@ PROVIDER = Provider(
     fixtures_rank=30,
     open_terms=True,
     hours_late=6,
-    addresses=addresses,
+    documents=documents,
     read_json=read,
     per_minute=60,
 )

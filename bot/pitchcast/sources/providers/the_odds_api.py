@@ -10,9 +10,9 @@ from pitchcast.domain.match import Match, Odds, Status
 from pitchcast.domain.source import Feed, Source
 from pitchcast.sources import scores
 from pitchcast.sources.dates import utc_time
-from pitchcast.sources.http.address import Address, ApiKey, Cadence, Meter, base_of, code_of, has_code
-from pitchcast.sources.provider import Agenda, Companions, Credit, FeedFile, Fetch, Provider, after
-from pitchcast.sources.providers.records import Record, drawn_feeds, is_list_with, optional, read_each, text
+from pitchcast.sources.http.address import Address, ApiKey, Cadence, Meter, base_of, code_of
+from pitchcast.sources.provider import Agenda, Credit, FeedFile, Fetch, Provider, after
+from pitchcast.sources.providers import Record, is_list_with, optional, text
 from pitchcast.sources.reading import About, FileReading, refusal
 from pitchcast.sources.tables.prices import average_odds
 
@@ -31,11 +31,12 @@ _FOR_FREE = range(0, 3 * 24 * 60, 14)
 _IN_ANY_CASE = timedelta(hours=56)  # for corrected scores, and matches that we never heard of
 
 
-def addresses(source: Source, agenda: Agenda) -> list[Address]:
+def documents(source: Source, agenda: Agenda, fetch: Fetch) -> Iterator[FeedFile]:
     code = "soccer_" + code_of(source, "soccer_epl").lower().removeprefix("soccer_")
     url = f"{base_of(source, _BASE_URL).removesuffix('/v4')}/v4/sports/{code}/events"
     schedule = Cadence(timedelta(hours=1), after(_last_whistles(agenda)[0], _FOR_FREE))
-    return [Address(url, schedule, has_code(code), rolling=True)]
+    events = fetch(address := Address(url, schedule, code, rolling=True))
+    yield events.joined(_paid_for(address, events, agenda, fetch), _joined)
 
 
 def _last_whistles(agenda: Agenda) -> tuple[set[datetime], set[datetime]]:
@@ -75,7 +76,7 @@ def _with_their_span(results: FeedFile, now: datetime) -> list[Feed]:
     return [replace(feed, whole_between=(first, last if scored else first)) for feed in feeds]
 
 
-def join(feeds: list[Feed]) -> list[Feed]:
+def _joined(feeds: list[Feed]) -> list[Feed]:
     """The free list of events is the newest, so it has the last word on what is still to come."""
     scored, span = next((feed, feed.whole_between) for feed in feeds if feed.whole_between)
     first, last = span
@@ -103,8 +104,7 @@ def read(document: Any, reading: FileReading) -> list[Feed] | None:
     events = [document] if isinstance(document, dict) else document
     if not (events and is_list_with("sport_key", events)):
         return None
-    coded = read_each(events, _coded_match, reading)
-    return drawn_feeds(NAME, reading, list(filter(None, coded)), rolling=True)
+    return reading.feeds(NAME, reading.each(events, _coded_match), rolling=True)
 
 
 def _coded_match(event: Record) -> tuple[str, Match] | None:
@@ -164,9 +164,8 @@ PROVIDER = Provider(
     results_rank=48,
     fixtures_rank=15,
     open_terms=True,
-    addresses=addresses,
+    documents=documents,
     read_json=read,
-    companions=Companions(_paid_for, join),
     key=ApiKey("THE_ODDS_API_KEY", "apiKey", in_query=True),
     meter=Meter("credits", "month", "x-requests-remaining", ("x-requests-remaining", "x-requests-used")),
     hours_late=0,

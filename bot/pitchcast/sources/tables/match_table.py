@@ -1,12 +1,13 @@
 """A table with one match in each row."""
 
 import re
+from collections.abc import Callable
 from datetime import date, datetime, tzinfo
 from typing import Any
 
 from pitchcast.domain.errors import InputError
 from pitchcast.domain.match import Match, Pair
-from pitchcast.domain.source import DateOrder
+from pitchcast.domain.source import DateOrder, Source
 from pitchcast.sources import dates, values
 from pitchcast.sources.stages import mark_playoffs, staged
 from pitchcast.sources.tables.prices import read_odds
@@ -44,6 +45,26 @@ def read_matches(
     }
     complete = _complete(table, matches)
     return complete if "playoff" in table.columns else mark_playoffs(complete)
+
+
+def with_extras(table: TextTable, matches: list[Match], wanted: Callable[[str], bool]) -> list[Match]:
+    """Adds the cells of the unused columns whose headings are wanted.
+
+    The service keeps only numbers, which a model may use. Text may be private, and it stores matches.
+    """
+    keeps_text = not isinstance(table.reading.layout, Source)
+
+    def value(cell: str) -> float | str | None:
+        if re.fullmatch(r"-?\d{1,12}(?:[.,]\d+)?(?:e-\d+)?", cell):
+            return float(cell.replace(",", "."))
+        return cell if keeps_text and not values.is_nothing(cell) else None
+
+    kept = {at: name for at, name in table.unused.items() if wanted(name) and not name.isdigit()}
+    rows = (((name, value(row[at].strip())) for at, name in kept.items()) for row in table.rows.values())
+    return [
+        match._replace(extra=tuple((name, cell) for name, cell in row if cell is not None))
+        for match, row in zip(matches, rows, strict=True)
+    ]
 
 
 def _leave_out_other_rows(table: TextTable) -> None:

@@ -6,14 +6,13 @@ from datetime import date, timedelta
 from itertools import pairwise, takewhile
 
 from pitchcast.domain.errors import InputError
-from pitchcast.domain.match import Match
 from pitchcast.domain.round_names import ROUND_WORD, read_round
-from pitchcast.domain.source import Feed, Source
+from pitchcast.domain.source import Feed
 from pitchcast.sources import values
 from pitchcast.sources.dates import day_and_time
 from pitchcast.sources.reading import FileReading, listed, option
 from pitchcast.sources.tables.columns import LIKE_A_DATE, UNUSED, known_columns
-from pitchcast.sources.tables.match_table import read_matches, scored_lines
+from pitchcast.sources.tables.match_table import read_matches, scored_lines, with_extras
 from pitchcast.sources.tables.questions import CAPTION, DOUBTED, SHEET, Listing, ask_what_matters
 from pitchcast.sources.tables.table import TextTable
 
@@ -41,37 +40,23 @@ def _entries(table: TextTable) -> list[Listing]:
     matches = read_matches(table)
     _warn_of_stray_dates(table, [match.day for match in matches])
 
-    headings, used = table.headings, {name: at for name, at in table.columns.items() if name in DOUBTED}
-    ignored = {values.simplify(heading) for heading in layout.ignore}
-    unused = [at for at in range(len(headings)) if at not in table.columns.values() and any(table.at(at))]
-    if named := listed(headings[at] for at in unused if at < table.width):
+    if named := listed(table.unused.values()):
         reading.left_out.append(f"the column{'s' * (', ' in named)} {named}")
-    doubted = [at for at in (*unused, *used.values()) if values.simplify(headings[at]) not in ignored]
-    kept = [at for at in unused if at in doubted and at < table.width and not headings[at].isdigit()]
+    headings, ignored = table.headings, set(map(values.simplify, layout.ignore))
+    understood = {at for name, at in table.columns.items() if name not in DOUBTED}
+    doubted = [
+        at
+        for at, heading in enumerate(headings)
+        if at not in understood and values.simplify(heading) not in ignored and any(table.at(at))
+    ]
     in_use = {name: layout.columns.get(name, headings[at]) for name, at in table.columns.items()}
     sheet = table.sheet if values.simplify(table.sheet) == values.simplify(layout.code or "") else ""
+    matches = with_extras(table, matches, lambda heading: values.simplify(heading) not in ignored)
+    codes = table.read(_competition, "league", optional=True)
     return [
-        Listing(
-            code or sheet,
-            with_extra(match, {headings[at]: row[at] for at in kept}, not isinstance(layout, Source)),
-            {headings[at]: row[at].strip() for at in doubted},
-            in_use,
-        )
-        for match, code, row in zip(
-            matches, table.read(_competition, "league", optional=True), table.rows.values(), strict=True
-        )
+        Listing(code or sheet, match, {headings[at]: row[at].strip() for at in doubted}, in_use)
+        for match, code, row in zip(matches, codes, table.rows.values(), strict=True)
     ]
-
-
-def with_extra(match: Match, cells: dict[str, str], keep_text: bool) -> Match:
-    """The service keeps only numbers, which a model may use. Text may be private, and it stores matches."""
-    extra: list[tuple[str, float | str]] = []
-    for heading, cell in cells.items():
-        if re.fullmatch(r"-?\d{1,12}(?:[.,]\d+)?(?:e-\d+)?", cell.strip()):
-            extra.append((heading, float(cell.replace(",", "."))))
-        elif keep_text and not values.is_nothing(cell):
-            extra.append((heading, cell.strip()))
-    return match._replace(extra=tuple(extra)) if extra else match
 
 
 def _find_columns(table: TextTable) -> None:

@@ -50,6 +50,12 @@ class TextTable:
         return [heading or str(number) for number, heading in enumerate(named, 1)]
 
     @property
+    def unused(self) -> dict[int, str]:
+        """Gives the heading at each place in the file that holds something and is not read."""
+        headings = enumerate(self.headings[: self.width])
+        return {at: name for at, name in headings if at not in self.columns.values() and any(self.at(at))}
+
+    @property
     def has_clubs(self) -> bool:
         return self.columns.keys() >= {"home", "away"}
 
