@@ -53,18 +53,15 @@ def queue(db: Database, post: Post, settings: Settings, now: datetime) -> None:
 
 
 def queue_on(platform: PlatformSettings, db: Database, post: Post, settings: Settings, now: datetime) -> None:
-    old = outbox.find_post(db, platform.key, post.key)
+    old, in_time = outbox.find_post(db, platform.key, post.key), now < post.expires_at
     if old and post.kind in LOOKING_AHEAD:
+        outbox.set_expiry(db, old.id, post.expires_at)  # its kick-off may have moved
         # One that is out stays as it is, since the review grades it, unless it called something settled.
-        if old.may_have_arrived and CLAIMS in old.scores:
-            outbox.set_expiry(db, old.id, post.expires_at)
-        elif old.may_have_arrived or post.expires_at <= now:  # its other parts must beat kick-off
-            outbox.set_expiry(db, old.id, post.expires_at)
+        if not (CLAIMS in old.scores if old.may_have_arrived else in_time):
             return
-        for message in old.messages if now < post.expires_at else ():
-            # It is in time again, so it is released unless it needs approval.
-            if message.state is State.EXPIRED and message.reason != RESTORED:
-                outbox.mark(db, message, State.HELD)
+        for message in old.messages:
+            if in_time and message.state is State.EXPIRED and message.reason != RESTORED:
+                outbox.mark(db, message, State.HELD)  # which releases it, unless it needs approval
     posted = Receipts(db, settings.data_dir).as_posted(platform.key, post.key)
     text = post.write(posted.scores if posted else None)
     if old and old.may_have_arrived and old.scores == text.scores:  # no result and no verdict has changed
@@ -74,7 +71,7 @@ def queue_on(platform: PlatformSettings, db: Database, post: Post, settings: Set
     text = text._replace(most=posted.messages) if posted else text
     parts = text.split(adapter_for(platform).fits, captioned=captioned)
     parts += [_CONTINUED_ABOVE] * ((posted.messages if posted else 0) - len(parts))
-    picture = post.picture if captioned and (posted or now < post.expires_at) else None
+    picture = post.picture if captioned and (posted or in_time) else None
     title = f"{post.title} on {platform.name}" if len(settings.platforms) > 1 else post.title
     draft = Draft(platform.key, post.key, post.kind, title, parts, post.expires_at)
     draft = draft._replace(picture=picture, scores=text.scores, competition=post.competition)
@@ -82,13 +79,12 @@ def queue_on(platform: PlatformSettings, db: Database, post: Post, settings: Set
         last = old.messages[-1].state
         outbox.save_post(db, draft, State.WAITING if last.may_have_arrived else last, now)
         return
-    restored_at, is_news = load_state(db).restored_at, not posted and now < post.expires_at
-    number = outbox.save_post(db, draft, State.HELD if is_news and platform.approval else State.WAITING, now)
+    restored_at, is_held = load_state(db).restored_at, platform.approval and in_time and not posted
+    number = outbox.save_post(db, draft, State.HELD if is_held else State.WAITING, now)
     # A review that is too late to send may still stand in the chat, and need correcting.
-    matters = is_news or (not posted and post.kind == "review")
-    if matters and restored_at and post.due_at <= restored_at:
+    if not posted and (in_time or post.kind == "review") and restored_at and post.due_at <= restored_at:
         doubt_unsent(db, outbox.messages_of(db, number), settings)
-    elif is_news and platform.approval:
+    elif is_held:
         _ask_for_approval(platform, db, number, post, settings, now)
 
 

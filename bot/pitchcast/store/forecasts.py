@@ -32,17 +32,13 @@ def save_forecast(
     if not forecast.diagnostics.passed:
         raise GateRefused("a Forecast that has not passed the gate cannot be stored.", forecast.name)
     last_fixture = max((match.day for match in inputs.season_matches if match.day), default=None)
+    sealed = live and not forecast.reconstructed
     with transaction(db):
         (forecast_id,) = db.execute(
             "INSERT INTO forecasts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?) RETURNING id",
             (
                 *(forecast.competition, forecast.season_name, made_at.isoformat()),
-                *(
-                    live and not forecast.reconstructed,
-                    forecast.reconstructed,
-                    forecast.provenance.data_hash,
-                    known,
-                ),
+                *(sealed, forecast.reconstructed, forecast.provenance.data_hash, known),
                 *(day and day.isoformat() for day in (forecast.last_result, last_fixture)),
                 save_in_pieces(db, inputs.model_dump_json().encode()),
                 zlib.compress(Moment.of(forecast).model_dump_json().encode()),
@@ -128,13 +124,9 @@ def _renamed_nations(clubs: str) -> dict[bytes, bytes]:
 
 
 def _document(db: Database, forecast_id: int) -> bytes:
-    base, packed = _row(db, forecast_id)
-    return _unpacked(packed, _row(db, base)[1] if base else None)
-
-
-def _row(db: Database, forecast_id: int) -> tuple[int | None, bytes]:
-    base, packed = db.execute("SELECT base, document FROM forecasts WHERE id = ?", (forecast_id,)).fetchone()
-    return base, packed
+    query = """SELECT own.document, base.document
+               FROM forecasts AS own LEFT JOIN forecasts AS base ON base.id = own.base WHERE own.id = ?"""
+    return _unpacked(*db.execute(query, (forecast_id,)).fetchone())
 
 
 @lru_cache(maxsize=64)  # a cycle reads a few Forecasts again and again, for posts, pages and grades
