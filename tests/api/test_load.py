@@ -95,7 +95,7 @@ def test_real_files_as_dataframes(data, name):
         ("missing.csv", "missing.csv: cannot be read"),
         ([], "No file given"),
         (pd.DataFrame(), "DataFrame: is empty"),
-        (pd.DataFrame({"a": [1]}), "needs a header such as date,home"),
+        (pd.DataFrame({"a": [1]}), "under a header such as date,home"),
         (pd.DataFrame([{"home": "A", "away": "B", "hg": 1.5, "ag": 0}]), "DataFrame, line 2: '1.5' is not"),
         ({"home": ["A"]}, "paths and pandas DataFrames, not dict"),
     ],
