@@ -1,6 +1,7 @@
 """SVG as a finished file, and as PNG."""
 
 import re
+from pathlib import Path
 
 import font_roboto
 from resvg import render, usvg
@@ -21,5 +22,6 @@ def rasterise(svg: str) -> bytes:
     options = usvg.Options.default()  # not cached, since it must stay in the thread that made it
     options.font_family = FONT
     for face in (FONT, f"{FONT}Bold"):
-        options.load_font_file(font_roboto.font_files[face])
+        # Given a path, resvg would open the file again for every letter, which triples the time.
+        options.load_font_data(Path(font_roboto.font_files[face]).read_bytes())
     return render(usvg.Tree.from_str(well_formed(svg), options), _UNSCALED)
