@@ -182,3 +182,19 @@ def test_a_league_needs_no_dates():
     points = [(row.team, row.points) for row in forecast.season]
     assert points == [("Brindle", 12), ("Corvale", 6), ("Ashwick", 6), ("Dunlow", 0)]
     assert (len(forecast.fixtures), forecast.cup) == (4, ())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("with_fixtures", [True, False])
+def test_clubs_that_never_meet_are_not_put_in_one_table(tmp_path, with_fixtures):
+    halves, today = (INVENTED_CLUBS[:6], INVENTED_CLUBS[6:12]), date(2024, 9, 20)
+    every = [match for clubs in halves for match in simulate_league(date(2024, 8, 3), clubs=clubs)]
+    fixtures = [match.as_fixture() for match in every if match.day > today and with_fixtures]
+    file = saved(tmp_path, "two.csv", own_csv([*(match for match in every if match.day < today), *fixtures]))
+
+    forecast = predicted(file, "--model", "classic")
+
+    groups = {row.group for row in forecast.standings}
+    tables = {frozenset(row.team for row in forecast.standings if row.group == name) for name in groups}
+    assert tables == set(map(frozenset, halves))
+    assert (forecast.kind, {row.played for row in forecast.standings}) == ("league", {7})

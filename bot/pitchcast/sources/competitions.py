@@ -185,10 +185,12 @@ def is_cup(feed: Feed) -> bool:
     latest = [match for match in matches if match.season == matches[-1].season]
     grouped = opening_groups(latest)
     after = latest[grouped:]
+    # Clubs that only meet their own group again are on its second lap.
+    knockout_follows = _pairs(latest[:grouped]) < _pairs(latest) and _pairs(after) <= len(clubs_of(after))
     has_groups = (
         any(name.group_phase for name in rounds)
         and (speaks_of_a_cup or _pairs(matches) < comb(len(clubs_of(matches)), 2))
-    ) or (grouped > 0 and (speaks_of_a_cup or 0 < _pairs(after) <= len(clubs_of(after))))
+    ) or (grouped > 0 and (speaks_of_a_cup or knockout_follows))
     most_a_club = _MOST_WITH_GROUPS if has_groups else _MOST_TIES_A_CLUB
     if (has_groups or speaks_of_a_cup) and len(matches) <= most_a_club * appearances:
         return True

@@ -17,7 +17,7 @@ from pitchcast.models.tally import sides
 from pitchcast.simulate.prover.claims import Prover
 from pitchcast.simulate.table.league import League, LeaguePhase, Split, points_deducted
 from pitchcast.simulate.table.ranking import Places
-from pitchcast.simulate.table.schedule import checked_meetings, filled_up, unlisted
+from pitchcast.simulate.table.schedule import checked_meetings, filled_up, has_undeclared_groups, unlisted
 
 
 def _as_listed(
@@ -36,7 +36,8 @@ def listed_league(inputs: Inputs, stages: Stages, clubs: Sequence[str]) -> Leagu
             match for match in stages.after_split + stages.later if not (match.playoff or stages.knockouts)
         ]
     linked = len(linked_clubs(match.pairing for match in listed))
-    table = stages.table or Stage(groups=linked if linked <= MOST_GROUPS else 1)
+    declared = None if has_undeclared_groups(inputs, stages) else stages.table
+    table = declared or Stage(groups=linked if linked <= MOST_GROUPS else 1)
     try:
         groups = groups_of(table, listed)[0]
     except NoOutlook:

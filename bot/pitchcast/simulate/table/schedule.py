@@ -78,22 +78,23 @@ def checked_meetings(inputs: Inputs, stages: Stages) -> int:
         0 if table.matches else _usual_meetings(matches, seasons, inputs.from_provider)
     )
     _check_club_list(stages, inputs.rules.clubs, seasons[0])
-    appearances, groups = _appearances(matches), len(table.group_names)
-    well_begun = median(appearances.values()) > _FEW + 1
-    if (
-        groups == 1
-        and well_begun
-        and not inputs.rules.clubs
-        and len(linked_clubs(m.pairing for m in matches)) > 1
-    ):
+    if has_undeclared_groups(inputs, stages):
         raise NoOutlook(UNEVEN)
-    clubs = len(appearances)
+    clubs = len(_appearances(matches))
     if clubs > MOST_CLUBS or clubs * table.matches_each(clubs, meetings) > 2 * MOST_MATCHES:
         raise NoOutlook(
             f"There is no season forecast for a league of more than {MOST_MATCHES:,} matches "
             f"or {MOST_CLUBS} clubs."
         )
     return meetings
+
+
+def has_undeclared_groups(inputs: Inputs, stages: Stages) -> bool:
+    """Tells whether the clubs of what should be one table fall into sets that never meet."""
+    if inputs.rules.clubs or not (stages.table and stages.opening) or stages.table.group_names[1:]:
+        return False
+    well_begun = median(_appearances(stages.opening).values()) > _FEW + 1
+    return well_begun and len(linked_clubs(match.pairing for match in stages.opening)) > 1
 
 
 def _appearances(matches: Sequence[Match]) -> Counter[str]:
