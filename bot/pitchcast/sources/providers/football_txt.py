@@ -72,6 +72,7 @@ class _Reader:
     day: date | None = None
     clock: time | None = None
     in_property: bool = False
+    has_bare_scores: bool = False  # an earlier line ends in its goals, with no score at half time
 
     def read_line(self, raw: str) -> bool:
         """Returns False for a line that was passed over without being understood."""
@@ -100,6 +101,7 @@ class _Reader:
         if not line.startswith(("»", "▪")) and (found := _pairing(line)):
             match = self._match(found, _NOTE.search(line))
             self.matches.setdefault(self.code, []).append(match._replace(ground=ground))
+            self.has_bare_scores |= bool(match.score and any(match.score) and line[-1].isdigit())
             return True
         if line.startswith(("»", "▪")) or names_a_round(line):
             self.round = values.label(line.lstrip("»▪ ").rstrip(":"))
@@ -124,7 +126,7 @@ class _Reader:
         if not found or ("[" in line and not _NOTE.search(line)):
             return bool(line) and not line.startswith("(") and not line.endswith((")", "]"))
         if found.re is _SCORE_LAST and found["score"]:
-            return not (line.endswith((")", "]")) or found["score"] == "0-0")
+            return not (self.has_bare_scores or line.endswith((")", "]")) or found["score"] == "0-0")
         known = clubs_of(self.matches.get(self.code, ()))
         return [club for club in known if club.startswith(found["away"])] != [found["away"]]
 
