@@ -287,6 +287,13 @@ def test_every_weekly_post_has_a_headline_and_none_repeats_a_reviews_result(edit
 
 
 @pytest.mark.slow
+def test_a_week_in_which_no_match_stands_out_does_not_deny_its_matches(editions):
+    stories = [story for _, _, weeks in editions for story in weeks]
+    blind = [story for story in stories if story.parts[0].ahead and not story.parts[0].headlines]
+    assert {week_document(story, ENGLISH).summary for story in blind} == {"There is no news this week."}
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("restored", "news"), [(False, "ten points deducted"), (True, "ten points restored")]
 )

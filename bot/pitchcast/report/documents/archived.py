@@ -126,7 +126,7 @@ def week_document(story: WeekStory, words: Wording) -> Document:
     return Document(
         kicker=_("Weekly report"),
         title=words.long_date(monday),
-        summary=leads[0] if leads else _("A quiet week, with no forecasts to grade and no matches ahead."),
+        summary=leads[0] if leads else _("There is no news this week."),
         notices=remarks + _corrected(story.week.corrected, words),
         sections=sections,
         links={
