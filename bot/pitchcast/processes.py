@@ -24,7 +24,7 @@ _WATCHER = ("/bin/sh", "-c", 'read -r _ || exec "$@"', "pitchcast-watcher", sys.
 
 
 def usable_cores(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
-    """Count the cores that this process may run on, up to its container's quota."""
+    """Counts the cores that this process may run on, up to its container's quota."""
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     for names in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
         if (cgroup / names[0]).exists():
@@ -111,7 +111,7 @@ def local_workers(count: int) -> "Iterator[Executor]":
 
 
 def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and end with it even if it is killed."""
+    """Leaves Ctrl-C to the parent, and end with it even if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     end_with_parent()
 

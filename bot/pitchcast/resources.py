@@ -12,6 +12,6 @@ _INCLUDE = re.compile(r"""^[ \t]*#include[ \t]+["'<]?([^\s"'>]+).*$""", re.M)
 
 
 def stan_source(program: Path) -> str:
-    """Read a Stan program, with its includes written out. Their paths start from its own folder."""
+    """Reads a Stan program, with its includes written out. Their paths start from its own folder."""
     text = program.read_text("utf-8-sig", errors="replace")  # only comments can be other than ASCII
     return _INCLUDE.sub(lambda include: stan_source(program.parent / include[1]), text)

@@ -109,7 +109,7 @@ def backtest(
     skip_refused: bool = False,
     progress: bool = True,
 ) -> Backtest:
-    """Refit every Tuesday and Friday on the matches before that day, and score the forecasts up to the next.
+    """Refits every Tuesday and Friday on the earlier matches, and scores the forecasts up to the next.
 
     Args:
         results: What `load` returns, or what it takes, with a few seasons before `start` to learn from.
@@ -186,7 +186,7 @@ def _as_listed(rows: pd.DataFrame, competitions: Iterable[Record], feeds: Iterab
 def _read_forecasts(
     given: PathOrFrame, records: Sequence[Record], first: date, last: date
 ) -> dict[tuple[str, str], Chances]:
-    """Return the chances given for the records' matches of a period, by competition's name and match key.
+    """Returns the chances given for the records' matches of a period, by competition's name and match key.
 
     The table is read as a file of fixtures is. A club may have any spelling that the records know, and a
     date may be a day out, as between time zones.
@@ -220,13 +220,13 @@ def _read_forecasts(
 
 
 def _beside(rows: pd.DataFrame, forecasts: dict[tuple[str, str], Chances]) -> pd.DataFrame:
-    """Add the other forecaster's chances to a backtest's rows. They are NaN where it gave none."""
+    """Adds the other forecaster's chances to a backtest's rows. They are NaN where it gave none."""
     chances = [forecasts.get(match, (np.nan,) * 3) for match in zip(rows.league, rows.key, strict=True)]
     return rows.join(pd.DataFrame(chances, rows.index, columns_of("against"), float))
 
 
 def _chances(match: Match, origin: str) -> Chances | None:
-    """Read a row's three chances, which may be fractions or percentages. None if all three are blank."""
+    """Reads a row's three chances, which may be fractions or percentages. None if all three are blank."""
     cells = {heading.strip().lower(): value for heading, value in match.extra}
     written = [cells.get(name) for name in columns_of("p")]
     if written == [None] * 3:

@@ -27,7 +27,7 @@ _ARVIZ_NAMES = {
 
 
 def posterior(fit: Fit, inputs: Inputs) -> xarray.Dataset:
-    """Return the model's parameters. `attrs` says which Stan sampled, and which a Kalman filter gave."""
+    """Returns the model's parameters. `attrs` says which Stan sampled, and which a Kalman filter gave."""
     found = fit.posterior
     own = fit.run.draws if fit.run and inputs.stan_file else {}
     named = found.club_effects | {"intercept": found.intercept} if own else found.shared | found.club_effects
@@ -43,7 +43,7 @@ def posterior(fit: Fit, inputs: Inputs) -> xarray.Dataset:
 
 
 def groups(fit: Fit, fixtures: Sequence[Fixture], inputs: Inputs) -> dict[str, xarray.Dataset]:
-    """Return the groups of an InferenceData. The observations are the results that the fit can replay."""
+    """Returns the groups of an InferenceData. The observations are the results that the fit can replay."""
     found, rng = fit.posterior, np.random.default_rng(inputs.seed)
     log_lik = fit.run.draws.get("log_lik") if fit.run else None
     matches = [m for m in fit.matches if m.key in found.on_the_day] if found.on_the_day else fit.matches
@@ -76,7 +76,7 @@ def groups(fit: Fit, fixtures: Sequence[Fixture], inputs: Inputs) -> dict[str, x
 
 
 def _log_rates(found: Posterior, fixtures: Sequence[Fixture]) -> Floats:
-    """Return the log goal rates that the fixtures' chances were averaged over, as (draw, fixture, side)."""
+    """Returns the log goal rates that the fixtures' chances were averaged over, as (draw, fixture, side)."""
     matches, weeks = matches_of(fixtures)
     log_rates = np.log(np.stack(found.rates(*sides(matches, found.clubs)), axis=2))
     for at, (match, week) in enumerate(zip(matches, weeks, strict=True)):

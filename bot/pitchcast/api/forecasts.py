@@ -79,7 +79,7 @@ class Forecast:
         return frames.history(self._fit.posterior)
 
     def match(self, home: str, away: str, *, neutral: bool | None = None) -> domain.Fixture:
-        """Forecast any two clubs, in any spelling, with today's strengths. See `.p_home` and the like.
+        """Forecasts any two clubs, in any spelling, with today's strengths. See `.p_home` and the like.
 
         Without `neutral`, the ground is that of their next fixture, or else the host's own.
         """
@@ -93,14 +93,14 @@ class Forecast:
     def scores(
         self, home: str, away: str, *, max_goals: int = 6, neutral: bool | None = None
     ) -> pd.DataFrame:
-        """Give each score's chance: `.loc[2, 1]` is 2-1. The last row and column mean that many or more."""
+        """Gives each score's chance: `.loc[2, 1]` is 2-1. The last row and column mean that many or more."""
         posterior, match = self._meeting(home, away, neutral)
         most = whole(max_goals, "max_goals", 1, MOST_GOALS)
         [grid] = match_chances(posterior, *matches_of([match])).capped(most)
         return pd.DataFrame(grid).rename_axis(index=match.home, columns=match.away)
 
     def over(self, home: str, away: str, line: float, *, neutral: bool | None = None) -> "pd.Series[float]":
-        """Give the chances that a bet on more than `line` goals will `win`, `push` or `lose`."""
+        """Gives the chances that a bet on more than `line` goals will `win`, `push` or `lose`."""
         grid = self.scores(home, away, max_goals=MOST_GOALS, neutral=neutral).to_numpy()
         under = frames.bet(-np.indices(grid.shape).sum(axis=0), grid, line)
         return under[::-1].set_axis(under.index)
@@ -108,12 +108,12 @@ class Forecast:
     def handicap(
         self, home: str, away: str, line: float, *, neutral: bool | None = None
     ) -> "pd.Series[float]":
-        """Give the chances that a bet on the host, with `line` more goals, will `win`, `push` or `lose`."""
+        """Gives the chances that a bet on the host, with `line` more goals, will `win`, `push` or `lose`."""
         grid = self.scores(home, away, max_goals=MOST_GOALS, neutral=neutral).to_numpy()
         return frames.bet(np.subtract(*np.indices(grid.shape)), grid, line)
 
     def what_if(self, picks: Mapping[tuple[str, str] | str, Result | tuple[Result, str]]) -> WhatIf:
-        """Play the rest with these results, which also count as evidence about the clubs' strengths.
+        """Plays the rest with these results, which also count as evidence about the clubs' strengths.
 
         A key is a host and a visitor, for their next such match, or a fixture's `key`. A value is "home",
         "draw", "away", or the score after 90 minutes. In a knockout, `("draw", "away")` also says who goes
@@ -144,7 +144,7 @@ class Forecast:
         return draws.posterior(self._fit, self._inputs)
 
     def to_arviz(self) -> Any:
-        """Return the posterior, the sampler's statistics, and the goals seen and predicted, for ArviZ."""
+        """Returns the posterior, the sampler's statistics, and the goals seen and predicted, for ArviZ."""
         import xarray
 
         from pitchcast.api import draws
@@ -170,11 +170,11 @@ class Forecast:
         return list(assumptions(self._inputs, self.document))
 
     def to_json(self) -> str:
-        """Return the document that `pitchcast predict --format json` prints. It holds no odds."""
+        """Returns the document that `pitchcast predict --format json` prints. It holds no odds."""
         return self.document.model_dump_json()
 
     def _meeting(self, home: str, away: str, neutral: bool | None) -> tuple[Posterior, domain.Fixture]:
-        """Return a posterior that holds both clubs, and its forecast of their match."""
+        """Returns a posterior that holds both clubs, and its forecast of their match."""
         pairing, posterior = _pairing((home, away), self._record), self._fit.posterior
         asked = self._inputs.model_copy(update={"pairings": (pairing,)})
         with borrowed_process():
@@ -220,7 +220,7 @@ def forecast(
     meetings: int | None = None,
     pairings: Iterable[tuple[str, str]] = (),
 ) -> Forecast:
-    """Fit a model, and forecast the matches and the season or the cup.
+    """Fits a model, and forecasts the matches and the season or the cup.
 
     Args:
         results: What `load` returns, or what it takes. With a cup among leagues, the cup is forecast.
@@ -273,7 +273,7 @@ def _with_meetings(record: Record, meetings: int) -> Record:
 
 
 def _subject(results: Results, kind: Kind | None) -> Record:
-    """Pick the preset's competition, or else the cup, unless there is none or the model is a league's."""
+    """Picks the preset's competition, or else the cup, unless there is none or the model is a league's."""
     candidates = results.subjects(kind or (None if results.preset else "cup"))
     # The list of all internationals is there to rate a tournament's teams.
     candidates = [each for each in candidates if each.competition.key != "international"] or candidates

@@ -59,7 +59,7 @@ def history(posterior: Posterior) -> pd.DataFrame:
 
 
 def bet(margins: np.ndarray, chances: np.ndarray, line: float) -> "pd.Series[float]":
-    """Return the chances that `margins` lie above, on and below zero once `line` is added to them."""
+    """Returns the chances that `margins` lie above, on and below zero once `line` is added to them."""
     if not isinstance(line, Real) or (4 * line) % 1:
         raise InputError(f"A line is a whole number of quarter goals, such as 2.5 or -0.75, not {line!r}.")
     halves = (line - 0.25, line + 0.25) if (2 * line) % 1 else (line,)  # a quarter line splits the stake

@@ -57,7 +57,7 @@ def rank(
     *,
     seed: int = DEFAULT_SEED,
 ) -> Ranking:
-    """Rate the clubs of each competition's current season, or national teams, on one scale.
+    """Rates the clubs of each competition's current season, or national teams, on one scale.
 
     Args:
         results: What `load` returns, or what it takes: any seasons of any leagues and cups.

@@ -95,7 +95,7 @@ def load(
     skip_bad_rows: bool = False,
     aliases: Mapping[str, Iterable[str]] | None = None,
 ) -> Results:
-    """Read results and fixtures, and merge them.
+    """Reads results and fixtures, and merges them.
 
     Args:
         sources: Paths or web addresses of files in any supported format, DataFrames with a match in each row,

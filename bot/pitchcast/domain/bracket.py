@@ -58,7 +58,7 @@ class KnockoutTie:
         return (club == self.home) - (club == self.away)
 
     def winner(self, rules: RoundRules | None = None) -> str | None:
-        """Return the winner. Playing on outranks the score, as it tells of shoot-outs and expulsions too."""
+        """Returns the winner. Playing on outranks the score, as it tells of shoot-outs and expulsions too."""
         if len(self.after) == 1:
             return next(iter(self.after))
         last = self.matches[-1]
@@ -78,20 +78,20 @@ class KnockoutTie:
         return self.home if self.lead > 0 else self.away
 
     def won_by(self, match: Match) -> str | None:
-        """Return the winner of one match taken alone, as a game of a series is."""
+        """Returns the winner of one match taken alone, as a game of a series is."""
         score = match.extra_time or match.score
         return score and (match.home, after_level(match), match.away)[score.outcome]
 
 
 def after_level(match: Match) -> str | None:
-    """Return the club that won a level match, if a shoot-out or the source says which."""
+    """Returns the club that won a level match, if a shoot-out or the source says which."""
     if match.shootout:
         return (match.home, None, match.away)[match.shootout.outcome]
     return {"home": match.home, "away": match.away}.get(match.winner)
 
 
 def linked(matches: Iterable[Match], withdrawn: Collection[str] = ()) -> list[KnockoutTie]:
-    """Gather matches, given in playing order, into their ties, and link each tie to its clubs' next."""
+    """Gathers matches, given in playing order, into their ties, and links each tie to its clubs' next."""
     ties: dict[int, KnockoutTie] = {}
     latest: dict[str, KnockoutTie] = {}
     for match in (match for match in matches if match.tie):
@@ -126,7 +126,7 @@ class BracketRound:
 
 
 def bracket_of(ties: Ties, declared: Sequence[RoundRules], tiers: Mapping[str, int]) -> list[BracketRound]:
-    """Lay out every round to the final: the declared ones if the ties fit them, or else as the ties show.
+    """Lays out every round to the final: the declared ones if the ties fit them, or else as the ties show.
 
     `tiers` has the division of each club in a known league. If losers play on, there is no bracket.
     """
@@ -172,7 +172,7 @@ def _rounds_from_who_plays_again(ties: Ties) -> dict[KnockoutTie, int]:
 
 
 def _opens_next_round(alongside: Ties, has_late_entrants: bool) -> bool:
-    """Say whether a tie that leads nowhere yet is of the round after those played `alongside` it."""
+    """Says whether a tie that leads nowhere yet is of the round after those played `alongside` it."""
     play_on = [bool(tie.after) for tie in alongside]
     if play_on != sorted(play_on, reverse=True) or not play_on[0]:
         return False
@@ -183,7 +183,7 @@ def _opens_next_round(alongside: Ties, has_late_entrants: bool) -> bool:
 
 
 def _filled(rounds: list[Ties], rules: Sequence[RoundRules], tiers: Mapping[str, int]) -> list[BracketRound]:
-    """Put the known rounds under their rules, and count who is still to be drawn in every round."""
+    """Puts the known rounds under their rules, and counts who is still to be drawn in every round."""
     seen = {club for ties in rounds for tie in ties for club in tie.clubs}
     bracket: list[BracketRound] = []
     through: list[str] = []
@@ -217,7 +217,7 @@ def _filled(rounds: list[Ties], rules: Sequence[RoundRules], tiers: Mapping[str,
 def _as_declared(
     rounds: list[Ties], rules: Sequence[RoundRules], tiers: Mapping[str, int]
 ) -> list[BracketRound]:
-    """Find the declared round at which the known ones begin, by their sizes and then by their names."""
+    """Finds the declared round at which the known ones begin, by their sizes and then by their names."""
     sizes = list(accumulate((each.entrants for each in rules), lambda size, new: (size + 1) // 2 + new))
     options = []
     for start in range(len(rules) - len(rounds) + 1):
@@ -232,7 +232,7 @@ def _as_declared(
 
 
 def _inferred_rules(rounds: list[Ties]) -> list[RoundRules]:
-    """Work out the rules from the matches. Where the numbers do not halve to one, more clubs must enter."""
+    """Works out the rules from the matches. Where the numbers do not halve to one, more clubs must enter."""
     rules = [_rules_shown_by(ties) for ties in rounds]
     last = _filled(rounds, rules, {})[-1]
     missing = SIZE_BY_TITLE.get(last.ties[0].round, 0) - last.size
@@ -261,7 +261,7 @@ def _rules_shown_by(ties: Ties) -> RoundRules:
 
 
 def _names(rounds: list[Ties], entrants: list[int]) -> list[str]:
-    """Name the last four rounds by their size. Earlier ones keep the source's name, or else get a number."""
+    """Names the last four rounds by their size. Earlier ones keep the source's name, or else get a number."""
     numbers = (ties[0].matches[0].round_number for ties in rounds)
     first = next((number - index for index, number in enumerate(numbers) if number), 1)
     names: list[str] = []

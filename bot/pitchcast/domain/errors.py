@@ -66,12 +66,12 @@ def explained(error: Exception) -> PitchcastError:
 
 
 def raise_together(errors: Sequence[PitchcastError]) -> None:
-    """Raise every message at once, with the highest exit status among them."""
+    """Raises every message at once, with the highest exit status among them."""
     if errors:
         gravest = max(errors, key=lambda error: error.exit_status)
         raise type(gravest)("\n".join(str(error) for error in errors))
 
 
 def back_off(failures: int, first: timedelta, longest: timedelta) -> timedelta:
-    """Return `first` after one failure, and twice as long after each further one, up to `longest`."""
+    """Returns `first` after one failure, and twice as long after each further one, up to `longest`."""
     return min(first * (1 << min(failures - 1, _MOST_DOUBLINGS)), longest)

@@ -160,11 +160,11 @@ class Stage(Frozen):
         return list(ascii_uppercase[: self.groups]) if self.groups > 1 else [""]
 
     def matches_each(self, clubs: int, meetings: int) -> int:
-        """Return how many matches each club plays, in a table with this many clubs in all its groups."""
+        """Returns how many matches each club plays, in a table with this many clubs in all its groups."""
         return self.matches or meetings * (clubs // len(self.group_names) - 1)
 
     def parts(self, clubs: int) -> list[SplitPart]:
-        """List a split's parts from the top, so that they cover a table of so many clubs."""
+        """Lists a split's parts from the top, so that they cover a table of so many clubs."""
         names = {first - 1: name for name, (first, _) in self.split.items()}
         edges = {min(at, clubs) for at in (0, clubs, *names, *(last for _, last in self.split.values()))}
         meetings, (first, last) = self.meetings or 0, self.halved or (0, 0)
@@ -201,7 +201,7 @@ class Seat(NamedTuple):
     group: int = 0
 
     def place(self, stage: Stage) -> int:
-        """Return the place in its group from which this seat is filled."""
+        """Returns the place in its group from which this seat is filled."""
         return stage.best.place - 1 if self.kind == "best" else self.number
 
 
@@ -221,7 +221,7 @@ class Draw(NamedTuple):
         return (len(self.seats) + 1) // 2
 
     def with_seats(self, changes: Mapping[Seat, Seat | None]) -> "Draw":
-        """Return the draw with some seats replaced. A seat that changes to None is taken out."""
+        """Returns the draw with some seats replaced. A seat that changes to None is taken out."""
         pots = (tuple(filter(None, (changes.get(seat, seat) for seat in pot))) for pot in self.pots)
         return self._replace(pots=tuple(pots))
 
@@ -232,7 +232,7 @@ def best_wanted(rounds: list[list[Draw]]) -> int:
 
 
 def places_wanted(stage: Stage, rounds: list[list[Draw]]) -> int:
-    """Return the lowest place of a table or a group that leads to these draws, from 1, or else 0."""
+    """Returns the lowest place of a table or a group that leads to these draws, from 1, or else 0."""
     seats = (seat for draws in rounds for draw in draws for seat in draw.seats)
     return max((seat.place(stage) + 1 for seat in seats if seat.kind in ("place", "best")), default=0)
 
@@ -244,7 +244,7 @@ def one_pot(seats: Sequence[Seat], kind: DrawKind) -> list[Draw]:
 
 
 def draws_of(stage: Stage, groups: list[str], default: DrawKind) -> list[list[Draw]]:
-    """Return each round's draws, with the ties numbered on through the rounds, or raise ValueError."""
+    """Returns each round's draws, with the ties numbered on through the rounds, or raises ValueError."""
     if len({each.name for each in stage.rounds}) < len(stage.rounds):
         raise ValueError("two rounds have the same name")
     rounds, guests, ties = [], count(), 0

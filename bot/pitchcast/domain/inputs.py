@@ -118,7 +118,7 @@ class Inputs(Frozen):
         return self.model_copy(update={"matches": matches})
 
     def data_hash(self) -> str:
-        """Return a hash that changes exactly when a refit is called for."""
+        """Returns a hash that changes exactly when a refit is called for."""
         unread = {"baseline", "today", "source_names", "wholeness", "play_offs_overdue"}
         proves_nothing = self.wholeness.format_assumed or bool(self.wholeness.contradicted)
         document = str(_CONTENTS) + self.model_dump_json(exclude=unread) + "?" * proves_nothing

@@ -23,7 +23,7 @@ INVENTED_CLUBS = tuple(
 def simulate_league(
     first_day: date, *, clubs: Sequence[str] = INVENTED_CLUBS[:12], seasons: int = 1, seed: int = 1
 ) -> list[Match]:
-    """Play double round robins of an even number of clubs, with a round each week."""
+    """Plays double round robins of an even number of clubs, with a round each week."""
     rng = random.Random(seed)
     quality = {club: rng.gauss(0, 0.18) for club in clubs}
     attack = {club: quality[club] + rng.gauss(0, 0.08) for club in clubs}
@@ -49,7 +49,7 @@ def simulate_league(
 
 
 def simulated_results() -> Record:
-    """Return one finished season, for trying a fit."""
+    """Returns one finished season, for trying a fit."""
     return Record(Competition(key="trial", name="Trial"), tuple(simulate_league(date(2020, 3, 7))))
 
 

@@ -184,7 +184,7 @@ class Match(NamedTuple):
         return bool(self.played_between and self.played_between[1] <= moment)
 
     def turned(self) -> "Match":
-        """Return the same match with the other club named first."""
+        """Returns the same match with the other club named first."""
         pairs = ("score", "extra_time", "shootout", "shots", "shots_on_target", "xg")
         fields: dict[str, Any] = {
             name: pair._make(pair[::-1]) for name in pairs if (pair := getattr(self, name))
@@ -199,14 +199,14 @@ class Match(NamedTuple):
         return self._replace(home=names.get(self.home, self.home), away=names.get(self.away, self.away))
 
     def forfeited(self, forfeits: Mapping[str, Score]) -> "Match | None":
-        """Award an undecided match against a withdrawn club. `forfeits` has such clubs' scores at home."""
+        """Awards an undecided match against a withdrawn club. `forfeits` has such clubs' scores at home."""
         if not self.undecided or forfeits.keys().isdisjoint(self.pairing):
             return None
         score = forfeits.get(self.home) or Score(*forfeits[self.away][::-1])
         return self._replace(status=Status.AWARDED, score=score)
 
     def as_fixture(self) -> "Match":
-        """Return the match without anything that playing it revealed."""
+        """Returns the match without anything that playing it revealed."""
         called_off = self.status is Status.POSTPONED or not (self.pending or self.decided)
         status = self.status if called_off else Status.SCHEDULED
         unplayed = self._replace(status=status, score=None, extra_time=None, shootout=None, winner="")
@@ -221,34 +221,34 @@ def clubs_of(matches: Iterable[Match]) -> set[str]:
 
 
 def last_end(matches: Iterable[Match]) -> datetime | None:
-    """Return the time by which all the matches that have a result had ended."""
+    """Returns the time by which all the matches that have a result had ended."""
     return max((match.ends for match in matches if match.decided and match.ends), default=None)
 
 
 def matches_of(club: str, matches: Iterable[Match]) -> list[Match]:
-    """Return a club's matches, each turned so that the club is named first."""
+    """Returns a club's matches, each turned so that the club is named first."""
     return [match if match.home == club else match.turned() for match in matches if club in match.pairing]
 
 
 def club_ids(matches: Iterable[Match]) -> dict[str, str]:
-    """Map the name of each club in these matches to its id."""
+    """Maps the name of each club in these matches to its id."""
     return {name: id_ for m in matches for name, id_ in ((m.home, m.home_id), (m.away, m.away_id))}
 
 
 def visible_at(matches: Iterable[Match], now: datetime) -> list[Match]:
-    """Return the matches as they could be known at `now`. One without a result carries no prices."""
+    """Returns the matches as they could be known at `now`. One without a result carries no prices."""
     return [match if match.decided and match.ended_by(now) else match.as_fixture() for match in matches]
 
 
 def rescored(before: Iterable[Match], after: Iterable[Match]) -> bool:
-    """Say whether any result that was known has since become another."""
+    """Says whether any result that was known has since become another."""
     known = {match.key: match for match in before if match.decided}
     pairs = ((known[match.key], match) for match in after if match.key in known)
     return any((old.turned() if old.home == new.away else old).result != new.result for old, new in pairs)
 
 
 def without_margin(prices: Sequence[float]) -> list[float]:
-    """Remove the margin by the power method, which raises each 1 / price to the power that sums to one.
+    """Removes the margin by the power method, which raises each 1 / price to the power that sums to one.
 
     It takes most of the margin from the long shots, which is where bookmakers put it.
     """
@@ -264,18 +264,18 @@ def without_margin(prices: Sequence[float]) -> list[float]:
 
 
 def fair_chances(odds: Odds) -> tuple[float, float, float]:
-    """Return the market's chances of a home win, a draw and an away win."""
+    """Returns the market's chances of a home win, a draw and an away win."""
     home, draw, away = without_margin(odds[:3])
     return home, draw, away
 
 
 def closing_chances(odds: Odds | None) -> tuple[float, float, float] | None:
-    """Return the market's average chances at kick-off, which are the yardstick for forecasts."""
+    """Returns the market's average chances at kick-off, which are the yardstick for forecasts."""
     return fair_chances(odds) if odds and odds.closing and odds.market_average else None
 
 
 def market_chances(odds: Odds | None) -> dict[str, float]:
-    """Return the market's chances by the names of their columns, with NaN where there is no price."""
+    """Returns the market's chances by the names of their columns, with NaN where there is no price."""
     results = fair_chances(odds) if odds else [math.nan] * 3
     over = without_margin((odds.over, odds.under))[0] if odds and odds.over and odds.under else math.nan
     return dict(zip(MARKET_COLUMNS, (*results, over), strict=True))

@@ -42,12 +42,12 @@ def is_stan_file(name: str) -> bool:
 
 
 def spec_of(model: ModelChoice) -> ModelSpec:
-    """Look up a model by its name, which for a user's model is the name of its file."""
+    """Looks up a model by its name, which for a user's model is the name of its file."""
     return _OWN if isinstance(model, StanFile) or is_stan_file(model) else MODELS[model]
 
 
 def default_model(kind: Kind, *, dated: bool, pooled: bool) -> str:
-    """Choose a model by whether any match is `dated`, and whether a cup is `pooled` with other results."""
+    """Chooses a model by whether any match is `dated`, and whether a cup is `pooled` with other results."""
     if kind == "league":
         return "form" if dated else "classic"
     return POOL_MODEL if pooled else "cup"

@@ -28,12 +28,12 @@ class Entry(NamedTuple):
     last_fixture: date | None = None
 
     def lists(self, day: date) -> bool:
-        """Say whether the fixtures that this Forecast knew reached as far as the day."""
+        """Says whether the fixtures that this Forecast knew reached as far as the day."""
         return day <= (self.last_fixture or date.min)
 
 
 def results_known(matches: Iterable[Match], deductions: Iterable[Deduction]) -> str:
-    """Return a hash of the results and deductions. Stores hold it, so it must never change."""
+    """Returns a hash of the results and deductions. Stores hold it, so it must never change."""
     results = [(m.key, m.score, m.extra_time, m.shootout) for m in matches if m.decided]
     return fingerprint(json.dumps([sorted(results), sorted(each.taken for each in deductions)]), 8)
 
@@ -54,7 +54,7 @@ class Moment(Frozen):
     moved_since: date | None = None
 
     def under(self, names: Mapping[str, str]) -> "Moment":
-        """Return the moment with its clubs under other names. A club that has none is left out."""
+        """Returns the moment with its clubs under other names. A club that has none is left out."""
         return self.model_copy(
             update={"clubs": {names[n]: club for n, club in self.clubs.items() if n in names}}
         )

@@ -11,7 +11,7 @@ Z_95 = 1.645
 
 
 def pool_name(competitions: Sequence[str]) -> str:
-    """Name a pool in messages to the operator."""
+    """Names a pool in messages to the operator."""
     others = f" and {len(competitions) - 1} more" if competitions[1:] else ""
     return f"The ratings of {competitions[0]}{others}"
 
@@ -77,7 +77,7 @@ class Ratings(Frozen):
         return [club for club in self.clubs if club.known]
 
     def for_cup(self, key: str) -> "Ratings":
-        """Return only the ratings that one cup's Forecast needs."""
+        """Returns only the ratings that one cup's Forecast needs."""
         ids = set(self.cups[key].clubs.values())
         clubs = tuple(club for club in self.clubs if club.id in ids)
         levels = tuple(level for level in self.levels if any(club.group == level.name for club in clubs))

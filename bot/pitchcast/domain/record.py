@@ -36,25 +36,25 @@ class Club(NamedTuple):
 
 
 def untagged(name: str) -> str:
-    """Remove the country's code from a name such as PSV (NED)."""
+    """Removes the country's code from a name such as PSV (NED)."""
     return _COUNTRY_TAG.sub("", name)
 
 
 def first_id(country: str, name: str) -> str:
-    """Return the id that a new club gets, unless another club has it."""
+    """Returns the id that a new club gets, unless another club has it."""
     text = "-".join(words(f"{country} {name}"))
     return text if _READABLE_ID.fullmatch(text) else fingerprint(f"{country} {name}", 6)
 
 
 def renamed_nations(clubs: Iterable[Club]) -> dict[str, str]:
-    """Map each name that a national team was once shown under, as in another language, to today's."""
+    """Maps each name that a national team was once shown under, as in another language, to today's."""
     nations = [club for club in clubs if club.abroad and not club.country]
     today = {club.name for club in nations}
     return {old: club.name for club in nations for old in club.former_names if old not in today}
 
 
 def current_names(clubs: Mapping[str, Club]) -> dict[str, str]:
-    """Map every name that an older document may have for a club to the club's name today."""
+    """Maps every name that an older document may have for a club to the club's name today."""
     others = {old: name for name, club in clubs.items() for old in (*club.former_names, *club.spellings)}
     return others | {name: name for name in clubs}
 
@@ -121,7 +121,7 @@ class Record:
         return {club: known.get(club, ()) for club in sorted(clubs_of(self.matches))}
 
     def find_club(self, name: str) -> str:
-        """Return the shown name of the club with this spelling, in any case and with or without accents."""
+        """Returns the shown name of the club with this spelling, in any case and with or without accents."""
         if club := look_up(name, self.spellings):
             return club
         raise InputError(f"{self.competition.name} has no club {name!r}. {nearest(name, self.spellings)}")

@@ -101,7 +101,7 @@ class Round(Frozen):
         return [self.first_day - _SLACK + timedelta(days=days) for days in range(span + 1)]
 
     def holds(self, match: Match) -> bool:
-        """Say whether a match, as it now stands, falls in this round."""
+        """Says whether a match, as it now stands, falls in this round."""
         if match.day is None or not self.first_day - _SLACK <= match.day <= self.last_day + _SLACK:
             return False
         return self.first_day <= match.day <= self.last_day or self.lists(match)
@@ -112,13 +112,13 @@ def numbered_round(number: int) -> str:
 
 
 def round_name(matches: Sequence[Match]) -> str:
-    """Return the name that most of the matches carry. Of two, it is the later one, as a final's is."""
+    """Returns the name that most of the matches carry. Of two, it is the later one, as a final's is."""
     names = Counter(match.round for match in reversed(matches) if match.round)
     return names.most_common(1)[0][0] if names else ""
 
 
 def cluster_rounds(matches: Iterable[Match]) -> list[list[Match]]:
-    """Group one season's dated matches into rounds. A knockout round waits for a tie that is days late."""
+    """Groups one season's dated matches into rounds. A knockout round waits for a tie that is days late."""
     rounds: list[list[Match]] = []
     for cluster in _cheapest_clusters(matches):
         if rounds and _is_late_tie(cluster, rounds[-1]):
@@ -129,7 +129,7 @@ def cluster_rounds(matches: Iterable[Match]) -> list[list[Match]]:
 
 
 def continues(later: Sequence[Match], earlier: Sequence[Match]) -> bool:
-    """Say whether `later` has more ties of the same knockout round as `earlier`, and no second legs."""
+    """Says whether `later` has more ties of the same knockout round as `earlier`, and no second legs."""
     same_round = earlier[0].phase is Phase.KNOCKOUT and round_name(earlier) == round_name(later) != ""
     return same_round and clubs_of(later).isdisjoint(clubs_of(earlier))
 
@@ -140,7 +140,7 @@ def _is_late_tie(cluster: Sequence[Match], before: Sequence[Match]) -> bool:
 
 
 def _cheapest_clusters(matches: Iterable[Match]) -> list[list[Match]]:
-    """Cut the match days into the clusters of least total cost, by dynamic programming."""
+    """Cuts the match days into the clusters of least total cost, by dynamic programming."""
     by_day: dict[date, list[Match]] = {}
     for match in matches:
         if match.day and match.status not in _OFF:
@@ -205,12 +205,12 @@ def weekly_report_time(monday: date, zone: ZoneInfo) -> datetime:
 
 
 def latest_report_day(now: datetime, zone: ZoneInfo) -> date:
-    """Return the last Monday whose weekly report has fallen due."""
+    """Returns the last Monday whose weekly report has fallen due."""
     today = now.astimezone(zone).date()
     monday = today - timedelta(days=today.weekday())
     return monday if weekly_report_time(monday, zone) <= now else monday - timedelta(weeks=1)
 
 
 def half_week_start(day: date) -> date:
-    """Return the last Tuesday or Friday on or before the day. They open the two halves of a football week."""
+    """Returns the last Tuesday or Friday on or before the day. They open the halves of a football week."""
     return day - timedelta(days=_DAYS_INTO_HALF[day.weekday()])

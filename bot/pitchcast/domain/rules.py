@@ -138,7 +138,7 @@ class Rules(Frozen):
         return bool(self.splits or self.restarts or most > 2 or any(t.split or t.matches for t in tables))
 
     def under_names(self, spellings: Spellings) -> Self:
-        """Return the rules with each club that they name under the name that is shown for it."""
+        """Returns the rules with each club that they name under the name that is shown for it."""
 
         def shown(names: Iterable[str]) -> tuple[str, ...]:
             return tuple(look_up(name, spellings) or name for name in names)
@@ -187,7 +187,7 @@ class Rules(Frozen):
             raise ValueError("two knockouts decide the same thing")
 
     def zones_for(self, clubs: int, in_all: int | None = None) -> tuple[Zone, ...]:
-        """Return the zones of a table or a group of this size. The default is the title and the two ends."""
+        """Returns the zones of a table or a group of this size. The default is the title and the two ends."""
         ends = {"Top three": "1-3", "Bottom three": f"{clubs - 2}-{clubs}"}
         plain = {"Title": "1"} | (ends if clubs >= _FEWEST_CLUBS_FOR_THREES else {"Last place": str(clubs)})
         if in_all not in (None, clubs):
@@ -223,7 +223,7 @@ class RuleBook(Rules):
         return {season: rules.model_dump(exclude_unset=True) for season, rules in changes.items()}
 
     def overridden(self, written: dict[str, Any]) -> dict[str, Any]:
-        """Lay an operator's rules over these, ready to validate. What they set holds in every season."""
+        """Lays an operator's rules over these, ready to validate. What they set holds in every season."""
         fields = self.model_dump(exclude_unset=True)
         if written.get("clubs", self.clubs) != self.clubs or {"splits", "rounds"} & written.keys():
             written = {"stages": ()} | written  # the preset's stages are those of another competition

@@ -31,12 +31,12 @@ def crosses_new_year(season: str) -> bool:
 
 
 def calendar_season(day: date, season_starts: int) -> str:
-    """Return the season of a day, in a competition whose seasons open in the month `season_starts`."""
+    """Returns the season of a day, in a competition whose seasons open in the month `season_starts`."""
     return season_name(day.year - (day.month < season_starts), crosses_new_year=season_starts > 1)
 
 
 def editions_of(competition: Competition, matches: list[Match]) -> list[tuple[str, list[Match]]]:
-    """Split one season's matches into its tournaments, each with the name that the rules know it by.
+    """Splits one season's matches into its tournaments, each with the name that the rules know it by.
 
     There are two where the rules have `restarts`, and the first then goes by the year alone.
     """
@@ -56,7 +56,7 @@ def restart_day(competition: Competition, season: str) -> date | None:
 
 
 def current_season(matches: Sequence[Match], now: datetime) -> str:
-    """Return the season under way. Between seasons it is the next if that has fixtures, or else the last."""
+    """Returns the season under way. Between seasons it is the next if that has fixtures, or else the last."""
     begun = max((match.season for match in matches if (match.starts or now) <= now), default=None)
     if begun is None:
         return min(match.season for match in matches)

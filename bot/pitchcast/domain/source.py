@@ -122,7 +122,7 @@ class Feed:
     left_out: tuple[str, ...] = ()  # parts of its file that are no fault, such as "the column Referee"
 
     def renamed(self, names: Mapping[str, str]) -> "Feed":
-        """Return the feed with its clubs under other names, wherever it names them."""
+        """Returns the feed with its clubs under other names, wherever it names them."""
 
         def name(club: str) -> str:
             return names.get(club, club)

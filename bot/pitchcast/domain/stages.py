@@ -31,7 +31,7 @@ class Stages(NamedTuple):
 
 
 def declared_stages(rules: Rules, kind: Kind) -> Stages:
-    """Return the stages that the rules declare or imply, with their defaults filled in and no matches."""
+    """Returns the stages that the rules declare or imply, with their defaults filled in and no matches."""
     table, split = (
         next((each for each in rules.stages if each.kind == own), None) for own in ("table", "split")
     )
@@ -48,7 +48,7 @@ def declared_stages(rules: Rules, kind: Kind) -> Stages:
 
 
 def divide(rules: Rules, kind: Kind, matches: Sequence[Match]) -> Stages:
-    """Share out one season's matches, given in playing order, by the phases that the record gave them."""
+    """Shares out one season's matches, given in playing order, by the phases that the record gave them."""
     stages = declared_stages(rules, kind)._replace(
         opening=[match for match in matches if match.in_table and match.phase is not Phase.SPLIT],
         after_split=[match for match in matches if match.phase is Phase.SPLIT],
@@ -62,7 +62,7 @@ def divide(rules: Rules, kind: Kind, matches: Sequence[Match]) -> Stages:
 
 
 def without_table(knockout: Stage, table: Stage) -> Stage:
-    """Return a knockout as a cup of its own, for a file that begins after the table. Each round is drawn."""
+    """Returns a knockout as a cup of its own, for a file that begins after the table. Each round is drawn."""
     rounds = []
     for each, draws in zip(knockout.rounds, draws_of(knockout, table.group_names, "open"), strict=True):
         entrants = sum(seat.kind not in ("winner", "loser") for draw in draws for seat in draw.seats)
@@ -71,7 +71,7 @@ def without_table(knockout: Stage, table: Stage) -> Stage:
 
 
 def early_pairings(rules: Rules) -> int:
-    """Count the pairings of host and visitor that surely fall in a declared table, or 0 if there is none."""
+    """Counts the pairings of host and visitor that surely fall in a declared table, or 0 if there is none."""
     first = rules.stages[0] if rules.stages else None
     if not (first and rules.clubs) or first.kind == "knockout":
         return 0
@@ -81,7 +81,7 @@ def early_pairings(rules: Rules) -> int:
 
 
 def linked_clubs(pairs: Iterable[Iterable[str]]) -> list[set[str]]:
-    """Return the sets of clubs that chains of these pairs join, in the order in which they first play."""
+    """Returns the sets of clubs that chains of these pairs join, in the order in which they first play."""
     sets: list[set[str]] = []
     for pair in map(set, pairs):
         first, *others = [clubs for clubs in sets if clubs & pair] or [pair]
@@ -91,7 +91,7 @@ def linked_clubs(pairs: Iterable[Iterable[str]]) -> list[set[str]]:
 
 
 def opening_groups(matches: Sequence[Match]) -> int:
-    """Count the first matches that make two or more groups in which all have met equally often."""
+    """Counts the first matches that make two or more groups in which all have met equally often."""
     clubs, end = len(clubs_of(matches)), 0
     met: Counter[frozenset[str]] = Counter()
     for index, match in enumerate(matches, 1):

@@ -28,12 +28,12 @@ def decode(content: bytes, origin: str) -> str:
 
 
 def fingerprint(text: str, size: int = 32) -> str:
-    """Return a hash of `size` bytes, in hex. Stores and addresses hold these, so it must never change."""
+    """Returns a hash of `size` bytes, in hex. Stores and addresses hold these, so it must never change."""
     return blake2s(text.encode(), digest_size=size).hexdigest()
 
 
 def plain_letters(name: str) -> str:
-    """Return small letters without accents. The site's addresses are made from these, and must not change."""
+    """Returns small letters without accents. The site's addresses are made of these, and must not change."""
     text = name.casefold()
     if text.isascii():
         return text
@@ -41,18 +41,18 @@ def plain_letters(name: str) -> str:
 
 
 def words(name: str) -> list[str]:
-    """Split a name into its words, in plain letters."""
+    """Splits a name into its words, in plain letters."""
     return [word for word in _SEPARATORS.split(plain_letters(name)) if word]
 
 
 @lru_cache(maxsize=8192)
 def fold(name: str) -> str:
-    """Return what is left of a name without case, spacing, accents and punctuation."""
+    """Returns what is left of a name without case, spacing, accents and punctuation."""
     return "".join(words(name)) or name
 
 
 def look_up(name: str, spellings: Spellings) -> str | None:
-    """Find the one club that is spelled so: exactly, else in any case, else ignoring accents and marks."""
+    """Finds the one club that is spelled so: exactly, else in any case, else ignoring accents and marks."""
     if name in spellings:
         return name
     for simplify in (str, str.casefold, fold):
@@ -64,7 +64,7 @@ def look_up(name: str, spellings: Spellings) -> str | None:
 
 
 def nearest(name: str, names: Spellings | Iterable[str]) -> str:
-    """Write a sentence that lists the names most like `name`, in any of their spellings."""
+    """Writes a sentence that lists the names most like `name`, in any of their spellings."""
     spellings: Spellings = names if isinstance(names, Mapping) else dict.fromkeys(names, ())
     known = {fold(spelling): shown for shown, others in spellings.items() for spelling in (shown, *others)}
     wanted = fold(name)

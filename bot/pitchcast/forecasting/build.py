@@ -31,13 +31,13 @@ log = logging.getLogger(__name__)
 
 
 def rated(inputs: Inputs) -> Inputs:
-    """Return a cup's inputs with its pool's ratings in place of its pool's matches, or raise GateRefused."""
+    """Returns a cup's inputs with its pool's ratings in place of the matches, or raises GateRefused."""
     ratings = ratings_for(inputs, Attempts.of(inputs))
     return inputs.model_copy(update={"ratings": ratings, "divisions": ()})
 
 
 def build_forecast(inputs: Inputs, now: datetime) -> Forecast:
-    """Fit and simulate, or raise GateRefused. `now` only dates the Forecast, and changes no number."""
+    """Fits and simulates, or raises GateRefused. `now` only dates the Forecast, and changes no number."""
     return forecast_and_fit(inputs, now)[0]
 
 

@@ -21,7 +21,7 @@ _LIKELIEST_SHOWN = 5
 def forecast_fixtures(
     inputs: Inputs, posterior: Posterior, rng: np.random.Generator, ahead: Ahead, neutral: bool | None = None
 ) -> tuple[Fixture, ...]:
-    """Forecast the matches to come, or the pairings that the inputs ask for, whose ground `neutral` sets."""
+    """Forecasts the matches to come, or the pairings that the inputs ask for, whose ground `neutral` sets."""
     matches = [ahead.ties.get(match.key, match) for match in inputs.season_matches if match.pending]
     unlisted = {match.key: match for match in ahead.unlisted}
     decided = [match for match in inputs.season_matches if match.decided]
@@ -79,7 +79,7 @@ def forecast_fixtures(
 
 
 def matches_of(fixtures: Sequence[Fixture]) -> tuple[list[Match], Indices]:
-    """Return the matches and the weeks that these fixtures were forecast for."""
+    """Returns the matches and the weeks that these fixtures were forecast for."""
     matches = [Match(each.home, each.away, neutral=each.neutral, id=each.key) for each in fixtures]
     return matches, np.array([NO_WEEK if each.week is None else each.week for each in fixtures], np.intp)
 

@@ -99,7 +99,7 @@ def model_of(results: Record, others: Sequence[Record], season: str) -> ModelCho
 def _edition_at(
     competition: Competition, matches: list[Match], season: str, today: date
 ) -> tuple[list[Match], str]:
-    """Return the matches as the tournament that is under way sees them, and its name in the rules.
+    """Returns the matches as the tournament that is under way sees them, and its name in the rules.
 
     To the second of two tournaments in a season, the first is a past season.
     """
@@ -142,7 +142,7 @@ def _under_rulings(
             forfeits[club] = Score(*sorted(withdrawal.score))
 
     def ruled(match: Match) -> Match:
-        """Award a withdrawn club's match. In a league it loses its date, since it belongs to no round."""
+        """Awards a withdrawn club's match. In a league it loses its date, since it belongs to no round."""
         awarded = match.season == season and match.forfeited(forfeits)
         return (awarded._replace(day=None, kickoff=None) if league else awarded) if awarded else match
 

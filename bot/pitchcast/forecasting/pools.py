@@ -34,7 +34,7 @@ def pools(records: Sequence[Record]) -> list[list[Record]]:
 
 
 def bearing_on(record: Record, others: Sequence[Record]) -> list[Record]:
-    """Return the rest of a cup's pool, or the divisions just above and below a league."""
+    """Returns the rest of a cup's pool, or the divisions just above and below a league."""
     competition = record.competition
     others = [other for other in others if other.competition.key != competition.key]
     if competition.kind == "cup":
@@ -63,7 +63,7 @@ def arrivals_at(
 
 
 def matches_at(record: Record, now: datetime) -> list[Match]:
-    """Return the matches that a forecast made at `now` may see.
+    """Returns the matches that a forecast made at `now` may see.
 
     A country's qualifying rounds are left out. Their long chains of wins among unknown amateurs would make
     the clubs that enter after them look far too strong.
@@ -78,7 +78,7 @@ def members_at(
     signals: Sequence[Signal] = ALL_SIGNALS,
     subject: tuple[str, str] = ("", ""),
 ) -> tuple[Division, ...]:
-    """Return a pool's members as known at `now`. `subject` is the key and season of a cup to forecast."""
+    """Returns a pool's members as known at `now`. `subject` is the key and season of a cup to forecast."""
     members = []
     for record in sorted(pool, key=lambda record: record.competition.key):
         competition, matches = record.competition, matches_at(record, now)
@@ -111,7 +111,7 @@ def members_at(
 
 
 def on_their_grounds(record: Record, matches: Sequence[Match]) -> tuple[Match, ...]:
-    """Mark a cup's neutral rounds, since feeds seldom say that a final is on neutral ground."""
+    """Marks a cup's neutral rounds, since feeds seldom say that a final is on neutral ground."""
     neutral = {FINAL, *(each.name for each in record.competition.rules.rounds if each.neutral)}
     return tuple(m._replace(neutral=True) if m.round in neutral and m.legs < 2 else m for m in matches)
 
@@ -124,7 +124,7 @@ def _country(record: Record) -> str:
 def arrivals(
     matches: Sequence[Match], above: Sequence[Match], below: Sequence[Match], *, prices: bool = True
 ) -> Iterator[Arrival]:
-    """Yield how each season's new clubs, and its play-offs' guests, did in the division above or below."""
+    """Yields how each season's new clubs, and its play-offs' guests, did in the division above or below."""
     own, upper_seasons, lower_seasons = map(_by_season, (matches, above, below))
     members = {season: club_ids(listed) for season, listed in own.items()}
 
@@ -158,7 +158,7 @@ def _by_season(matches: Sequence[Match]) -> dict[str, list[Match]]:
 
 
 def _standing(club: str, season: Sequence[Match], prices: bool) -> tuple[float, float | None] | None:
-    """Measure a club against its division's average, by its goals and by the prices of its matches."""
+    """Measures a club against its division's average, by its goals and by the prices of its matches."""
     own = [(m, 1 if m.home_id == club else -1) for m in season if club in (m.home_id, m.away_id)]
     if len(own) < _FEWEST_MATCHES:
         return None

@@ -59,7 +59,7 @@ def _unproved(row: SeasonRow, in_a_cup: bool) -> SeasonRow:
 
 
 def check_chances(forecast: Forecast) -> None:
-    """Refuse a Forecast unless each chance is within [0, 1], and those that cover every case sum to one."""
+    """Refuses a Forecast unless each chance is within [0, 1], and those that cover every case sum to one."""
     for what, chances, exhaustive in _groups(forecast):
         if not all(0 <= chance <= 1 for chance in chances):
             stray = next(chance for chance in chances if not 0 <= chance <= 1)

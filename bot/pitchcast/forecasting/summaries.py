@@ -28,7 +28,7 @@ _TOTALS, _MARGINS = range(11), range(-4, 5)
 
 
 def summarise(draws: Floats) -> list[Effect]:
-    """Summarise each column of `draws`."""
+    """Summarises each column of `draws`."""
     ordered = np.sort(draws.T)
     quantiles = np.quantile(ordered, list(_QUANTILES.values()), axis=1)
     rows = rounded(np.vstack([ordered.mean(axis=1), ordered.std(axis=1, ddof=1), quantiles])).T
@@ -41,7 +41,7 @@ def summarise_shared(posterior: Posterior) -> dict[str, Effect]:
 
 
 def summarise_teams(inputs: Inputs, posterior: Posterior) -> tuple[Team, ...]:
-    """Summarise each club, with the strongest first and those of which nothing is known last."""
+    """Summarises each club, with the strongest first and those of which nothing is known last."""
     easing = np.broadcast_to(posterior.drift.easing[0, 0], len(posterior.clubs))
     draws = posterior.club_effects
     effects = {name: summarise(effect) for name, effect in draws.items()}
@@ -74,7 +74,7 @@ def summarise_teams(inputs: Inputs, posterior: Posterior) -> tuple[Team, ...]:
 
 
 def _weekly_history(posterior: Posterior, matches: Sequence[Match]) -> dict[str, tuple[StrengthPoint, ...]]:
-    """Return each club's last strength in every week of the latest seasons."""
+    """Returns each club's last strength in every week of the latest seasons."""
     seasons = sorted({past.season for past in posterior.history})[-_SEASONS_OF_HISTORY:]
     # A Monday's match belongs to the weekend.
     weeks = {(past.day - timedelta(days=1)).isocalendar()[:2]: past for past in posterior.history}
@@ -95,7 +95,7 @@ def _correlations(one: Floats, other: Floats) -> Floats:
 
 
 def _against_typical(posterior: Posterior) -> Floats:
-    """Return each club's chances on neutral ground against a club whose attack and defence are zero."""
+    """Returns each club's chances on neutral ground against a club whose attack and defence are zero."""
     attack, defence, home = (
         np.asfortranarray(np.pad(effect, ((0, 0), (0, 1))))
         for effect in (posterior.attack, posterior.defence, posterior.home)
@@ -128,7 +128,7 @@ def model_checks(inputs: Inputs, fit: Fit, rng: np.random.Generator) -> Checks:
 
 
 def replicated_goals(draws: Posterior, matches: Sequence[Match], rng: np.random.Generator) -> Indices:
-    """Play the matches once under each draw, and return the goals as (side, draw, match).
+    """Plays the matches once under each draw, and returns the goals as (side, draw, match).
 
     If a filter follows the clubs, they have the strengths that it predicted for each match's own day.
     """
@@ -142,7 +142,7 @@ def replicated_goals(draws: Posterior, matches: Sequence[Match], rng: np.random.
 
 
 def _predictive(values: range, replayed: Indices, observed: Indices) -> PredictiveCheck:
-    """Compare replicated counts with those observed. Each array has the shape (replications, matches)."""
+    """Compares replicated counts with those observed. Each array has the shape (replications, matches)."""
 
     def shares(counts: Indices) -> Floats:
         capped = np.clip(counts, values[0], values[-1])

@@ -71,7 +71,7 @@ class Attempts:
     def sample(
         self, data: Mapping[str, Any], usual: Effort, read: Callable[[Draws], Read]
     ) -> tuple[Read, Diagnostics, Effort]:
-        """Return what `read` makes of the first draws that pass. Raises GateRefused when none do."""
+        """Returns what `read` makes of the first draws that pass. Raises GateRefused when none do."""
         compiled, limit = executable(self.model), self.sampling.time_limit
         model = self.model.name if isinstance(self.model, StanFile) else self.model
         # Every attempt starts its chains where the first did. With new starts, a posterior that has several
@@ -109,7 +109,7 @@ class Attempts:
 
 
 def efforts(usual: Effort, sampling: Sampling) -> list[Effort]:
-    """Return the settings of the first attempt, and of the two stronger ones that may follow."""
+    """Returns the settings of the first attempt, and of the two stronger ones that may follow."""
     first = replace(
         usual,
         warmup=usual.warmup if sampling.warmup is None else sampling.warmup,

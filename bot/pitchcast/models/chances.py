@@ -41,7 +41,7 @@ class MatchChances:
         return self._mean(self._goals.min(axis=0) > 0)
 
     def capped(self, most: int) -> Floats:
-        """Return the grid up to `most` goals a side, where `most` stands for that many or more."""
+        """Returns the grid up to `most` goals a side, where `most` stands for that many or more."""
         edges = np.arange(most + 1)
         return np.add.reduceat(np.add.reduceat(self.grid, edges, axis=1), edges, axis=2)
 
@@ -56,7 +56,7 @@ class MatchChances:
 def match_chances(
     posterior: Posterior, matches: Sequence[Match], weeks: Indices | None = None
 ) -> MatchChances:
-    """Forecast matches at full effort and today's strengths, unless `weeks` says how far ahead each is."""
+    """Forecasts matches at full effort and today's strengths, unless `weeks` says how far ahead each is."""
     # Single precision holds more digits than a Forecast keeps, and halves the work.
     attack, defence, home = (
         np.ascontiguousarray(effect.T, np.float32)
@@ -75,13 +75,13 @@ def match_chances(
 
 
 def safe_rho(rho: float, home_rate: Floats, away_rate: Floats) -> Floats:
-    """Limit the Dixon-Coles correction to where it leaves no score a negative chance."""
+    """Limits the Dixon-Coles correction to where it leaves no score a negative chance."""
     lowest, highest = -1 / np.maximum(home_rate, away_rate), 1 / np.maximum(1, home_rate * away_rate)
     return np.minimum(np.maximum(rho, lowest), highest)
 
 
 def log_rate_shifts(posterior: Posterior, match: Match, week: int) -> Floats:
-    """Return what is added to a match's two log rates, as (side, draw), beyond today's attack and defence.
+    """Returns what is added to a match's two log rates, as (side, draw), beyond today's attack and defence.
 
     That is a user's model's shift for the match, and the drift and easing off that are expected by its week.
     """
@@ -97,12 +97,12 @@ def log_rate_shifts(posterior: Posterior, match: Match, week: int) -> Floats:
 
 @lru_cache(maxsize=2)
 def _shocks(draws: int) -> Floats:
-    """Return the drift's shocks. All matches share them, so that no forecast depends on the others."""
+    """Returns the drift's shocks. All matches share them, so that no forecast depends on the others."""
     return mirrored(np.random.default_rng(0), draws, 2).T
 
 
 def mean_scores(rates: Floats, rho: float) -> Floats:
-    """Turn goal rates, (side, draw), into the mean chance of each score, (host's goals, visitor's goals)."""
+    """Turns goal rates, (side, draw), into the mean chance of each score, (host's goals, visitor's goals)."""
     if rates.max() > _HIGHEST_RATE:
         rates = rates * np.minimum(1, _HIGHEST_RATE / rates.max(axis=0))
     home, away = _poisson(rates)
@@ -115,7 +115,7 @@ def mean_scores(rates: Floats, rho: float) -> Floats:
 
 
 def _poisson(rates: Floats) -> Floats:
-    """Turn rates, (side, draw), into Poisson chances, (side, goals, draw), as far as they matter."""
+    """Turns rates, (side, draw), into Poisson chances, (side, goals, draw), as far as they matter."""
     # scipy.stats.poisson.pmf takes 75 times as long as this recurrence, on 2,400 draws.
     highest = float(rates.max())
     goals = math.ceil(highest + 3 * math.sqrt(highest)) + 5

@@ -35,7 +35,7 @@ def prepare(inputs: Inputs) -> PreparedModel:
 
 
 def _stan_data(tally: MatchArrays) -> dict[str, Any]:
-    """Return the season's goal totals, and a normal approximation to the posterior.
+    """Returns the season's goal totals, and a normal approximation to the posterior.
 
     The likelihood needs only each club's totals and a table of who has hosted whom. `stan/classic.stan`
     samples in coordinates in which the approximation is a standard normal, which changes only its speed.
@@ -86,7 +86,7 @@ def _stan_data(tally: MatchArrays) -> dict[str, Any]:
 
 
 def _read(draws: Draws, data: dict[str, Any], clubs: tuple[str, ...]) -> Posterior:
-    """Undo the program's change of coordinates. Having Stan write out the effects would cost far more."""
+    """Undoes the program's change of coordinates. Having Stan write out the effects would cost far more."""
     spread = draws["spread"]
     root = spread[:, :, None] * draws["corr_root"]
     home_sd = spread[:, 0] / math.sqrt(len(clubs))

@@ -41,13 +41,13 @@ def cache_lock(name: str) -> Iterator[None]:
 
 
 def named_cmdstan() -> Path | None:
-    """Return the folder that the variable CMDSTAN names, if it is set."""
+    """Returns the folder that the variable CMDSTAN names, if it is set."""
     named = os.environ.get("CMDSTAN")
     return Path(named).expanduser().absolute() if named else None
 
 
 def cmdstan_version() -> str:
-    """Return the version of CmdStan in use, without installing it."""
+    """Returns the version of CmdStan in use, without installing it."""
     if (tree := named_cmdstan()) is None:
         return PINNED_VERSION
     makefile = tree / "makefile"
@@ -60,7 +60,7 @@ def cmdstan_version() -> str:
 
 
 def cmdstan_tree() -> Path:
-    """Return the folder that holds CmdStan's makefile, after installing it if need be."""
+    """Returns the folder that holds CmdStan's makefile, after installing it if need be."""
     if tree := named_cmdstan():
         return tree
     prefix = cache_dir() / f"cmdstan-{PINNED_VERSION}"

@@ -26,7 +26,7 @@ class Convergence(NamedTuple):
 
 
 def convergence(draws: Floats) -> Convergence:
-    """Diagnose draws that have the shape (quantities, chains, draws)."""
+    """Diagnoses draws that have the shape (quantities, chains, draws)."""
     batches = (_measures(draws[at : at + _AT_ONCE]) for at in range(0, len(draws), _AT_ONCE))
     return Convergence(*map(np.concatenate, zip(*batches, strict=True)))
 
@@ -49,7 +49,7 @@ def _measures(draws: Floats) -> list[Floats]:
 
 
 def ebfmi(energy: Floats) -> Floats:
-    """Return the E-BFMI of each chain, from energies that have the shape (chains, draws)."""
+    """Returns the E-BFMI of each chain, from energies that have the shape (chains, draws)."""
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.asarray(np.mean(np.diff(energy) ** 2, axis=1) / np.var(energy, axis=1))
 
@@ -61,7 +61,7 @@ def _quantile(ordered: Floats, share: float) -> Floats:
 
 
 def _normal_scores(split: Floats) -> tuple[Floats, Floats]:
-    """Return each draw's rank as a normal quantile, which ties share, and the draws in sorted order."""
+    """Returns each draw's rank as a normal quantile, which ties share, and the draws in sorted order."""
     pooled = split.reshape(len(split), -1)
     count = pooled.shape[1]
     order = (np.argsort(pooled) + count * np.arange(len(pooled))[:, None]).ravel()
@@ -82,7 +82,7 @@ def _scores_by_half_rank(count: int) -> Floats:
 
 
 def _variances(split: Floats) -> tuple[Floats, Floats]:
-    """Return the variance within chains, and the estimate of the posterior's variance."""
+    """Returns the variance within chains, and the estimate of the posterior's variance."""
     length = split.shape[2]
     within = split.var(axis=2, ddof=1).mean(axis=1)
     return within, within * (length - 1) / length + split.mean(axis=2).var(axis=1, ddof=1)

@@ -18,7 +18,7 @@ _DECIMALS = 6  # rounding error differs with the order of the clubs, and must no
 def stan_data(
     information: Floats, score: Floats, sd: Floats, widest: float, unusual: Floats | float = 0.0
 ) -> dict[str, Any]:
-    """Take the likelihood's curvature (`information`) and slope (`score`) at zero to its principal axes.
+    """Takes the likelihood's curvature (`information`) and slope (`score`) at zero to its principal axes.
 
     `sd` is each departure's prior standard deviation, which Stan may widen up to `widest` times. As it does,
     the prior mean moves toward `unusual`.

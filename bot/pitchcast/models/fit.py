@@ -41,7 +41,7 @@ def prepare(inputs: Inputs) -> PreparedModel:
 
 
 def fit(inputs: Inputs, *, cores: int | None = None) -> Fit:
-    """Fit the model that the inputs name. Raises GateRefused. The numbers do not depend on `cores`."""
+    """Fits the model that the inputs name. Raises GateRefused. The numbers do not depend on `cores`."""
     clubs, most = len(inputs.season_clubs), _MOST_CLUBS["cup" if inputs.spec.pooled else inputs.kind]
     if clubs > most:
         hint = " If it is a cup, choose the cup model." if inputs.kind == "league" else ""

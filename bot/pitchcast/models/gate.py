@@ -18,7 +18,7 @@ _OF_CLUBS = ("attack", "defence", "home")
 
 
 def traces_of(quantities: Mapping[str, Floats], club: str | None = None) -> tuple[Trace, ...]:
-    """Thin each quantity's draws, which are one chain after another, for a trace plot."""
+    """Thins each quantity's draws, which are one chain after another, for a trace plot."""
     by_chain = {name: draws.reshape(CHAINS, -1) for name, draws in quantities.items()}
     return tuple(
         Trace(
@@ -31,7 +31,7 @@ def traces_of(quantities: Mapping[str, Floats], club: str | None = None) -> tupl
 
 
 def diagnose(run: StanRun, sampled: Mapping[str, Floats], attempts: int) -> tuple[Diagnostics, str]:
-    """Measure every element of the variables in `sampled`. Also name the one that mixes worst."""
+    """Measures every element of the variables in `sampled`. Also name the one that mixes worst."""
     chains, length = run.statistics["energy__"].shape
     columns = [draws.reshape(chains * length, -1) for draws in sampled.values()]
     names = np.repeat(list(sampled), [each.shape[1] for each in columns])
@@ -55,7 +55,7 @@ def diagnose(run: StanRun, sampled: Mapping[str, Floats], attempts: int) -> tupl
 
 
 def failures(found: Diagnostics) -> list[str]:
-    """Say which checks failed, and by how much. Each is written as what must hold, so NaN fails it."""
+    """Says which checks failed, and by how much. Each is written as what must hold, so NaN fails it."""
     checks = (
         (found.max_rhat <= MAX_RHAT, f"R-hat is {found.max_rhat:.4f} (at most {MAX_RHAT})"),
         (found.min_ess_bulk >= MIN_ESS, f"bulk ESS is {found.min_ess_bulk:.1f} (at least {MIN_ESS})"),

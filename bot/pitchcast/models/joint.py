@@ -19,7 +19,7 @@ _PRIOR_SD = 0.5  # of a club's strength, over its division's level and its stand
 
 
 def ratings_for(inputs: Inputs, attempts: Attempts) -> Ratings:
-    """Return the ratings that the inputs hold, or else rate the pool whose matches they hold."""
+    """Returns the ratings that the inputs hold, or else rates the pool whose matches they hold."""
     if inputs.ratings:
         return inputs.ratings
     others = [member for member in inputs.divisions if member.key != inputs.competition]
@@ -33,7 +33,7 @@ def ratings_for(inputs: Inputs, attempts: Attempts) -> Ratings:
 
 
 def posterior(inputs: Inputs, ratings: Ratings) -> Posterior:
-    """Draw the clubs' effects against the cup's average club. A division's clubs share its level's error."""
+    """Draws the clubs' effects against the cup's average club. A division's clubs share its level's error."""
     terms, by_id = ratings.cups[inputs.competition], {club.id: club for club in ratings.clubs}
     # Stored ratings may be older than a club's entry.
     stranger = ratings.clubs[-1]._replace(known=False)
@@ -75,7 +75,7 @@ def posterior(inputs: Inputs, ratings: Ratings) -> Posterior:
 
 
 def _easing(inputs: Inputs, clubs: tuple[str, ...]) -> Floats:
-    """Return the strength that clubs lose by easing off in their next match, as (weeks, 2, clubs)."""
+    """Returns the strength that clubs lose by easing off in their next match, as (weeks, 2, clubs)."""
     found = np.zeros((WEEKS_AHEAD, 2, len(clubs)))
     today = next_match_day(inputs)
     for match, club, loss in easing(inputs.season_matches):

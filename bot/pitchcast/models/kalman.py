@@ -31,28 +31,28 @@ class GaussianState:
         return twin
 
     def moments(self, rows: Floats) -> tuple[Floats, Floats]:
-        """Return the mean and the variance of each row's value."""
+        """Returns the mean and the variance of each row's value."""
         return rows @ self.mean, (rows @ self.covariance * rows).sum(axis=-1)
 
     def predict(self, days: Floats | float, noise_scale: Floats | float = 1.0) -> None:
-        """Move the state on by so many days. `noise_scale` multiplies the variance of the process noise."""
+        """Moves the state on by so many days. `noise_scale` multiplies the variance of the process noise."""
         self.decay(np.exp(-days / self.memory), noise_scale)
 
     def decay(self, kept: Floats, noise_scale: Floats | float = 1.0) -> None:
-        """Keep this share of each element, and add the noise that restores its stationary variance."""
+        """Keeps this share of each element, and adds the noise that restores its stationary variance."""
         self.mean *= kept
         self.covariance *= kept
         self.covariance *= kept[:, None]
         self.covariance.flat[:: len(kept) + 1] += self.sd**2 * (1 - kept**2) * noise_scale
 
     def forecast(self, rows: Floats, days: Floats) -> tuple[Floats, Floats]:
-        """Return, for each number of days ahead, the mean of every row and the rows' average variance."""
+        """Returns, for each number of days ahead, the mean of every row and the rows' average variance."""
         kept, weights = np.exp(-days[:, None] / self.memory), rows.T @ rows / len(rows)
         noise = (1 - kept**2) @ (self.sd**2 * weights.diagonal())
         return kept * self.mean @ rows.T, (kept @ (weights * self.covariance) * kept).sum(axis=1) + noise
 
     def update(self, rows: Floats, innovations: Floats, noise: Floats) -> Floats:
-        """Condition on observations of the rows, whose errors are independent and have the variances `noise`.
+        """Conditions on observations of the rows, whose errors are independent, with the variances `noise`.
 
         An innovation is an observation less its predicted value. The innovations' variances are returned.
         """

@@ -71,7 +71,7 @@ def prepare(inputs: Inputs) -> PreparedModel:
 def _offered(
     inputs: Inputs, played: Sequence[Match], fixtures: Sequence[Match], clubs: Sequence[str]
 ) -> dict[str, Any]:
-    """Return the data that every league has. Stan counts clubs and seasons from 1."""
+    """Returns the data that every league has. Stan counts clubs and seasons from 1."""
     seasons = sorted({inputs.season, *(match.season for match in played)})
     goals = np.array([match.score for match in played], int).reshape(-1, 2)
     found: dict[str, Any] = {
@@ -101,7 +101,7 @@ def _column(
     fixtures: Sequence[Match],
     offered: Mapping[str, Any],
 ) -> list[float]:
-    """Return the column of the results, or of the fixtures, that the program declares as `name`."""
+    """Returns the column of the results, or of the fixtures, that the program declares as `name`."""
     if name == "days_ago":
         raise InputError(f"{file} declares `days_ago`, so every result needs a date.")
     matches, heading = (fixtures, name[8:]) if name.startswith("fixture_") else (played, name)
@@ -124,7 +124,7 @@ def _column(
 
 
 def _cells(match: Match) -> dict[str, float | str]:
-    """Return a match's further columns, each under its heading as Stan could spell it, in lower case."""
+    """Returns a match's further columns, each under its heading as Stan could spell it, in lower case."""
     found = {re.sub(r"\W+", "_", heading).strip("_").lower(): value for heading, value in match.extra}
     for name in ("shots", "shots_on_target", "xg"):
         found |= zip((f"home_{name}", f"away_{name}"), getattr(match, name) or (), strict=False)
@@ -135,7 +135,7 @@ def _cells(match: Match) -> dict[str, float | str]:
 def _posterior(
     draws: Draws, parameters: Sequence[str], clubs: tuple[str, ...], fixtures: Sequence[Match]
 ) -> Posterior:
-    """Read the program's draws. `clubs` are the current season's, which come first in its data."""
+    """Reads the program's draws. `clubs` are the current season's, which come first in its data."""
     attack, defence = (draws[name][:, : len(clubs)] for name in ("attack", "defence"))
     home = draws.get("home", np.zeros(len(attack)))
     summarised: dict[str, Floats] = {name: values for name, values in draws.items() if values.ndim == 1}
@@ -160,7 +160,7 @@ def _posterior(
 
 
 def _to_measure(draws: Floats, is_parameter: bool) -> Floats:
-    """Return the elements of a variable that the gate should measure, each only once.
+    """Returns the elements of a variable that the gate should measure, each only once.
 
     It refuses one that never moves. That is right for a parameter, but not for a constant that is derived,
     or for the fixed corner of a matrix such as a Cholesky factor.

@@ -26,11 +26,11 @@ class Drift(NamedTuple):
 
     @classmethod
     def steady(cls, strength: float = 0.0, style: float = 0.0) -> "Drift":
-        """Return the drift of a random walk with these weekly standard deviations."""
+        """Returns the drift of a random walk with these weekly standard deviations."""
         return cls(variance=np.outer(np.arange(WEEKS_AHEAD), [strength**2, style**2]))
 
     def of(self, clubs: Sequence[int | None]) -> "Drift":
-        """Select clubs by their columns. None stands for another club, of which no change is expected."""
+        """Selects clubs by their columns. None stands for another club, of which no change is expected."""
         known, columns = [club is not None for club in clubs], [club or 0 for club in clubs]
         course, easing = (
             table.take(columns, axis=2, mode="clip") * known for table in (self.course, self.easing)
@@ -38,7 +38,7 @@ class Drift(NamedTuple):
         return Drift(course, self.variance, easing)
 
     def at(self, week: int) -> "Drift":
-        """Return the row of each table for that week."""
+        """Returns the row of each table for that week."""
         return Drift(*(table[min(week, len(table) - 1)] for table in self))
 
 
@@ -93,7 +93,7 @@ class Posterior:
         return {"intercept": self.intercept} | self.parameters
 
     def later(self, weeks: int, rng: np.random.Generator) -> Self:
-        """Move the draws on by so many weeks, each along a random path of drift."""
+        """Moves the draws on by so many weeks, each along a random path of drift."""
         now, then = self.drift.at(self.week), self.drift.at(self.week + weeks)
         change, sd = (then.course - now.course)[:, :, None], np.sqrt(then.variance - now.variance)
         if sd.any():
@@ -106,7 +106,7 @@ class Posterior:
         return replace(self._moved(*change), week=self.week + weeks)
 
     def eased(self) -> Self:
-        """Return the draws for this week's match, in which clubs with little to play for are weaker."""
+        """Returns the draws for this week's match, in which clubs with little to play for are weaker."""
         easing = self.drift.at(self.week).easing
         return self._moved(*easing[:, :, None]) if easing.any() else self
 
@@ -115,7 +115,7 @@ class Posterior:
         return replace(self, attack=self.attack + attack, defence=self.defence + defence)
 
     def thinned(self, count: int) -> Self:
-        """Keep so many evenly spaced draws, repeating them if there are too few."""
+        """Keeps so many evenly spaced draws, repeating them if there are too few."""
         kept = np.arange(count) * len(self.intercept) // count
         return replace(
             self,
@@ -134,7 +134,7 @@ class Posterior:
         neutral: NDArray[np.bool_] | bool = False,
         keys: Iterable[str] = (),
     ) -> tuple[Floats, Floats]:
-        """Return the hosts' and the visitors' goal rates, each (draws, matches).
+        """Returns the hosts' and the visitors' goal rates, each (draws, matches).
 
         `keys` are those of the matches, if they are listed ones, which may have shifts.
         """
@@ -150,6 +150,6 @@ class Posterior:
 
 
 def mirrored(rng: np.random.Generator, draws: int, count: int) -> Floats:
-    """Return standard normal draws in antithetic pairs, so that no club gains from their luck."""
+    """Returns standard normal draws in antithetic pairs, so that no club gains from their luck."""
     half = rng.standard_normal(((draws + 1) // 2, count))
     return rng.permutation(np.vstack([half, -half])[:draws])

@@ -25,7 +25,7 @@ def _poisson(log_rates: Floats) -> Floats:
 
 
 def outcome_chances(edge: Floats, pace: Floats, rho: Floats | float) -> Floats:
-    """Return rows of the chances of a home win, a draw and an away win, with Dixon-Coles's `rho`."""
+    """Returns rows of the chances of a home win, a draw and an away win, with Dixon-Coles's `rho`."""
     host, visitor = _poisson(pace + edge / 2), _poisson(pace - edge / 2)
     win = (host[1:] * visitor.cumsum(axis=0)[:-1]).sum(axis=0)
     draw = (host * visitor).sum(axis=0)
@@ -34,7 +34,7 @@ def outcome_chances(edge: Floats, pace: Floats, rho: Floats | float) -> Floats:
 
 
 def implied_rates(prices: Sequence[Odds], rho: float) -> Floats:
-    """Return rows of the edge, the pace and the Dixon-Coles `rho` that give each match's prices.
+    """Returns rows of the edge, the pace and the Dixon-Coles `rho` that give each match's prices.
 
     An over/under price gives the pace, and the draw's price then gives `rho`. Without one, `rho` is taken as
     given and the draw's price gives the pace. The equations are solved by Newton's method.

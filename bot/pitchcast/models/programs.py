@@ -53,7 +53,7 @@ def program_text(model: ModelChoice) -> str:
 
 
 def executable(program: Path | ModelChoice, options: Mapping[str, object] = FAST_OPTIONS) -> Path:
-    """Return the compiled program. Once it is in the cache, neither CmdStan nor a compiler is needed."""
+    """Returns the compiled program. Once it is in the cache, neither CmdStan nor a compiler is needed."""
     if isinstance(program, StanFile):
         declarations(program)  # which finds a mistake in a moment
         name, source, options = _plain_name(program), program.source, {}  # which keeps the range checks
@@ -69,7 +69,7 @@ def executable(program: Path | ModelChoice, options: Mapping[str, object] = FAST
 
 
 def declarations(file: StanFile) -> Declarations:
-    """Ask Stan's compiler what a user's program declares. Raises InputError if the program is not valid."""
+    """Asks Stan's compiler what a user's program declares. Raises InputError if the program is not valid."""
 
     def build(tree: Path, target: Path) -> None:
         command = [str(tree / "bin" / "stanc"), "--info", f"--filename-in-msg={file.name}", str(target)]
@@ -87,12 +87,12 @@ def declarations(file: StanFile) -> Declarations:
 
 
 def _plain_name(file: StanFile) -> str:
-    """Return the file's stem in characters that `make` can take."""
+    """Returns the file's stem in characters that `make` can take."""
     return re.sub(r"[^A-Za-z0-9]+", "_", file.name.rpartition(".")[0]).strip("_")[:40] or "own"
 
 
 def _cached(name: str, recipe: list[object], build: Callable[[Path, Path], None]) -> Path:
-    """Return a file of the cache. If it is not there, `build` gets CmdStan's folder and the path to write."""
+    """Returns a file of the cache. If it is absent, `build` gets CmdStan's folder and the path to write."""
     recipe = [*recipe, cmdstan_version(), str(named_cmdstan()), platform.machine()]
     path = cache_dir() / "models" / f"{name}-{fingerprint(json.dumps(recipe), _HASH_BYTES)}"
     if not path.exists():
@@ -106,7 +106,7 @@ def _cached(name: str, recipe: list[object], build: Callable[[Path, Path], None]
 
 
 def compile_all() -> list[Path]:
-    """Compile every shipped model, as image builds, CI and `doctor` do."""
+    """Compiles every shipped model, as image builds, CI and `doctor` do."""
     # Each compiler takes a gigabyte or two.
     with ThreadPoolExecutor(min(usable_cores(), 2)) as pool:
         return list(pool.map(executable, sorted(STAN_DIR.glob("*.stan"))))

@@ -53,7 +53,7 @@ def sample(
     seconds: float,
     cores: int | None = None,
 ) -> StanRun:
-    """Run the chains. Raises TimeoutError after `seconds`. The draws do not depend on `cores`."""
+    """Runs the chains. Raises TimeoutError after `seconds`. The draws do not depend on `cores`."""
     deadline = time.monotonic() + seconds
     # Leaving the folder ends any chain that still works in it, so that must come before the pool's wait.
     with ThreadPoolExecutor(cores or usable_cores()) as pool, scratch_folder() as folder:
@@ -85,7 +85,7 @@ def _settings(effort: Effort) -> list[str]:
 
 
 def _run(compiled: Path, arguments: list[str], folder: Path, deadline: float) -> None:
-    """Run one chain. All chains share one deadline, though some must wait for a core."""
+    """Runs one chain. All chains share one deadline, though some must wait for a core."""
     try:
         ended = subprocess.run(
             [compiled.absolute(), *arguments],

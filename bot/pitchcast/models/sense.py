@@ -39,13 +39,13 @@ def check(name: SenseName, value: float, where: str = "") -> SenseCheck:
 
 
 def worst(checks: Iterable[SenseCheck]) -> list[SenseCheck]:
-    """Return the check with the highest value of each kind."""
+    """Returns the check with the highest value of each kind."""
     found = {check.name: check for check in sorted(checks, key=lambda check: (check.value, check.where))}
     return [found[name] for name in _LIMITS if name in found]
 
 
 def insist(name: str, checks: Sequence[SenseCheck]) -> None:
-    """Raise GateRefused if any of the checks refuses the fit."""
+    """Raises GateRefused if any of the checks refuses the fit."""
     if faults := [check.fault for check in checks if check.refuses]:
         raise GateRefused(
             f"the gate refused the ratings, as they make no sense: {'; '.join(faults)}. Check the "
@@ -55,27 +55,27 @@ def insist(name: str, checks: Sequence[SenseCheck]) -> None:
 
 
 def _winners_favour(instead: Floats, claimed: Floats, margins: Floats) -> Floats:
-    """Return each match's evidence that the edges `instead` explain its winner better than `claimed`."""
+    """Returns each match's evidence that the edges `instead` explain its winner better than `claimed`."""
     won = _WINNER_BY_EDGE * np.sign(margins)
     favour = np.logaddexp(0, -won * claimed) - np.logaddexp(0, -won * instead)
     return np.asarray(np.minimum(favour, _MOST_FROM_ONE_MATCH))
 
 
 def _worst_run(evidence: Floats) -> float:
-    """Return the most evidence that any run of consecutive matches gathers."""
+    """Returns the most evidence that any run of consecutive matches gathers."""
     total = np.cumsum(np.append(0, np.minimum(evidence, _MOST_FROM_ONE_MATCH)))
     return float(np.max(total - np.minimum.accumulate(total)))
 
 
 def prices_against_play(signals: Signals, where: str) -> SenseCheck:
-    """Measure the evidence, from goals and shots on target, that home and away prices are swapped."""
+    """Measures the evidence, from goals and shots on target, that home and away prices are swapped."""
     edges, counts = signals.priced * signals.market[:, 0], (signals.goals, signals.shots_on_target)
     evidence = sum(_winners_favour(-edges, edges, each[:, 0] - each[:, 1]) for each in counts)
     return check("prices_against_play", _worst_run(np.asarray(evidence)), where)
 
 
 def scores_against_play(edges: Floats, goals: Floats, shots: Floats, where: str) -> SenseCheck:
-    """Measure the evidence that the scores belong to the row above, the row below, or any match at all.
+    """Measures the evidence that the scores belong to the row above, the row below, or any match at all.
 
     `shots` are those on target, and are zero where they are not known.
     """
@@ -95,7 +95,7 @@ def scores_against_play(edges: Floats, goals: Floats, shots: Floats, where: str)
 
 
 def errors(forecasts: Floats, goals: Floats, where: str) -> SenseCheck:
-    """Measure the latest goal margins' errors in standard deviations, where 1 is expected.
+    """Measures the latest goal margins' errors in standard deviations, where 1 is expected.
 
     `forecasts` has rows of each match's predicted edge, the edge's variance and the pace.
     """
@@ -109,7 +109,7 @@ def errors(forecasts: Floats, goals: Floats, where: str) -> SenseCheck:
 
 
 def jumps(days: Floats, means: Floats, variances: Floats, clubs: Sequence[str]) -> SenseCheck:
-    """Measure the evidence that two clubs were exchanged: one's rise beside another's fall.
+    """Measures the evidence that two clubs were exchanged: one's rise beside another's fall.
 
     It is the lesser of the two, in standard deviations, between any two days, since one club alone can really
     collapse. `means` and `variances` are of strengths, as (days, clubs).
@@ -123,7 +123,7 @@ def jumps(days: Floats, means: Floats, variances: Floats, clubs: Sequence[str]) 
 
 
 def against_table(posterior: Posterior, matches: Sequence[Match]) -> SenseCheck:
-    """Measure the evidence that the ratings say nothing of the season's results, or of one club's."""
+    """Measures the evidence that the ratings say nothing of the season's results, or of one club's."""
     rated = set(posterior.clubs)
     tally = MatchArrays.of(
         [match for match in matches if match.played and {*match.pairing} <= rated], posterior.clubs

@@ -41,7 +41,7 @@ class PriceNoise(Frozen):
     tail: float  # this share of a squared innovation is added to its variance, which discounts outliers
 
     def variances(self, predicted: Floats, innovations: Floats, lateness: float = 0.0) -> Floats:
-        """Return the prices' error variances. Each array has a row of edges and a row of paces."""
+        """Returns the prices' error variances. Each array has a row of edges and a row of paces."""
         edge = self.edge_sd**2 * (1 + self.lopsided * predicted[0] ** 2)
         usual = np.array([edge, np.full_like(edge, self.pace_sd**2)])
         return np.asarray(usual * (1 + self.late * lateness) + self.tail * innovations**2)
@@ -65,7 +65,7 @@ class Signals(NamedTuple):
 
     @classmethod
     def of(cls, played: Sequence[Match], used: Collection[Signal], usual_rho: float) -> "Signals":
-        """Read the matches' signals. One that is not among those `used` is treated as missing."""
+        """Reads the matches' signals. One that is not among those `used` is treated as missing."""
 
         def pairs(signal: Signal, read: Callable[[Match], Sequence[float] | None]) -> Floats:
             found = np.zeros((len(played), 2))
@@ -108,14 +108,14 @@ class Signals(NamedTuple):
         return Signals._make(array[matches] for array in self)
 
     def without_prices(self, of: NDArray[np.bool_] | bool = True) -> "Signals":
-        """Forget the prices of the matches that are marked, or of all."""
+        """Forgets the prices of the matches that are marked, or of all."""
         kept = self.priced & np.logical_not(of)
         return self._replace(priced=kept, market_rho=np.where(kept, self.market_rho, np.nan))
 
     def count_observations(
         self, settings: Mapping[str, CountSettings], edge: Floats, pace: Floats, slope_scale: float = 1.0
     ) -> tuple[Observation, Observation]:
-        """Approximate the counts' likelihood by normal observations, with a Newton step from these values.
+        """Approximates the counts' likelihood by normal observations, with a Newton step from these values.
 
         The first observation is of the edge, from how each count was shared between the sides. The second is
         of the log of the two sides' expected goals together, from the totals.

@@ -15,14 +15,14 @@ _DAYS_TO_AN_UNKNOWN_FIXTURE = 7
 
 
 def next_match_day(inputs: Inputs) -> int:
-    """Return the day of the next fixture, as an ordinal. Strengths that move are given for that day."""
+    """Returns the day of the next fixture, as an ordinal. Strengths that move are given for that day."""
     last = max((match.day.toordinal() for match in inputs.matches if match.played and match.day), default=0)
     days = (match.day.toordinal() for match in inputs.season_matches if match.day and match.pending)
     return min((day for day in days if day >= last), default=last + _DAYS_TO_AN_UNKNOWN_FIXTURE)
 
 
 def forecast_clubs(inputs: Inputs) -> tuple[str, ...]:
-    """List the clubs that a Posterior must hold: the season's, a cup's later entrants, any asked about.
+    """Lists the clubs that a Posterior must hold: the season's, a cup's later entrants, any asked about.
 
     They are in the order of their results, so that a new name does not change a club's draws.
     """
@@ -35,7 +35,7 @@ def forecast_clubs(inputs: Inputs) -> tuple[str, ...]:
 
 
 def sides(matches: Sequence[Match], clubs: Sequence[str]) -> tuple[Indices, Indices, NDArray[np.bool_]]:
-    """Return each match's host and visitor as places in `clubs`, and whether its ground is neutral."""
+    """Returns each match's host and visitor as places in `clubs`, and whether its ground is neutral."""
     place = {club: index for index, club in enumerate(clubs)}
     return (
         np.array([place[match.home] for match in matches], np.intp),
@@ -59,7 +59,7 @@ class MatchArrays:
         return cls(len(clubs), *sides(played, clubs), goals[:, 0], goals[:, 1])
 
     def rows(self) -> dict[str, Any]:
-        """Return Stan data with a row for each side of each match, the hosts' first."""
+        """Returns Stan data with a row for each side of each match, the hosts' first."""
         return {
             "n_clubs": self.clubs,
             "n_rows": 2 * len(self.hosts),
@@ -69,7 +69,7 @@ class MatchArrays:
         }
 
     def by_club(self, as_host: ArrayLike, as_visitor: ArrayLike) -> Floats:
-        """Add up, for each club, a value that each match gives to its host and to its visitor."""
+        """Adds up, for each club, a value that each match gives to its host and to its visitor."""
         totals = np.zeros(self.clubs)
         np.add.at(totals, self.hosts, as_host)
         np.add.at(totals, self.visitors, as_visitor)

@@ -21,7 +21,7 @@ _NO_KICKOFF = datetime.max.replace(tzinfo=UTC)
 def combine_all(
     seasons: dict[str, Pairings], competition: Competition, notes: Notes
 ) -> tuple[list[Match], set[str]]:
-    """Return the matches in playing order, and the keys of those whose scores may include extra time."""
+    """Returns the matches in playing order, and the keys of those whose scores may include extra time."""
     placed, unmarked = [], set()
     for season, known in frequencies(seasons, competition):
         days = (r.match.day for reports in seasons[season].values() for r in reports if r.match.score)
@@ -46,7 +46,7 @@ def combine_all(
 
 
 def _combine(reports: Sequence[Report], last_result: date) -> tuple[Match, str]:
-    """Return the match and any note on it. Its score, date and details may come from different reports.
+    """Returns the match and any note on it. Its score, date and details may come from different reports.
 
     `last_result` is the day of the season's latest result. A fixture that is dated before it is stale.
     """
@@ -87,18 +87,18 @@ def _combine(reports: Sequence[Report], last_result: date) -> tuple[Match, str]:
 
 
 def _counts_extra_time(report: Report, longer: Match) -> bool:
-    """Say whether a report's score may be the one after extra time, which the `longer` match went to."""
+    """Says whether a report's score may be the one after extra time, which the `longer` match went to."""
     unmarked = not report.match.extra_time and report.match.score == longer.extra_time != longer.score
     return unmarked or not marks_extra_time(report.source.provider)
 
 
 def _first_given(matches: Sequence[Match], *fields: str) -> dict[str, Any]:
-    """Return, for each of the fields, the value in the first of the matches that has one."""
+    """Returns, for each of the fields, the value in the first of the matches that has one."""
     return {name: value for match in reversed(matches) for name in fields if (value := getattr(match, name))}
 
 
 def _settle_score(results: list[Report]) -> tuple[Report, str]:
-    """Choose the report whose score stands, among results in order of trust, and note any disagreement."""
+    """Chooses the report whose score stands, among results in order of trust, and notes any disagreement."""
     first = results[0]
     if all(report.match.score == first.match.score for report in results):
         other = next((r for r in results if r.match.day and abs(r.day - first.day) > _SAME_DAY_SLACK), None)
@@ -110,7 +110,7 @@ def _settle_score(results: list[Report]) -> tuple[Report, str]:
 
 
 def _most_credible(results: list[Report]) -> tuple[Report, str]:
-    """Choose among results that differ, given in order of trust, and give the reason."""
+    """Chooses among results that differ, given in order of trust, and gives the reason."""
     if len({report.source for report in results}) == 1:
         return results[0], "it is the later word"
     if results[0].source.provider == "own":
@@ -127,7 +127,7 @@ def _most_credible(results: list[Report]) -> tuple[Report, str]:
 
 
 def _standing_fixture(ranked: list[Report], last_result: date) -> Report:
-    """Choose the report that dates a fixture. A date that is called off or overtaken gives way."""
+    """Chooses the report that dates a fixture. A date that is called off or overtaken gives way."""
     called_off = {report.day for report in ranked if not report.match.awaited}
     standing = [report for report in ranked if report.day not in called_off and report.day >= last_result]
     if standing:
@@ -142,7 +142,7 @@ def _fixture_rank(report: Report) -> tuple[bool, int]:
 
 
 def without_unmarked_ties(matches: Sequence[Match], unmarked: set[str], notes: Notes) -> tuple[Match, ...]:
-    """Take back knockout results whose only source cannot mark extra time. `unmarked` has their keys."""
+    """Takes back knockout results whose only source cannot mark extra time. `unmarked` has their keys."""
     ties = {match for match in matches if not match.in_table and match.fresh_key in unmarked}
     for tie in ties:
         notes[tie] = (

@@ -18,7 +18,7 @@ _MOST_QUESTIONS = 10
 
 
 def apply_corrections(record: Record) -> tuple[Record, list[Match]]:
-    """Return the record and its corrected matches. A correction that fits no match only gives a notice."""
+    """Returns the record and its corrected matches. A correction that fits no match only gives a notice."""
     matches, corrected, notices = list(record.matches), [], list(record.disagreements)
     for correction in record.competition.corrections:
         try:
@@ -67,7 +67,7 @@ def _corrected(match: Match, correction: Correction) -> Match:
 
 
 def open_questions(record: Record) -> Iterator[str]:
-    """Ask about walkovers and shoot-outs that nobody has won, and rulings on clubs of another season."""
+    """Asks about walkovers and shoot-outs that nobody has won, and rulings on clubs of another season."""
     walkovers = [match for match in record.matches if match.status is Status.AWARDED and not match.score]
     for match in walkovers[-_MOST_QUESTIONS:]:
         yield (

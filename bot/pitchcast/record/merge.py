@@ -36,7 +36,7 @@ def merge_feeds(
     above: Sequence[Club] = (),
     below: Sequence[Club] = (),
 ) -> Record:
-    """Return the record, or raise InputError with a question for the operator.
+    """Returns the record, or raises InputError with a question for the operator.
 
     `retired` names the feeds whose sources have left the config. `above` and `below` are the clubs of the
     competitions that rank higher and lower, which share their ids with this one's.
@@ -81,7 +81,7 @@ def merge_feeds(
 
 
 def _translated(record: Record) -> Record:
-    """Put national teams under their names in the config's language, now that everything else is decided."""
+    """Puts national teams under their names in the config's language, now that everything else is decided."""
     if not (names := record.competition.translations):
         return record
     clubs = (club._replace(name=names.get(name, name)) for name, club in record.clubs.items())
@@ -94,7 +94,7 @@ def _translated(record: Record) -> Record:
 
 
 def _newest_notes(notes: Notes, corrected: Collection[Match]) -> list[str]:
-    """Return the newest notes on uncorrected matches, since a broken feed may give a hundred alike."""
+    """Returns the newest notes on uncorrected matches, since a broken feed may give a hundred alike."""
     settled = set(map(_described, corrected))
     newest_first = sorted(notes, key=lambda match: (match.day or date.min, match.pairing), reverse=True)
     told = [f"{name}: {notes[m]}" for m in newest_first if (name := _described(m)) not in settled]
@@ -104,7 +104,7 @@ def _newest_notes(notes: Notes, corrected: Collection[Match]) -> list[str]:
 
 
 def revisions(before: Sequence[Match], after: Mapping[str, Match], now: datetime) -> Iterator[Revision]:
-    """Yield each change to a score, host, date or id. To learn one for the first time is no revision."""
+    """Yields each change to a score, host, date or id. To learn one for the first time is no revision."""
     for old in (match for match in before if after.get(match.key) != match):
         new = after.get(old.key)
         names = (new or old).season, *(new or old).pairing
@@ -122,7 +122,7 @@ def revisions(before: Sequence[Match], after: Mapping[str, Match], now: datetime
 
 
 def lost_results(earlier: Record, after: Mapping[str, Match], now: datetime) -> Iterator[tuple[str, str]]:
-    """Yield the key and a description of each result that has gone because its club has left the record."""
+    """Yields the key and a description of each result that has gone because its club has left the record."""
     members = {(match.season, club) for match in after.values() for club in (match.home_id, match.away_id)}
     for old in (match for match in earlier.matches if match.decided and match.ended_by(now)):
         if old.key not in after and not members >= {(old.season, old.home_id), (old.season, old.away_id)}:

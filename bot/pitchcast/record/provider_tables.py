@@ -20,7 +20,7 @@ _MOST_POINTS = 200
 
 
 def against_standings(record: Record, feeds: Sequence[Feed]) -> Iterator[str]:
-    """Tell the operator of each difference, in words that stay the same from one round to the next."""
+    """Tells the operator of each difference, in words that stay the same from one round to the next."""
     for feed in (feed for feed in feeds if feed.standings and feed.standings[0].points is not None):
         # A league that splits has a club in several tables, of which the longest is whole.
         lines = sorted(feed.standings, key=lambda line: line.played)
@@ -33,7 +33,7 @@ def against_standings(record: Record, feeds: Sequence[Feed]) -> Iterator[str]:
 
 
 def table_deductions(record: Record, feeds: Sequence[Feed]) -> Iterator[Deduction]:
-    """Yield the points that an article takes beyond those declared. Declaring 0 points overrules it."""
+    """Yields the points that an article takes beyond those declared. Declaring 0 points overrules it."""
     for feed in feeds:
         for season, club, points, known_by in (a for a in feed.adjustments if a.club in record.clubs):
             declared = _declared(record, season, club)
@@ -46,7 +46,7 @@ def table_deductions(record: Record, feeds: Sequence[Feed]) -> Iterator[Deductio
 def contradicted(
     record: Record, feeds: Sequence[Feed], corrected: Sequence[Match]
 ) -> dict[str, tuple[str, ...]]:
-    """Find by season the clubs whose results do not add up to their line in an article's table.
+    """Finds by season the clubs whose results do not add up to their line in an article's table.
 
     A difference is settled if another source or the operator gave each result that could have caused it.
     """
@@ -76,7 +76,7 @@ def contradicted(
 
 
 def _differs(line: TableLine, own: Sequence[Match]) -> bool:
-    """Compare a club's line with its matches. A line that lags is compared with those that came first."""
+    """Compares a club's line with its matches. A line that lags is compared with those that came first."""
     counted, rest = own[: line.played], own[line.played :]
     if len(counted) < line.played or (rest and counted and rest[0].ends == counted[-1].ends):
         return False
@@ -85,19 +85,19 @@ def _differs(line: TableLine, own: Sequence[Match]) -> bool:
 
 
 def _extra_goals(line: TableLine, own: Sequence[Match]) -> Score:
-    """Count the goals for and against that a club's line has beyond its matches, which name it first."""
+    """Counts the goals for and against that a club's line has beyond its matches, which name it first."""
     scores = [match.score for match in own[: line.played] if match.score]
     return Score(line.scored - sum(s.home for s in scores), line.conceded - sum(s.away for s in scores))
 
 
 def _declared(record: Record, season: str, club: str) -> list[int]:
-    """List the points that each of the config's deductions takes from a club."""
+    """Lists the points that each of the config's deductions takes from a club."""
     deductions = record.competition.rules.for_season(season).deductions
     return [each.taken for each in deductions if look_up(each.club, record.spellings) == club]
 
 
 def _deductions(record: Record, table: dict[str, TableLine], opening: Match) -> Iterator[str]:
-    """Find the clubs that have fewer points than their wins, draws and declared deductions give."""
+    """Finds the clubs that have fewer points than their wins, draws and declared deductions give."""
     points = record.competition.rules.for_season(opening.season).points
     for club, line in table.items():
         due = points.win * line.wins + points.draw * line.draws - sum(_declared(record, opening.season, club))
@@ -110,7 +110,7 @@ def _deductions(record: Record, table: dict[str, TableLine], opening: Match) -> 
 
 
 def _awards(table: dict[str, TableLine], matches: list[Match]) -> Iterator[str]:
-    """Find two clubs whose goals differ from the record's by the same amounts, the other way round."""
+    """Finds two clubs whose goals differ from the record's by the same amounts, the other way round."""
     own = {club: matches_of(club, matches) for club in table}
     extra = {c: _extra_goals(line, own[c]) for c, line in table.items() if len(own[c]) >= line.played}
     for one, other in combinations([club for club in extra if any(extra[club])], 2):

@@ -68,12 +68,12 @@ class ReplyReader:
             self._season_on |= dict.fromkeys(range(min(days), max(days) + 1), season)
 
     def rows(self, matches: Sequence[Match]) -> list[MatchRow]:
-        """Return the matches under the record's names. One without a season gets that of its day."""
+        """Returns the matches under the record's names. One without a season gets that of its day."""
         rows = rows_of(matches, self._club_of)
         return [row if row.season else row._replace(season=self._season_on.get(row.day, "")) for row in rows]
 
     def repeats(self, reply: Feed, snapshot: Feed) -> bool:
-        """Say whether a reply has most of the rows of another snapshot, in the seasons that it covers."""
+        """Says whether a reply has most of the rows of another snapshot, in the seasons that it covers."""
         if reply.provider != snapshot.provider:
             return False
         rows = {row._replace(score=None) for row in self.rows(reply.matches)}
@@ -82,7 +82,7 @@ class ReplyReader:
         return 2 * sum(row in rows for row in old) > len(old)
 
     def revise(self, snapshot: Feed | None, reply: Feed, *, whole: bool = False) -> SnapshotChange:
-        """Lay a reply over its source's snapshot. With `whole`, it is not taken to be cut short."""
+        """Lays a reply over its source's snapshot. With `whole`, it is not taken to be cut short."""
         old, new = snapshot.matches if snapshot else (), list(dict.fromkeys(reply.matches))
         if new and not whole and _is_part_of_a_row(new[-1], old):
             new.pop()
@@ -129,17 +129,17 @@ class ReplyReader:
         )
 
     def _called_off(self, reply: Feed, listed: Collection[tuple[str, str]]) -> Iterator[Match]:
-        """Yield as postponed the league's fixtures that a reply would list if they had been played."""
+        """Yields as postponed the league's fixtures that a reply would list if they had been played."""
         for m in (m for m in self._fixtures if m.pending and not m.playoff and m.pairing not in listed):
             if (span := reply.whole_between) and m.kickoff and span[0] < m.kickoff < span[1]:
                 yield Match(m.home, m.away, m.day, m.kickoff, m.season, Status.POSTPONED)
 
     def _is_outside(self, row: MatchRow, first_day: int, last_day: int) -> bool:
-        """Say whether a rolling list would leave a row out. It drops a fixture once its day has come."""
+        """Says whether a rolling list would leave a row out. It drops a fixture once its day has come."""
         return not first_day < row.day < last_day or (not row.score and row.day <= self.today)
 
     def _cut_off(self, before: Rows, after: Rows, missing: set[int], pairs: dict[int, int]) -> set[int]:
-        """Find the missing rows after the last that is still there, except those of a club that has left."""
+        """Finds the missing rows after the last that is still there, except those of a club that has left."""
         if len(after) - 1 not in pairs.values():
             return set()
         last, rows = max(pairs), Counter(clubs_in(before))
@@ -151,7 +151,7 @@ class ReplyReader:
 
 
 def _other_seasons(before: Rows, after: Rows, pairs: dict[int, int]) -> tuple[set[int], set[int]]:
-    """Find the rows of seasons that the reply does not cover, and those among them that come after it."""
+    """Finds the rows of seasons that the reply does not cover, and those among them that come after it."""
     covered = {"", *(row.season for row in after), *(before[place].season for place in pairs)}
     others = {place for place, row in enumerate(before) if not after or row.season not in covered}
     last_day = max((row.day for row in after), default=0)
@@ -159,7 +159,7 @@ def _other_seasons(before: Rows, after: Rows, pairs: dict[int, int]) -> tuple[se
 
 
 def _unreplaced(before: Rows, after: Rows, pairs: dict[int, int]) -> set[int]:
-    """Find the old rows that are missing, unless a new row has their club that day, or mends their year."""
+    """Finds the old rows that are missing, unless a new row has their club that day, or mends their year."""
     arrivals = [after[place] for place in set(range(len(after))).difference(pairs.values())]
     busy = {(club, row.day) for row in arrivals if row.day for club in row.pairing}
     days = {(row.pairing, row.score): row.day for row in arrivals}
@@ -178,7 +178,7 @@ def _facts(row: MatchRow) -> tuple[object, ...]:
 
 
 def _is_part_of_a_row(last: Match, stored: Sequence[Match]) -> bool:
-    """Say whether a file's last row is the beginning of a stored one, as 2-1 is of 2-12."""
+    """Says whether a file's last row is the beginning of a stored one, as 2-1 is of 2-12."""
 
     def text(match: Match) -> str:
         return f"{match.away} {match.score}" if match.score else match.away
@@ -188,7 +188,7 @@ def _is_part_of_a_row(last: Match, stored: Sequence[Match]) -> bool:
 
 
 def state_of(rows: Iterable[MatchRow]) -> State:
-    """Return what a snapshot is known by, should a later reply bring it back."""
+    """Returns what a snapshot is known by, should a later reply bring it back."""
     results = sorted(_results(rows))
     return max((row.day for row in results), default=0), fingerprint(repr(results), 8)
 
@@ -196,7 +196,7 @@ def state_of(rows: Iterable[MatchRow]) -> State:
 def why_held(
     change: SnapshotChange, states: Sequence[State], witnesses: Iterable[Sequence[MatchRow]]
 ) -> str | None:
-    """Return the reason to hold a reply, if there is one.
+    """Returns the reason to hold a reply, if there is one.
 
     `states` are the snapshot's earlier states, and `witnesses` the rows of each other source.
     """
@@ -228,7 +228,7 @@ def _results(rows: Iterable[MatchRow]) -> set[MatchRow]:
 
 
 def _withdraws_a_club(change: SnapshotChange) -> bool:
-    """Say whether the operator has deleted all of one club's rows, and no others."""
+    """Says whether the operator has deleted all of one club's rows, and no others."""
     season = change.rewritten[0].season
     named = {club for row in change.after if row.season == season for club in row.pairing}
     in_each = set.intersection(*(set(row.pairing) for row in change.rewritten))
@@ -236,7 +236,7 @@ def _withdraws_a_club(change: SnapshotChange) -> bool:
 
 
 def _agrees(change: SnapshotChange, witness: Sequence[MatchRow]) -> bool:
-    """Say whether another source is much nearer the reply than the old rows, on the days that it has."""
+    """Says whether another source is much nearer the reply than the old rows, on the days that it has."""
     theirs, old, new = _results(witness), _results(change.before), _results(change.after)
     first = min((row.day for row in theirs), default=0)
     last = min(max((row.day for row in rows), default=0) for rows in (theirs, old))

@@ -125,7 +125,7 @@ def effects_of(scenarios: Posterior) -> Floats:
 
 
 def mean_shift(posterior: Posterior, match: Match) -> tuple[float, float]:
-    """Return the mean that a user's model adds to half the gap between a match's log rates, and to both."""
+    """Returns the mean that a user's model adds to half the gap between a match's log rates, and to both."""
     home, away = posterior.shifts.get(match.key, np.zeros((1, 2))).mean(axis=0).tolist()
     return round((home - away) / 2, 4), round((home + away) / 2, 4)
 

@@ -73,7 +73,7 @@ def reported_mondays(db: Database) -> list[date]:
 
 
 def follow_record(db: Database, before: Record, after: Record) -> None:
-    """Give archived matches the rounds and legs that the record now has, and nations their new names."""
+    """Gives archived matches the rounds and legs that the record now has, and nations their new names."""
     key, names = after.competition.key, renamed_nations(after.clubs.values())
     earlier, today = ({match.key: match for match in side.matches} for side in (before, after))
 

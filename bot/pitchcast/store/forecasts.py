@@ -109,7 +109,7 @@ def load_moment(db: Database, forecast_id: int) -> Moment:
 
 
 def in_todays_language(db: Database, forecast_id: int, document: bytes) -> bytes:
-    """Put the national teams in a Forecast's JSON under today's names, wherever a whole string is one."""
+    """Puts the national teams in a Forecast's JSON under today's names, wherever a whole string is one."""
     query = "SELECT clubs FROM clubs JOIN forecasts USING (competition) WHERE forecasts.id = ?"
     row = db.execute(query, (forecast_id,)).fetchone()
     if not (row and (names := _renamed_nations(row["clubs"]))):

@@ -23,7 +23,7 @@ _SET_UP = """
 
 
 def trial_key(trial: Trial) -> str:
-    """Return a key that changes with the data, the options and the code, so no stale result is found."""
+    """Returns a key that changes with the data, the options and the code, so no stale result is found."""
     return hashlib.sha256(f"{trial!r}{code_hash()}{cmdstan_version()}".encode()).hexdigest()
 
 

@@ -76,7 +76,7 @@ class Trial:
         )
 
     def answers(self, refits: Sequence[ScheduledRefit]) -> list[RefitResult]:
-        """Run refits in a worker process."""
+        """Runs refits in a worker process."""
         # A refit makes many objects and little garbage. By default, half the time would go on searching them.
         gc.set_threshold(200_000)
         return [self._answer(refit) for refit in refits]

@@ -42,7 +42,7 @@ def _with_indicators(chances: ArrayLike, outcomes: ArrayLike) -> tuple[Scores, S
 
 
 def rps(chances: ArrayLike, outcomes: ArrayLike) -> Scores:
-    """Return each match's ranked probability score: the mean of the two cumulative squared errors."""
+    """Returns each match's ranked probability score: the mean of the two cumulative squared errors."""
     forecast, happened = _with_indicators(chances, outcomes)
     scores: Scores = (np.cumsum(forecast - happened, axis=1)[:, :2] ** 2).mean(axis=1)
     return scores
@@ -55,7 +55,7 @@ def log_loss(chances: ArrayLike, outcomes: ArrayLike) -> Scores:
 
 
 def paired_gap(scores: ArrayLike, yardstick: ArrayLike) -> Estimate:
-    """Estimate how much worse `scores` are than `yardstick`, on the matches where neither is NaN."""
+    """Estimates how much worse `scores` are than `yardstick`, on the matches where neither is NaN."""
     gaps = np.asarray(scores) - np.asarray(yardstick)
     gaps = gaps[~np.isnan(gaps)]
     if len(gaps) < 2:
@@ -64,7 +64,7 @@ def paired_gap(scores: ArrayLike, yardstick: ArrayLike) -> Estimate:
 
 
 def calibration_bands(chances: ArrayLike, outcomes: ArrayLike, bands: int = 10) -> list[Band]:
-    """Group the three chances of every match into bands. Empty bands are left out."""
+    """Groups the three chances of every match into bands. Empty bands are left out."""
     forecast, happened = _with_indicators(chances, outcomes)
     places = np.minimum((forecast * bands).astype(int), bands - 1)
     return [

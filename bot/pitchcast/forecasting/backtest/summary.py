@@ -15,7 +15,7 @@ GOAL_COLUMNS = ("expected_home_goals", "expected_away_goals", "p_over_2_5", "p_b
 
 
 def columns_of(forecaster: str) -> list[str]:
-    """Name the three chances of `p` (ours), `base`, `market` (closing odds) or `against` (someone else)."""
+    """Names the three chances of `p` (ours), `base`, `market` (closing odds) or `against` (someone else)."""
     return [f"{forecaster}_{outcome}" for outcome in ("home", "draw", "away")]
 
 
@@ -30,7 +30,7 @@ def on_the_same_matches(models: Sequence[pd.DataFrame]) -> list[pd.DataFrame]:
 
 
 def summary_table(models: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    """Score each model by league and season. Each model after the first is compared with the first."""
+    """Scores each model by league and season. Each model after the first is compared with the first."""
     return pd.DataFrame(
         names | summarise(rows.loc[part.index], part if rows is not models[0] else None)
         for names, part in _parts(models[0])
@@ -39,7 +39,7 @@ def summary_table(models: Sequence[pd.DataFrame]) -> pd.DataFrame:
 
 
 def summarise(rows: pd.DataFrame, rival: pd.DataFrame | None = None) -> dict[Any, Any]:
-    """Score some matches. A gap is our score less another's, and `_se` is its paired standard error."""
+    """Scores some matches. A gap is our score less another's, and `_se` is its paired standard error."""
     ours, base, odds = (_scores(rows, forecaster) for forecaster in ("p", "base", "market"))
     theirs = ours * np.nan if rival is None else _scores(rival, "p")
     against = _scores(rows, "against") if "against_home" in rows else None
@@ -92,7 +92,7 @@ def _scores(rows: pd.DataFrame, forecaster: str) -> pd.DataFrame:
 
 
 def _parts(rows: pd.DataFrame) -> Iterator[tuple[dict[str, object], pd.DataFrame]]:
-    """Yield the rows of each season, then of each league and of all, wherever those hold several parts."""
+    """Yields the rows of each season, then of each league and of all, wherever those hold several parts."""
     for league, of_league in rows.groupby("league", sort=False):
         for season, of_season in of_league.groupby("season", sort=False):
             yield {"league": league, "season": season}, of_season

@@ -28,7 +28,7 @@ class Course(NamedTuple):
 
 
 def course_of(listed: Sequence[Match], rules: Rules, usual_length: int = 0) -> Course:
-    """Work out a season's course from its listed matches, which may be only the first few.
+    """Works out a season's course from its listed matches, which may be only the first few.
 
     `rules` may be those of a later season, and are ignored if they are for another number of clubs.
     """
@@ -68,7 +68,7 @@ def course_of(listed: Sequence[Match], rules: Rules, usual_length: int = 0) -> C
 
 
 def _lines(rules: Rules, size: int, in_all: int) -> dict[int, str]:
-    """Return the kind of each line, by the places above it: the zones' edges, and the usual upper lines."""
+    """Returns the kind of each line, by the places above it: the zones' edges, and the usual upper lines."""
     zones = rules.zones_for(size, in_all) if rules.zones and size else ()
     lines = {zone.last: "top" for zone in zones if not zone.bottom}
     lines |= {1: "title", 2: "top", 3: "top", 4: "top"}
@@ -80,7 +80,7 @@ def _lines(rules: Rules, size: int, in_all: int) -> dict[int, str]:
 
 
 def _places_for_the_title(rules: Rules) -> int:
-    """Count the clubs of a table or a group that may go on to a knockout for the title."""
+    """Counts the clubs of a table or a group that may go on to a knockout for the title."""
     stage = next((stage for stage in rules.stages if stage.decides == "champion"), Stage())
     rounds = draws_of(stage, rules.stages[0].group_names, rules.draw) if stage.from_table else []
     return places_wanted(stage, rounds)

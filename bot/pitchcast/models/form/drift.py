@@ -19,7 +19,7 @@ def drift_of(
     day: int,
     clubs: Sequence[str],
 ) -> Drift:
-    """Return the expected change in each club, its variance, and the easing off, for each week from `day`.
+    """Returns the expected change in each club, its variance, and the easing off, for each week from `day`.
 
     `state` is the league's on that day, and `traits` are the posterior means of how it differs from others.
     """
@@ -40,7 +40,7 @@ def drift_of(
 
 
 def _played_by(season: Sequence[Match], day: int, clubs: Sequence[str]) -> Floats:
-    """Count each club's further matches before each week, as (weeks, clubs). Unlisted ones come weekly."""
+    """Counts each club's further matches before each week, as (weeks, clubs). Unlisted ones come weekly."""
     counts, last = np.zeros((WEEKS_AHEAD + 1, len(clubs))), -1
     for match in season:
         if match.pending and match.day and not match.playoff and match.day.toordinal() >= day:

@@ -38,7 +38,7 @@ class LeagueFilter:
         self._day: float | None = None
 
     def through(self, season: SeasonSteps) -> "LeagueFilter":
-        """Return the filter after it has read the next season."""
+        """Returns the filter after it has read the next season."""
         later = copy(self)
         later.results = []
         for step in season.steps:
@@ -47,7 +47,7 @@ class LeagueFilter:
         return later
 
     def state_on(self, day: float, season: SeasonSteps) -> LeagueState:
-        """Return the state predicted for a later day, in the last season read or in the next."""
+        """Returns the state predicted for a later day, in the last season read or in the next."""
         later = copy(self)
         later.state = self.state.copy()
         later._predict(day, season, season.steps[-1].lateness if season.steps and season.projected else 0)

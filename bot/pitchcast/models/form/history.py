@@ -74,7 +74,7 @@ class FilteredSeason:
         return float(np.mean(sums**2 / matches.clip(1)))
 
     def jumps_to(self, day: float, strengths: Mapping[str, float], oddness: float = 1.0) -> SenseCheck:
-        """Check the strengths' path from the season's eve to these. An odd league's may move further."""
+        """Checks the strengths' path from the season's eve to these. An odd league's may move further."""
         days = [*(step.day for step in self.season.steps), day]
         path = np.array([each.strength for each in self.estimates])
         means = np.vstack([path[:, 0], [strengths[club] for club in self.season.clubs]])
@@ -101,7 +101,7 @@ class FilteredSeason:
 
 
 def filter_seasons(seasons: Sequence[SeasonSteps]) -> list[FilteredSeason]:
-    """Run the filter with the tuned settings."""
+    """Runs the filter with the tuned settings."""
     found: list[FilteredSeason] = []
     for season in seasons:
         found.append(_filtered(found[-1].after if found else _start(""), season))
@@ -109,12 +109,12 @@ def filter_seasons(seasons: Sequence[SeasonSteps]) -> list[FilteredSeason]:
 
 
 def filter_with_trait(trait: str, seasons: Sequence[SeasonSteps]) -> list[LeagueFilter]:
-    """Return the filter after each season, in a league that has this trait raised by `TRAIT_STEP`."""
+    """Returns the filter after each season, in a league that has this trait raised by `TRAIT_STEP`."""
     return list(accumulate(seasons, _through, initial=_start(trait)))[1:]
 
 
 def clear_cache() -> None:
-    """Forget the filtered seasons, which take a hundred megabytes for a large pool."""
+    """Forgets the filtered seasons, which take a hundred megabytes for a large pool."""
     _filtered.cache_clear()
 
 
@@ -139,7 +139,7 @@ def _run(before: LeagueFilter, season: SeasonSteps) -> FilteredSeason:
 
 
 def _with_likeliest_carry_over(before: LeagueFilter, season: SeasonSteps, last: float) -> FilteredSeason:
-    """Try each share of last season's ratings, and keep the posterior mode. `last` is the summer before's."""
+    """Keeps the likeliest share of last season's ratings. `last` is the share of the summer before."""
     tried = [_run(before, replace(season, carry_over=last))]
     # Most seasons hold no surprise, and are spared the other runs.
     if last < 1 or tried[0].club_surprise > _SURPRISE_TO_EXPLAIN:
@@ -160,7 +160,7 @@ def _without_odd_prices(found: FilteredSeason) -> FilteredSeason:
 
 
 def _price_errors(found: FilteredSeason) -> tuple[list[FilterStep], SenseCheck]:
-    """Return the steps whose prices fail, and the check of the first of them, or else the worst check."""
+    """Returns the steps whose prices fail, and the check of the first of them, or else the worst check."""
     checks = {
         step: sense.check("price_errors", float(np.median(result.price_errors)), str(step.last_day))
         for step, result in found.steps

@@ -106,13 +106,13 @@ def prepare(inputs: Inputs) -> PreparedModel:
 
 
 def _effect_rows(state: LeagueState, clubs: Sequence[str]) -> Floats:
-    """Return the matrix that turns the state into the clubs' strengths, styles, home edges, and the level."""
+    """Returns the matrix that turns the state into the clubs' strengths, styles, home edges and level."""
     rows, order = state.ratings, [state.clubs.index(club) for club in clubs]
     return np.vstack([rows.strength[order], rows.style[order], rows.home + rows.ground[order], rows.level])
 
 
 def _posterior(clubs: tuple[str, ...], effects: Floats) -> Posterior:
-    """Read `effects`, whose row for a draw has the clubs' strengths, styles, home edges, and the level."""
+    """Reads `effects`, whose row for a draw has the clubs' strengths, styles, home edges, and the level."""
     strength, style, home_edge = np.split(effects[:, :-1], 3, axis=1)
     attack, defence = (strength + style) / 2, (strength - style) / 2
     return Posterior(clubs, effects[:, -1], attack, defence, home_edge / 2, club_home=True)
@@ -121,7 +121,7 @@ def _posterior(clubs: tuple[str, ...], effects: Floats) -> Posterior:
 def _stan_data(
     base: Sequence[LeagueFilter], varied: Sequence[Sequence[LeagueFilter]], state: LeagueState
 ) -> dict[str, Floats]:
-    """Return the normal likelihood of the traits, and last of the league's level of goals.
+    """Returns the normal likelihood of the traits, and last of the league's level of goals.
 
     The filter already knows that level. Stan is told of it only as evidence of how unusual the league is.
     """
@@ -147,14 +147,14 @@ def _stan_data(
 def _on_the_day(
     season: FilteredSeason, varied: Sequence[LeagueFilter], in_steps: Floats
 ) -> dict[str, Floats]:
-    """Return the edge, its variance and the pace predicted before each match, given the league's traits."""
+    """Returns the edge, its variance and the pace predicted before each match, given the league's traits."""
     changes = [replace(season, after=after).predictions - season.predictions for after in varied]
     found = season.predictions + np.tensordot(in_steps, changes, 1) * [[1], [0], [1]]
     return dict(zip((m.key for step in season.season.steps for m in step.matches), found.T, strict=True))
 
 
 def _history(filtered: Sequence[FilteredSeason], posterior: Posterior) -> list[PastRatings]:
-    """Return the filter's ratings after every step, with the posterior in place of this season's last."""
+    """Returns the filter's ratings after every step, with the posterior in place of this season's last."""
     found = []
     for each in filtered:
         for step, result in each.steps:

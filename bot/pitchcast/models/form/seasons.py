@@ -73,7 +73,7 @@ def seasons_of(
     current: tuple[str, Sequence[str]] | None = None,
     rules: Rules | None = None,
 ) -> list[SeasonSteps]:
-    """Divide the matches into seasons of steps, oldest first.
+    """Divides the matches into seasons of steps, oldest first.
 
     `current` names a season and the clubs that it must hold, even if none of its matches does.
     """
@@ -110,7 +110,7 @@ def _season(
 
 
 def league_rho(steps: Sequence[FilterStep], usual: float) -> float:
-    """Return the Dixon-Coles correction that a league's recent prices imply, shrunk toward the usual one."""
+    """Returns the Dixon-Coles correction that a league's recent prices imply, shrunk toward the usual one."""
     recent = [step.signals.market_rho for step in steps[-_STEPS_FOR_RHO:]]
     return float(np.nanmedian(np.concatenate([*recent, np.full(_MATCHES_FOR_USUAL_RHO, usual)])))
 

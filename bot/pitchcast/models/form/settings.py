@@ -81,7 +81,7 @@ class FormSettings(Frozen):
     traits: dict[str, Trait]
 
     def newcomer_strength(self, arrival: Arrival | None, spread: float) -> float:
-        """Return a newcomer's prior mean, in a league whose strengths have this standard deviation."""
+        """Returns a newcomer's prior mean, in a league whose strengths have this standard deviation."""
         kind = self.newcomers[arrival.route if arrival else "unknown"]
         start = kind.start + kind.by_spread * spread
         if not (arrival and arrival.route == "relegated"):
@@ -92,7 +92,7 @@ class FormSettings(Frozen):
         return start
 
     def with_traits(self, traits: Mapping[str, float]) -> "FormSettings":
-        """Return the settings of a league with these traits, each of which is zero in a typical league.
+        """Returns the settings of a league with these traits, each of which is zero in a typical league.
 
         `spread` and `change` are the logs of multiples, `home` is added, and `easing_off` adds a share.
         """

@@ -30,7 +30,7 @@ class ProjectedTable(NamedTuple):
 
 
 def projected_table(decided: Sequence[Match], clubs: Sequence[str], course: Course) -> ProjectedTable | None:
-    """Project the table from the results so far. Return None unless the season is in its last rounds."""
+    """Projects the table from the results so far. Returns None unless the season is in its last rounds."""
     count, scale = len(clubs), _WIN / course.points.win
     in_last_rounds = 0 < course.length - len(decided) <= _MOST_MATCHES_LEFT * count / 2
     if not (decided and in_last_rounds and count >= _FEWEST_CLUBS):
@@ -70,7 +70,7 @@ def projected_table(decided: Sequence[Match], clubs: Sequence[str], course: Cour
 
 
 def _record(matches: Sequence[Match], clubs: Sequence[str], worth: Floats) -> tuple[Floats, Floats]:
-    """Return each club's matches and points. `worth` holds the points for a win, a draw and a defeat."""
+    """Returns each club's matches and points. `worth` holds the points for a win, a draw and a defeat."""
     playing = np.concatenate(sides(matches, clubs)[:2])
     outcomes = np.array([match.score.outcome for match in matches if match.score], int)
     won = worth[np.concatenate([outcomes, 2 - outcomes])]
@@ -79,7 +79,7 @@ def _record(matches: Sequence[Match], clubs: Sequence[str], worth: Floats) -> tu
 
 
 def _opponents_mean(points: Floats, clubs: Sequence[str], matches: Sequence[Match]) -> Floats:
-    """Return the mean points of each club's opponents, which shows what part of a split it is in."""
+    """Returns the mean points of each club's opponents, which shows what part of a split it is in."""
     hosts, visitors, _ = sides(matches, clubs)
     club, opponent = np.concatenate([hosts, visitors]), np.concatenate([visitors, hosts])
     total, met = (np.bincount(club, each, len(clubs)) for each in (points[opponent], None))
@@ -87,13 +87,13 @@ def _opponents_mean(points: Floats, clubs: Sequence[str], matches: Sequence[Matc
 
 
 def _gaps(points: Floats, place: int) -> Floats:
-    """Return each club's lead in points over the nearest club across the line under that place."""
+    """Returns each club's lead in points over the nearest club across the line under that place."""
     above, below = np.sort(points)[::-1][place - 1 : place + 1]
     return np.asarray(points - np.where(points >= above, below, above))
 
 
 def idleness(projected: ProjectedTable, settings: StakesSettings, played: Floats | float = 0.0) -> Floats:
-    """Rate each club from 0, with everything to play for, to 1, in its last match with nothing.
+    """Rates each club from 0, with everything to play for, to 1, in its last match with nothing.
 
     With `played`, return what is expected after so many more of each club's matches.
     """
@@ -109,5 +109,5 @@ def idleness(projected: ProjectedTable, settings: StakesSettings, played: Floats
 def easing_off(
     projected: ProjectedTable, strengths: Floats, settings: StakesSettings, played: Floats | float = 0.0
 ) -> Floats:
-    """Return what having little to play for adds to each club's strength, after `played` more matches."""
+    """Returns what having little to play for adds to each club's strength, after `played` more matches."""
     return -(settings.loss + settings.loss_by_strength * strengths) * idleness(projected, settings, played)

@@ -27,7 +27,7 @@ class EffectRows(NamedTuple):
     level: Floats  # the log goal rate of an average side
 
     def centred(self) -> "EffectRows":
-        """Measure strength and style from the average club, which changes no match's goal rates."""
+        """Measures strength and style from the average club, which changes no match's goal rates."""
         strength, style = self.strength.mean(axis=0), self.style.mean(axis=0)
         return self._replace(
             strength=self.strength - strength, style=self.style - style, level=self.level + style
@@ -76,13 +76,13 @@ class LeagueState(GaussianState):
         return Estimates(np.array(self.moments(self.ratings.strength)), style, home, level)
 
     def predict_in_season(self, days: float, lateness: float) -> None:
-        """Move the state on. `lateness` goes from 0 to 1 as a season ends, when effort changes faster."""
+        """Moves the state on. `lateness` goes from 0 to 1 as a season ends, when effort changes faster."""
         self.predict(days, 1 + lateness * self._late)
 
     def next_season(
         self, days: float, clubs: Sequence[str], arrivals: Mapping[str, Arrival], carry_over: float = 1.0
     ) -> "LeagueState":
-        """Return the state after a summer of so many days, with the new season's clubs.
+        """Returns the state after a summer of so many days, with the new season's clubs.
 
         `carry_over` is the share of the clubs' effects that is kept, beyond their usual ageing.
         """
@@ -119,7 +119,7 @@ class LeagueState(GaussianState):
         return new
 
     def absorb_into_prices(self, clubs: Indices) -> None:
-        """Count what these clubs' earlier matches showed as priced, since new prices already hold it."""
+        """Counts what these clubs' earlier matches showed as priced, since new prices already hold it."""
         for name, part in self._settings.components.items():
             if part.absorbed_by:
                 unpriced = self._places[name][clubs]

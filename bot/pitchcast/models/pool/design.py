@@ -70,7 +70,7 @@ class Design:
                     self._eased[cup.key, match.key] = loss if club == match.home else -loss
 
     def match(self, cup: Division, match: Match, day: int) -> tuple[WeightedRows, WeightedRows]:
-        """Return the parts of a match's edge, and those of its pace."""
+        """Returns the parts of a match's edge, and those of its pace."""
         host, visitor = (self.club(cup.club(name), match.season, day) for name in (match.home, match.away))
         home, level = self.ground(cup.name, cup.abroad, day)
         at_home, gaps = float(not match.neutral), self.gaps(cup)
@@ -85,7 +85,7 @@ class Design:
         return self.levels.gaps_at_home if not (cup.abroad or self.national) else 1.0
 
     def _find_ground(self, cup: str, abroad: bool, day: int) -> tuple[Row, Row]:
-        """Return the rows of a cup's home edge, which moves with the leagues', and of its level of goals."""
+        """Returns the rows of a cup's home edge, which moves with the leagues', and of its level of goals."""
         whose, football, usual = "national teams" if self.national else cup, self.football, tuned_form()
         home, level, in_leagues = football.home, football.level, self.leagues.home(day)
         if not (abroad or self.national):  # with no long journeys, and line-ups that leave the game more open
@@ -95,7 +95,7 @@ class Design:
         return edge, self.paces("level", whose, level)
 
     def club(self, club: Club, season: str, day: int) -> ClubRows:
-        """Return a club's rows on a day. Once it has left the known leagues, it fades into an outsider."""
+        """Returns a club's rows on a day. Once it has left the known leagues, it fades into an outsider."""
         levels, standing = self.levels, self.leagues.standing(club.id, day)
         kept = math.exp(-max(day - standing.day - _SUMMER, 0) / levels.stale_days) if standing else 0
         if not standing or kept < _FADED:
@@ -115,7 +115,7 @@ class Design:
         return ClubRows(*both, {}, standing.league.name)
 
     def level(self, league: Division) -> Row:
-        """Return the row of the strength of a league's average club."""
+        """Returns the row of the strength of a league's average club."""
         if league.name not in self.groups:
             alike = Term(sd=self.levels.guess_sd * (self._sharing[league.country, league.tier] > 1))
             own = self._departure(league.name, alike)
@@ -123,7 +123,7 @@ class Design:
         return self.groups[league.name]
 
     def weekly_drift(self) -> tuple[float, float]:
-        """Return the weekly standard deviations of a usual club's strength and style, over a quarter."""
+        """Returns the weekly standard deviations of a usual club's strength and style, over a quarter."""
         football, in_leagues = self.football, tuned_form().components.values()
 
         def of(effect: str, *own: Term) -> float:
@@ -136,7 +136,7 @@ class Design:
     def _find_outsider(
         self, club: Club, season: str, share: float, own_share: float, last: str = ""
     ) -> ClubRows:
-        """Return an outsider's rows, with `share` of its group's level and `own_share` of its own terms.
+        """Returns an outsider's rows, with `share` of its group's level and `own_share` of its own terms.
 
         `last` names a league that the club has left, which is its group unless a cup says otherwise.
         """
@@ -156,7 +156,7 @@ class Design:
         )
 
     def _abroad(self, club: Club, cup: Division) -> tuple[str, Row, float]:
-        """Return the name, the level and the spread of an outsider's group in a cup between countries."""
+        """Returns the name, the level and the spread of an outsider's group in a cup between countries."""
         levels, group = self.levels, f"{cup.name}'s clubs from {club.country or 'abroad'}"
         entrant = self._departure(f"entrants of {cup.name}", levels.entrant)
         lower = {0: -levels.entrant_by_tier * (cup.tier - 1)}
@@ -165,7 +165,7 @@ class Design:
         return group, self.groups[group], 1 + levels.spread_by_coefficient * points
 
     def _at_home(self, entry: CupEntry) -> tuple[str, Row, float]:
-        """Return the name, the level and the spread of an outsider's group in a country's own cup.
+        """Returns the name, the level and the spread of an outsider's group in a country's own cup.
 
         Its tier is one that the rules name for its first round, or else is guessed from how late it enters.
         """
@@ -197,7 +197,7 @@ class Design:
         return total((1, self._departure(name, prior)), (1, form), *steps)
 
     def _note_entries(self, cup: Division) -> None:
-        """Note where each club entered each season's cups. An entry abroad outranks one at home."""
+        """Notes where each club entered each season's cups. An entry abroad outranks one at home."""
         waves: dict[str, list[str]] = defaultdict(list)
         for match in cup.matches:
             for name in (match.home, match.away):

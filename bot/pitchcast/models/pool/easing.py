@@ -13,7 +13,7 @@ _WIN = 3
 
 
 def easing(matches: Sequence[Match]) -> Iterator[tuple[Match, str, float]]:
-    """Yield each of a cup's matches in which a club eases off, the club, and its change in strength."""
+    """Yields each of a cup's matches in which a club eases off, the club, and its change in strength."""
     groups: dict[tuple[str, str], set[Match]] = {}  # by season and club, since not every feed names them
     first_legs = {
         (match.season, match.tie): match.score for match in matches if (match.leg, match.legs) == (1, 2)

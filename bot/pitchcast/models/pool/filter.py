@@ -66,7 +66,7 @@ checkpoints: list[tuple[object, FilteredPool]] = []
 
 
 def cup_results(members: Sequence[Division], undated: int) -> list[CupResult]:
-    """List the cups' results in playing order. One that two competitions both list counts once."""
+    """Lists the cups' results in playing order. One that two competitions both list counts once."""
     found: list[CupResult] = []
     rows: list[MatchRow] = []
     for cup in sorted((each for each in members if not each.is_league), key=lambda cup: len(cup.matches)):
@@ -86,7 +86,7 @@ def cup_results(members: Sequence[Division], undated: int) -> list[CupResult]:
 def steps_of(
     design: Design, results: Sequence[CupResult], signals: Signals, day: int, step_days: int = _DAYS_IN_A_STEP
 ) -> list[PoolStep]:
-    """Divide the results into steps. The last step has no matches, and brings the state to `day`."""
+    """Divides the results into steps. The last step has no matches, and brings the state to `day`."""
     moves, steps, moved = sorted(design.leagues.moves(), key=lambda move: move[1].day), [], 0
     for part in [*_slices(results, step_days), slice(0, 0)]:
         own = results[part]
@@ -102,7 +102,7 @@ def steps_of(
 
 
 def filter_pool(design: Design, steps: Sequence[PoolStep]) -> FilteredPool:
-    """Return the states after the last step, with every term that the design has been asked for."""
+    """Returns the states after the last step, with every term that the design has been asked for."""
 
     def settings_behind(pool: FilteredPool) -> object:
         priors = design.edges.priors[: len(pool.edges.mean)], design.paces.priors[: len(pool.paces.mean)]
@@ -123,7 +123,7 @@ def filter_pool(design: Design, steps: Sequence[PoolStep]) -> FilteredPool:
 
 
 def _gap(design: Design, old: LeagueStanding, new: LeagueStanding) -> tuple[Row, float]:
-    """Return the row of the gap between two divisions, and what a club's move from one showed of it."""
+    """Returns the row of the gap between two divisions, and what a club's move from one showed of it."""
     return total((1, design.level(new.league)), (-1, design.level(old.league))), old.strength - new.strength
 
 
@@ -159,7 +159,7 @@ def _after_step(design: Design, pool: FilteredPool, step: PoolStep) -> FilteredP
 
 
 def _holding(state: GaussianState, terms: Terms, rows: Sequence[Row]) -> tuple[GaussianState, Floats]:
-    """Return the state, extended to every term that the rows use, and the rows as a matrix."""
+    """Returns the state, extended to every term that the rows use, and the rows as a matrix."""
     size = max([len(state.mean), *(max(row, default=0) + 1 for row in rows)])
     return new_state(terms.priors[:size], state), terms.dense(rows, size)
 
@@ -167,7 +167,7 @@ def _holding(state: GaussianState, terms: Terms, rows: Sequence[Row]) -> tuple[G
 def _observations(
     step: PoolStep, edge: Floats, covariance: Floats, pace: Floats, football: Football
 ) -> tuple[Observation, Observation]:
-    """Sum up each match's counts and prices as one observation of its edge, and one of its pace."""
+    """Sums up each match's counts and prices as one observation of its edge, and one of its pace."""
     form, signals, weights = tuned_form(), step.signals, np.array(step.weights)
     predicted = np.array([edge, pace])
     by_prices = signals.market.T * [[form.odds_scale], [1]] - predicted

@@ -35,7 +35,7 @@ class _LeagueSeason(NamedTuple):
     states: Sequence[Estimates]
 
     def standing(self, place: int, step: int) -> LeagueStanding:
-        """Return the standing of the club at this place in `clubs`, after so many steps."""
+        """Returns the standing of the club at this place in `clubs`, after so many steps."""
         state = self.states[step]
         mean, variance = state.strength[:, place]
         return LeagueStanding(self.league, self.days[step], mean, variance, state.style[place], state.level)
@@ -55,7 +55,7 @@ class Leagues:
                 self._spells.setdefault(season.league.club(name).id, []).append((season, place))
 
     def standing(self, club: str, day: int) -> LeagueStanding | None:
-        """Return a club's latest standing before that day, if it has been in a known league."""
+        """Returns a club's latest standing before that day, if it has been in a known league."""
         for season, place in reversed(self._spells.get(club, ())):
             if season.days[0] < day:
                 return season.standing(place, bisect_left(season.days, day) - 1)
@@ -65,18 +65,18 @@ class Leagues:
         return any(season.days[1:] for season, _ in self._spells.get(club, ()))
 
     def tiers(self, country: str, day: int) -> set[int]:
-        """Return the tiers of a country whose results are known around that day."""
+        """Returns the tiers of a country whose results are known around that day."""
         seasons = (each for each in self._seasons if day - _YEAR < each.days[0] < day)
         return {each.league.tier for each in seasons if each.league.country == country}
 
     def home(self, day: int) -> float | None:
-        """Return the mean home edge of the leagues that are in season on that day."""
+        """Returns the mean home edge of the leagues that are in season on that day."""
         playing = (each for each in self._seasons if each.days[0] < day < each.days[-1] + _SUMMER)
         edges = [each.states[bisect_left(each.days, day) - 1].home for each in playing]
         return sum(edges) / len(edges) if edges else None
 
     def moves(self) -> Iterator[tuple[LeagueStanding, LeagueStanding]]:
-        """Yield a club's standings before and after each change of division, which show the gap."""
+        """Yields a club's standings before and after each change of division, which show the gap."""
         for spells in self._spells.values():
             for (old, was), (new, now) in pairwise(spells):
                 in_turn = old.days[-1] < new.days[0] + _SUMMER < old.days[-1] + _YEAR
@@ -94,7 +94,7 @@ class Leagues:
                 yield _LeagueSeason(league, filtered.season.clubs, [eve, *days], filtered.estimates)
 
     def _makes_sense(self, league: Division, filtered: FilteredSeason) -> bool:
-        """Say whether a season passes the checks of sense. One that fails is noted and left out."""
+        """Says whether a season passes the checks of sense. One that fails is noted and left out."""
         # Only a league's own fit knows whether it is odd enough to jump; one with prices is not.
         jumps = [filtered.jumps] if filtered.price_checks else []
         failed = [

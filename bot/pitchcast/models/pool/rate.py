@@ -40,7 +40,7 @@ class _SampledLevels(NamedTuple):
 
 
 def rate_pool(members: Sequence[Division], seed: int = DEFAULT_SEED) -> Ratings:
-    """Rate a pool once, with every signal and the usual sampling. Raises GateRefused."""
+    """Rates a pool once, with every signal and the usual sampling. Raises GateRefused."""
     attempts = Attempts(pool_name([each.name for each in members]), POOL_MODEL, Sampling(), seed)
     try:
         return rate(members, ALL_SIGNALS, attempts)
@@ -50,7 +50,7 @@ def rate_pool(members: Sequence[Division], seed: int = DEFAULT_SEED) -> Ratings:
 
 
 def rate(members: Sequence[Division], signals: tuple[Signal, ...], attempts: Attempts) -> Ratings:
-    """Return the ratings of the competitions' clubs. Raises GateRefused."""
+    """Returns the ratings of the competitions' clubs. Raises GateRefused."""
     played = [match for member in members for match in member.matches if match.played]
     last_result = max((match.day for match in played if match.day), default=None)
     day = (last_result or date.min).toordinal() + 1
@@ -114,7 +114,7 @@ def rate(members: Sequence[Division], signals: tuple[Signal, ...], attempts: Att
 
 
 def screened_signals(results: Sequence[CupResult], used: Sequence[Signal]) -> tuple[Signals, list[str]]:
-    """Return the results' signals, without any season of a cup's prices that make no sense, and say which."""
+    """Returns the results' signals without any cup season's senseless prices, and names those seasons."""
     signals = Signals.of([result.match for result in results], ("goals", *used), tuned_form().rho)
     left_out = []
     priced: dict[str, list[int]] = defaultdict(list)
@@ -130,7 +130,7 @@ def screened_signals(results: Sequence[CupResult], used: Sequence[Signal]) -> tu
 def _by_cup(
     results: Sequence[CupResult], predictions: Floats
 ) -> tuple[dict[str, dict[str, Floats]], dict[str, list[SenseCheck]]]:
-    """Return, by cup, the prediction of each match of its current season, and the checks of its scores."""
+    """Returns, by cup, the prediction of each match of its current season, and the checks of its scores."""
     expected, checks = {}, {}
     for key, cup in {result.cup.key: result.cup for result in results}.items():
         own = [at for at, each in enumerate(results) if each.cup is cup and each.match.season == cup.season]

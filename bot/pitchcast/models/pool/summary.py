@@ -84,7 +84,7 @@ class PoolSummary:
         forecasts: Mapping[str, Mapping[str, Floats]],
         checks: Mapping[str, Sequence[SenseCheck]],
     ) -> dict[str, CupTerms]:
-        """Return each cup's terms. `forecasts` and `checks` are those of its current season, by its key."""
+        """Returns each cup's terms. `forecasts` and `checks` are those of its current season, by its key."""
         return {
             cup.key: CupTerms(
                 gaps=self._design.gaps(cup),
@@ -100,7 +100,7 @@ class PoolSummary:
         }
 
     def jumps(self, filtered: GaussianState, sampled: GaussianState) -> SenseCheck:
-        """Check that Stan's levels have not moved the clubs absurdly far from where the filter had them."""
+        """Checks that Stan's levels have not moved the clubs absurdly far from where the filter had them."""
         moments = np.array([state.moments(self._against_average[0]) for state in (filtered, sampled)])
         return sense.jumps(np.zeros(2), moments[:, 0], moments[:, 1], [club.name for club in self._clubs])
 
@@ -119,7 +119,7 @@ def _season_clubs(member: Division) -> set[str]:
 
 
 def _current(members: Sequence[Division], day: int) -> Iterator[tuple[Club, str]]:
-    """Yield each club that is to be rated, with its season. Leagues come last, so their names prevail."""
+    """Yields each club that is to be rated, with its season. Leagues come last, so their names prevail."""
     for member in sorted(members, key=lambda member: member.is_league):
         days = [(match.day.toordinal() if match.day else day, match) for match in member.matches]
         if member.asked or max(when for when, _ in days) > day - _OVER_AFTER:

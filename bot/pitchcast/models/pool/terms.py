@@ -14,7 +14,7 @@ WeightedRows = tuple[tuple[float, Row], ...]
 
 
 def total(*parts: tuple[float, Row]) -> Row:
-    """Return the weighted sum of the rows."""
+    """Returns the weighted sum of the rows."""
     found: Row = defaultdict(float)
     for weight, row in parts:
         for place, value in row.items():
@@ -30,7 +30,7 @@ class Terms:
         self._places: dict[tuple[str, str], int] = {}
 
     def __call__(self, kind: str, whose: str, prior: Term) -> Row:
-        """Return the row of a term. The state holds how far the term lies from its prior mean."""
+        """Returns the row of a term. The state holds how far the term lies from its prior mean."""
         if not prior.sd:
             return {0: prior.mean}
         if (kind, whose) not in self._places:
@@ -42,7 +42,7 @@ class Terms:
         return {whose: place for (of, whose), place in self._places.items() if of == kind}
 
     def dense(self, rows: Sequence[Row], size: int | None = None) -> Floats:
-        """Return the rows as a matrix, with a column for each of the first `size` terms, or for all."""
+        """Returns the rows as a matrix, with a column for each of the first `size` terms, or for all."""
         found = np.zeros((len(rows), size or len(self.priors)))
         for line, row in zip(found, rows, strict=True):
             line[list(row)] = list(row.values())
@@ -50,7 +50,7 @@ class Terms:
 
 
 def new_state(priors: Sequence[Term], known: GaussianState | None = None) -> GaussianState:
-    """Return a state of these terms, each at its prior, apart from the first ones, which are `known`."""
+    """Returns a state of these terms, each at its prior, apart from the first ones, which are `known`."""
     if known and len(known.mean) == len(priors):
         return known
     found = GaussianState(*np.array([(term.sd, term.memory) for term in priors]).T)

@@ -21,7 +21,7 @@ _PLAYS_IN = {"MCO": "FRA"}  # Monaco plays in the French league
 
 
 def with_countries(feed: Feed) -> Feed:
-    """Add each club's country to its name, as in PSV (NED), so that namesakes stay apart."""
+    """Adds each club's country to its name, as in PSV (NED), so that namesakes stay apart."""
 
     def tagged(name: str, country: str) -> str:
         return f"{untagged(name)} ({country})" if country else name
@@ -61,14 +61,14 @@ class ClubGroups:
         return {feed.provider for feed, _ in self._matches_of(head)}
 
     def set_apart(self, first: str, second: str) -> bool:
-        """Say whether two heads are surely two clubs: by the lists, by their countries, or as they meet."""
+        """Says whether two heads are surely two clubs: by the lists, by their countries, or as they meet."""
         one, other = self.groups[first], self.groups[second]
         listed = one.aliases and other.aliases and set(one.aliases).isdisjoint(other.aliases)
         countries = one.country and other.country and one.country != other.country
         return bool(listed or countries) or second in self._rivals(first).values()
 
     def could_be_one(self, first: str, second: str) -> bool:
-        """Say whether two heads may be one club. A source must not give them different rivals on one day."""
+        """Says whether two heads may be one club. A source must not give them different rivals on one day."""
         if first == second or self.set_apart(first, second):
             return False
         ones, others = (
@@ -90,7 +90,7 @@ class ClubGroups:
         self.head |= dict.fromkeys(other.spellings, first)
 
     def join_all(self, pairs: Iterable[tuple[str, str]]) -> bool:
-        """Join each two spellings that could be one club, and say whether any were."""
+        """Joins each two spellings that could be one club, and says whether any were."""
         before = len(self.groups)
         for one, other in pairs:
             if self.could_be_one(self.head[one], self.head[other]):
@@ -98,7 +98,7 @@ class ClubGroups:
         return len(self.groups) < before
 
     def shown(self, established: Sequence[str] = ()) -> dict[str, str]:
-        """Choose a distinct name for each head. `established` are the names shown so far, oldest first."""
+        """Chooses a distinct name for each head. `established` are the names shown so far, oldest first."""
         age = {name: place for place, name in enumerate(reversed(established), 1)}
         names = {head: self._best_name(club, age) for head, club in self.groups.items()}
         namesakes = Counter(map(fold, names.values()))
@@ -108,7 +108,7 @@ class ClubGroups:
         }
 
     def named(self, names: dict[str, str]) -> dict[str, Club]:
-        """Return the clubs by their shown names, given the name for each head."""
+        """Returns the clubs by their shown names, given the name for each head."""
         clubs = (
             club._replace(
                 name=names[head], spellings=tuple(s for s in club.spellings if s not in self.misprints)
@@ -118,7 +118,7 @@ class ClubGroups:
         return dict(sorted((club.name, club) for club in clubs))
 
     def _best_name(self, club: Club, age: dict[str, int]) -> str:
-        """Prefer an alias, then the name shown so far, a listed name, and the operator's own spelling."""
+        """Prefers an alias, then the name shown so far, a listed name, and the operator's own spelling."""
         if club.aliases and club.name in self._competition.aliases:
             return club.name
         uses: dict[str, list[tuple[Feed, Match]]] = {club.name: []} if club.aliases else {}
@@ -142,14 +142,14 @@ class ClubGroups:
         return (row for spelling in self.groups[head].spellings for row in self._rows[spelling])
 
     def _rivals(self, head: str) -> dict[tuple[str, Match], str]:
-        """Return the head of the opponent in each of a club's rows, by the row's feed and match."""
+        """Returns the head of the opponent in each of a club's rows, by the row's feed and match."""
         return {
             (feed.origin, m): self.head[m.away if self.head[m.home] == head else m.home]
             for feed, m in self._matches_of(head)
         }
 
     def _spelt(self, spelling: str) -> Club:
-        """Make a club of one spelling, with the country of its tag, as in PSV (NED), or the competition's."""
+        """Makes a club of one spelling, in the country of its tag, as in PSV (NED), or the competition's."""
         feed, match = self._rows[spelling][0]
         tagged = match.home_country or match.away_country or feed.provider == "openfootball"
         code = spelling.removeprefix(untagged(spelling)).strip(" ()") if tagged else ""
@@ -158,7 +158,7 @@ class ClubGroups:
         return Club(spelling, spelling, country, (spelling,), abroad=bool(code) or self.national)
 
     def _entries(self) -> Iterator[Club]:
-        """Yield the clubs in the competition's aliases, and then those in its clubs' countries' lists."""
+        """Yields the clubs in the competition's aliases, and then those in its clubs' countries' lists."""
         competition, clubs = self._competition, self.groups.values()
         lists = [("", competition.aliases)]
         if self.national:
@@ -172,7 +172,7 @@ class ClubGroups:
                 yield Club(f"{country}/{name}", name, country, aliases=(name, *others))
 
     def _join_listed(self) -> None:
-        """Give each listed club to the spelling most like it, and join its other spellings to that."""
+        """Gives each listed club to the spelling most like it, and joins its other spellings to that."""
         entries = list(self._entries())
         own = entries[: len(self._competition.aliases)]
         exact = {name: entry for entry in own for name in entry.aliases}
@@ -198,7 +198,7 @@ class ClubGroups:
                     self.join(holder, spelling)
 
     def _join_alike(self) -> None:
-        """Join names that are alike. One provider spells a club one way, except in international cups."""
+        """Joins names that are alike. One provider spells a club one way, except in international cups."""
         index = ClubIndex()
         for head, club in sorted(self.groups.items(), key=lambda group: not group[1].country):
             level, alike = index.find(club)

@@ -75,14 +75,14 @@ class _Appearances:
         self.open = even and self.size != rules.clubs
 
     def is_guest(self, club: str) -> bool:
-        """Say whether a club turns up only for a play-off, when most of the others have finished."""
+        """Says whether a club turns up only for a play-off, when most of the others have finished."""
         active = sum(max(days) >= min(self.days[club]) for days in self.days.values())
         members = min(self.rules.clubs or self.size, self.size - 1)
         season = members * (members - 1) * min(self.rules.meetings or 2, 2) / self.size
         return 2 * active <= self.size + 1 and self.late[club] >= 0.9 * season
 
     def suspicion(self, club: str, name: str, clubs: ClubGroups) -> Suspicion | None:
-        """Weigh whether `name` is a new name for `club`, or else a misprint of it."""
+        """Weighs whether `name` is a new name for `club`, or else a misprint of it."""
         own, other = self.slots[club], self.slots[name]
         in_two_ties = {rival for rival, _ in own}.isdisjoint(rival for rival, _ in other)
         if in_two_ties and self.is_guest(club) and self.is_guest(name) and not mistyped(club, name):
@@ -107,7 +107,7 @@ class _Appearances:
 
 
 def _league_suspicions(rows: Sequence[MatchRow], rules: Rules, clubs: ClubGroups) -> Iterator[Suspicion]:
-    """Yield the likeliest club for each name that starts late or has too few opponents."""
+    """Yields the likeliest club for each name that starts late or has too few opponents."""
     league = _Appearances(rows, rules)
     if league.size > _LARGEST_LEAGUE:
         return
@@ -123,7 +123,7 @@ def _league_suspicions(rows: Sequence[MatchRow], rules: Rules, clubs: ClubGroups
 
 
 def _cup_suspicions(rows: Sequence[MatchRow], rules: Rules, clubs: ClubGroups) -> Iterator[Suspicion]:
-    """Look for one name too many in a cup's table, and for a winner that comes back misprinted."""
+    """Looks for one name too many in a cup's table, and for a winner that comes back misprinted."""
     early = set(list(dict.fromkeys(row.pairing for row in rows))[: early_pairings(rules)])
     if len(set().union(*early)) - 1 == rules.clubs:
         yield from _league_suspicions([row for row in rows if row.pairing in early], rules, clubs)
@@ -136,7 +136,7 @@ def _cup_suspicions(rows: Sequence[MatchRow], rules: Rules, clubs: ClubGroups) -
 
 
 def settle_clubs(clubs: ClubGroups, feeds: Sequence[Feed], competition: Competition) -> list[str]:
-    """Join what the fixtures prove, and return notices of it. Raise ClubDoubt if a question remains."""
+    """Joins what the fixtures prove, and returns notices of it. Raises ClubDoubt if a question remains."""
     clubs.join_all(list(grid_spellings(feeds, clubs.head)))
     if all(club.aliases for club in clubs.groups.values()):
         return []
@@ -179,7 +179,7 @@ def settle_clubs(clubs: ClubGroups, feeds: Sequence[Feed], competition: Competit
 
 
 def _twins(clubs: ClubGroups, listings: _Listings) -> list[tuple[str, str]]:
-    """Find the names that two sources give the same fixtures."""
+    """Finds the names that two sources give the same fixtures."""
     lists = [renamed(rows, clubs.head) for _, rows in listings]
     return [pair for ones, others in combinations(lists, 2) for pair in twins(ones, others)]
 
@@ -191,7 +191,7 @@ def _suspicions(clubs: ClubGroups, listings: _Listings, kind: Kind, rules: Rules
 
 
 def _strangers(clubs: ClubGroups, seasons: dict[str, _Listings], competition: Competition) -> list[Suspicion]:
-    """Find pairs of names that no provider has both of, and that are alike or overfill a league."""
+    """Finds pairs of names that no provider has both of, and that are alike or overfill a league."""
     pairs: set[tuple[str, str]] = set()
     for season, listings in (*seasons.items(), ("", list(chain(*seasons.values())))):
         named_by: dict[str, set[str]] = defaultdict(set)
@@ -211,7 +211,7 @@ def _strangers(clubs: ClubGroups, seasons: dict[str, _Listings], competition: Co
 
 
 def _one_each(doubts: list[Suspicion]) -> list[Suspicion]:
-    """Keep only the first question about each club."""
+    """Keeps only the first question about each club."""
     asked: list[Suspicion] = []
     for doubt in doubts:
         if all({doubt.club, doubt.name}.isdisjoint((other.club, other.name)) for other in asked):
@@ -224,7 +224,7 @@ def _said(clubs: ClubGroups, head: str) -> str:
 
 
 def _advice(clubs: ClubGroups, suspicions: list[Suspicion]) -> str:
-    """Tell the operator how to say that each two names are one club, or that they are two."""
+    """Tells the operator how to say that each two names are one club, or that they are two."""
     shown = clubs.shown()
     pairs = [sorted((s.club, s.name), key=lambda head: not clubs.groups[head].aliases) for s in suspicions]
     same = {shown[club]: [name] for club, name in pairs}

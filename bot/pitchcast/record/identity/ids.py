@@ -19,13 +19,13 @@ _MORE_THAN_A_PLAY_OFF, _MORE_THAN_A_REDRAWN_TIE = 5, 3  # matches
 
 
 def rank_of(competition: Competition) -> str:
-    """Return a key that sorts leagues before cups, known competitions before others, and then by tier."""
+    """Returns a key that sorts leagues before cups, known competitions before others, and then by tier."""
     cup, unknown = competition.kind != "league", not competition.division
     return f"{cup:d}{unknown:d}{competition.tier:03}{competition.key}"
 
 
 def carry_over(earlier: Record, record: Record, above: Sequence[Club], below: Sequence[Club]) -> Record:
-    """Return the record with ids. A club or a match that the `earlier` record has keeps its own."""
+    """Returns the record with ids. A club or a match that the `earlier` record has keeps its own."""
     names, rows = _names_now(earlier, record), rows_of(record.matches if earlier.matches else ())
     was = {names[old]: earlier.clubs[old] for old in sorted(names, key=lambda old: names[old] == old)}
     # A club belongs to a league in each season in which it plays more than a play-off there.
@@ -58,7 +58,7 @@ def carry_over(earlier: Record, record: Record, above: Sequence[Club], below: Se
 
 
 def _names_now(earlier: Record, record: Record) -> dict[str, str]:
-    """Find each earlier club's name today, by a spelling that is still in use or else by its fixtures."""
+    """Finds each earlier club's name today, by a spelling that is still in use or else by its fixtures."""
     listed = {name: club.name for club in record.clubs.values() for name in club.aliases}
     today = listed | current_names(record.clubs)
     names = {
@@ -83,7 +83,7 @@ def _former_names(name: str, earlier: Sequence[Club]) -> tuple[str, ...]:
 def _with_club_ids(
     clubs: Mapping[str, Club], earlier: Mapping[str, Club], above: Sequence[Club], below: Sequence[Club]
 ) -> dict[str, Club]:
-    """Give each club an id from above, or else its earlier one, or one from below, or a new one."""
+    """Gives each club an id from above, or else its earlier one, or one from below, or a new one."""
     known: dict[str, Club] = {}
     taken: set[str] = set()
     kept = [(name, club) for name, club in earlier.items() if not _set_apart(clubs[name], club, above)]
@@ -102,7 +102,7 @@ def _with_club_ids(
 
 
 def _found(clubs: Mapping[str, Club], others: Sequence[Club]) -> list[tuple[str, Club]]:
-    """Find these clubs among the others, the surest first. No club is in two leagues in one season."""
+    """Finds these clubs among the others, the surest first. No club is in two leagues in one season."""
     seasons = {(other.id, season) for other in others for season in other.league_seasons}
     index = ClubIndex(others)
     found = []
@@ -119,7 +119,7 @@ def _found(clubs: Mapping[str, Club], others: Sequence[Club]) -> list[tuple[str,
 
 
 def _set_apart(club: Club, earlier: Club, above: Sequence[Club]) -> bool:
-    """Say whether the operator has listed a club as its own since it took another listed club's id."""
+    """Says whether the operator has listed a club as its own since it took another listed club's id."""
     holders = [other for other in above if other.id == earlier.id and other.aliases] if club.aliases else []
     names = club.names.union(club.former_names)
     return bool(holders) and all(names.isdisjoint((*other.names, *other.former_names)) for other in holders)

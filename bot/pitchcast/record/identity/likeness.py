@@ -65,7 +65,7 @@ def _differ(ones: Collection[str], others: Collection[str]) -> bool:
 
 
 def _same_words(ones: Collection[str], others: Collection[str]) -> bool:
-    """Say whether two clubs share a name but for abbreviations and legal forms, as in Atl. Madrid.
+    """Says whether two clubs share a name but for abbreviations and legal forms, as in Atl. Madrid.
 
     Forms and numbers that contradict each other keep clubs apart, such as VfB and VfL Oldenburg.
     """
@@ -78,7 +78,7 @@ def _same_words(ones: Collection[str], others: Collection[str]) -> bool:
 
 
 def _same_first_words(ones: Collection[str], others: Collection[str]) -> bool:
-    """Say whether one name begins with the other. Abroad, a town is often added: Hajduk, Hajduk Split."""
+    """Says whether one name begins with the other. Abroad, a town is often added: Hajduk, Hajduk Split."""
     return any(_begin_alike(_parts(one), _parts(other)) for one in ones for other in others)
 
 
@@ -91,14 +91,14 @@ def _begin_alike(one: _NameParts, other: _NameParts) -> bool:
 
 
 def resemble(first: str, second: str) -> bool:
-    """Say whether one name has all the main words of the other, or is a misprint of it."""
+    """Says whether one name has all the main words of the other, or is a misprint of it."""
     one, other = sorted((_parts(first), _parts(second)), key=lambda name: len(name.words))
     within = bool(one.words) and all(any(_same_word(a, b) for b in other.words) for a in one.words)
     return (within and _same_team(one, other)) or mistyped(first, second)
 
 
 def mistyped(first: str, second: str) -> bool:
-    """Say whether two names differ by only a letter or two, and are not two teams of one club."""
+    """Says whether two names differ by only a letter or two, and are not two teams of one club."""
     matcher = SequenceMatcher(None, fold(first), fold(second))
     near = matcher.quick_ratio() >= _TYPO_RATIO and matcher.ratio() >= _TYPO_RATIO
     return near and _same_team(_parts(first), _parts(second))
@@ -143,7 +143,7 @@ class ClubIndex:
         self._clubs.append(club)
 
     def find(self, club: Club) -> tuple[Likeness, list[Club]]:
-        """Return the clubs that are most like this one, or none if different clubs are equally like it."""
+        """Returns the clubs that are most like this one, or none if different clubs are equally like it."""
         places = sorted({place for word in _index_words(club) for place in self._places.get(word, ())})
         near = [(likeness(club, self._clubs[place]), self._clubs[place]) for place in places]
         best = max((level for level, _ in near), default=Likeness.NONE)

@@ -43,7 +43,7 @@ class Frequency(NamedTuple):
 
 
 def find_meetings(pairings: Pairings, known: Frequency) -> Iterator[tuple[list[Report], int, bool]]:
-    """Yield each match as its reports, its number among that pairing's, and whether it is a play-off."""
+    """Yields each match as its reports, its number among that pairing's, and whether it is a play-off."""
     split = {pairing: _split(reports, known) for pairing, reports in pairings.items()}
     for pairing, meetings in split.items():
         with_guest = not known.guests.isdisjoint(pairing)
@@ -54,7 +54,7 @@ def find_meetings(pairings: Pairings, known: Frequency) -> Iterator[tuple[list[R
 
 
 def frequencies(seasons: dict[str, Pairings], competition: Competition) -> Iterator[tuple[str, Frequency]]:
-    """Yield the seasons in order, each with how often its clubs meet."""
+    """Yields the seasons in order, each with how often its clubs meet."""
     rules_of = {season: competition.rules.for_season(season) for season in sorted(seasons)}
     repeating = {
         season
@@ -78,19 +78,19 @@ def frequencies(seasons: dict[str, Pairings], competition: Competition) -> Itera
 
 
 def _table_until(first_days: FirstDays, rules: Rules) -> date:
-    """Return the day until which every match surely belongs to the table that the rules declare."""
+    """Returns the day until which every match surely belongs to the table that the rules declare."""
     days = sorted(first_days.values())[: early_pairings(rules)]
     return date.max if len(days) < early_pairings(rules) else max(days, default=date.min)
 
 
 def _pairings_repeat(pairings: Pairings) -> bool:
-    """Say whether a feed lists more second meetings than play-offs would explain."""
+    """Says whether a feed lists more second meetings than play-offs would explain."""
     repeated = sum(_listed_twice(reports) for reports in pairings.values() if len(reports) > 1)
     return repeated >= 2 and 2 * repeated >= len({home for home, _ in pairings})
 
 
 def _listed_twice(reports: list[Report]) -> bool:
-    """Say whether one source has this pairing as two league matches that are more than a weekend apart."""
+    """Says whether one source has this pairing as two league matches that are more than a weekend apart."""
     if not reports[0].match.day:
         return len(_split(reports, Frequency())) > 1
     firsts: dict[int, Report] = {}
@@ -103,14 +103,14 @@ def _listed_twice(reports: list[Report]) -> bool:
 
 
 def _all_met(first_days: FirstDays, guests: frozenset[str]) -> date:
-    """Return the day by which every host had received every visitor, or date.max if that is to come."""
+    """Returns the day by which every host had received every visitor, or date.max if that is to come."""
     days = [day for pairing, day in first_days.items() if guests.isdisjoint(pairing)]
     clubs = len(set(chain.from_iterable(first_days)) - guests)
     return max(days) if days and len(days) >= _ALL_BUT_A_FEW * clubs * (clubs - 1) else date.max
 
 
 def _split(reports: list[Report], known: Frequency) -> list[list[Report]]:
-    """Divide one pairing's reports, given in order of day, into a list for each match."""
+    """Divides one pairing's reports, given in order of day, into a list for each match."""
     meetings = [[reports[0]]]
     for report in reports[1:]:
         if report.match.day is None:
@@ -128,7 +128,7 @@ def _split(reports: list[Report], known: Frequency) -> list[list[Report]]:
 
 
 def _fits_undated(report: Report, meeting: list[Report], known: Frequency) -> bool:
-    """Say whether an undated report is of this meeting. It is not if its source has another score for it."""
+    """Says whether an undated report is of this meeting. It is not if its source has another score for it."""
     match, own = report.match, [other.match for other in meeting if other.source == report.source]
     if known.repeats and any(not (match.round and match.round == other.round) for other in own):
         return False
@@ -136,7 +136,7 @@ def _fits_undated(report: Report, meeting: list[Report], known: Frequency) -> bo
 
 
 def _is_duplicate(report: Report, earlier: Report, known: Frequency) -> bool:
-    """Say whether a league match is listed again under another date, as its round or its score shows."""
+    """Says whether a league match is listed again under another date, as its round or its score shows."""
     match, other, gap = report.match, earlier.match, report.day - earlier.day
     in_table = report.day <= known.table_until and not is_named_knockout(match)
     if len({match.score, other.score} - {None}) > 1 or match.playoff or other.playoff:
@@ -151,7 +151,7 @@ def _is_duplicate(report: Report, earlier: Report, known: Frequency) -> bool:
 
 
 def _is_same_match(report: Report, meeting: list[Report], known: Frequency) -> bool:
-    """Say whether a report, dated no earlier than those of the meeting, is of the same match."""
+    """Says whether a report, dated no earlier than those of the meeting, is of the same match."""
     gap, match = report.day - meeting[-1].day, report.match
     if match.tournament and any(other.source == report.source and other != report for other in meeting):
         return False  # nations often meet again within days, and their list has each match once
@@ -186,7 +186,7 @@ def _is_same_match(report: Report, meeting: list[Report], known: Frequency) -> b
 
 
 def _guests(pairings: FirstDays, league_size: int | None, *, over: bool) -> set[str]:
-    """Find the clubs of other divisions, which turn up only when their opponents have finished the season.
+    """Finds the clubs of other divisions, which turn up only when their opponents have finished the season.
 
     `over` says that a later season is known, in which case the file may have begun in the middle of this one.
     """

@@ -45,7 +45,7 @@ Notes = dict[Match, str]  # what the operator will be told about a match
 def gather(
     feeds: Sequence[Feed], retired: Collection[str], competition: Competition, notes: Notes
 ) -> dict[str, Pairings]:
-    """Return each season's reports, with kick-offs in UTC. The undated cells of a grid are left out."""
+    """Returns each season's reports, with kick-offs in UTC. The undated cells of a grid are left out."""
     seasons, zone = defaultdict(list), ZoneInfo(competition.timezone)
     for number, feed in enumerate(feeds):
         rank = results_rank(feed.provider)
@@ -61,7 +61,7 @@ def gather(
 
 
 def _by_pairing(reports: list[Report], rules: Rules, notes: Notes) -> Pairings:
-    """File one season's reports. Of two that put a club in different matches on one day, one is left out."""
+    """Files one season's reports. Of two that put a club in different matches on one day, one is left out."""
     # In a tournament, the sources need not agree on which side is named first.
     if neutral := next((stage for stage in rules.stages if stage.neutral), None):
         reports = [report._replace(match=_host_first(report.match, neutral)) for report in reports]
@@ -84,14 +84,14 @@ def _by_pairing(reports: list[Report], rules: Rules, notes: Notes) -> Pairings:
 
 
 def _host_first(match: Match, table: Stage) -> Match:
-    """Name a tournament's host first, unless it is one of several, which may play its ties abroad."""
+    """Names a tournament's host first, unless it is one of several, which may play its ties abroad."""
     if match.neutral or match.home in table.hosts or match.away not in table.hosts:
         return match
     return match if len(table.hosts) > 1 and is_named_knockout(match) else match.turned()
 
 
 def _clash(report: Report, claim: Report) -> bool:
-    """Say whether two reports clash. Results on one day do, but a fixture only over which club is host."""
+    """Says whether two reports clash. Results on one day do, but a fixture only over which club is host."""
     if report.match.pairing == claim.match.pairing:
         return False
     both_played = report.match.decided and report.day == claim.day

@@ -45,7 +45,7 @@ def renamed(rows: Iterable[MatchRow], names: dict[str, str]) -> list[MatchRow]:
 
 
 def pair_up(before: Sequence[MatchRow], after: Sequence[MatchRow]) -> dict[int, int]:
-    """Map each index in `before` to that of the same match in `after`, which may have a new host or day."""
+    """Maps each index in `before` to that of the same match in `after`, which may have a new host or day."""
     # Rows are paired by the first of these keys that they share, and then in the order of the lists.
     ways: tuple[Callable[[MatchRow], Hashable], ...] = (
         lambda row: (row.pairing, row.day or row.season),
@@ -64,7 +64,7 @@ def pair_up(before: Sequence[MatchRow], after: Sequence[MatchRow]) -> dict[int, 
 
 
 def listed_in_both(ones: Sequence[MatchRow], others: Sequence[MatchRow]) -> dict[int, int]:
-    """Map each index in `others` to that of the same result in `ones`, which are of other competitions."""
+    """Maps each index in `others` to that of the same result in `ones`, which are of other competitions."""
     places = {(frozenset(row.pairing), row.day): place for place, row in enumerate(ones) if row.day}
     slack = range(-_SLACK_WHEN_PLAYED, _SLACK_WHEN_PLAYED + 1)
     near = ((at, (frozenset(row.pairing), row.day + by)) for at, row in enumerate(others) for by in slack)
@@ -72,7 +72,7 @@ def listed_in_both(ones: Sequence[MatchRow], others: Sequence[MatchRow]) -> dict
 
 
 def is_listed_again(old: Match, new: Match, *, played: bool) -> bool:
-    """Say whether two rows of one pairing, in a source that lists only a few days, are the same match.
+    """Says whether two rows of one pairing, in a source that lists only a few days, are the same match.
 
     A fixture may move by any time, but a pairing that was `played` and comes round again is another match.
     """
@@ -82,7 +82,7 @@ def is_listed_again(old: Match, new: Match, *, played: bool) -> bool:
 
 
 def stand_in(match: Match, others: Iterable[Match]) -> Match | None:
-    """Find a match under another id, as after one of its clubs was joined with another."""
+    """Finds a match under another id, as after one of its clubs was joined with another."""
     same_day = (other for other in others if other.day == match.day)
     return next((other for other in same_day if other.home == match.home or other.away == match.away), None)
 
@@ -90,7 +90,7 @@ def stand_in(match: Match, others: Iterable[Match]) -> Match | None:
 def nearest_meeting(
     matches: Sequence[Match], pairing: tuple[str, str], day: date
 ) -> tuple[timedelta, int] | None:
-    """Find this host's match against this visitor that is nearest to a day. Return the gap and its index."""
+    """Finds the match of this host and visitor that is nearest to a day. Returns the gap and its index."""
 
     def gap(match: Match) -> timedelta:
         # An undated result may have been played on any day of its span.
@@ -101,7 +101,7 @@ def nearest_meeting(
 
 
 def twins(ones: Sequence[MatchRow], others: Sequence[MatchRow]) -> dict[tuple[str, str], int]:
-    """Find pairs of names, one from each list, that have the same fixtures, and count those fixtures."""
+    """Finds pairs of names, one from each list, that have the same fixtures, and counts those fixtures."""
     by_day: dict[int, list[MatchRow]] = defaultdict(list)
     for row in _lacking_in(others, ones):
         turned = MatchRow(row.away, row.home, row.season, row.day, row.score and Score(*row.score[::-1]))
@@ -131,12 +131,12 @@ def _lacking_in(rows: Sequence[MatchRow], others: Sequence[MatchRow]) -> set[Mat
 
 
 def clubs_in(rows: Iterable[MatchRow]) -> Iterator[tuple[str, str]]:
-    """Yield both clubs of each row, each with the row's season."""
+    """Yields both clubs of each row, each with the row's season."""
     return ((row.season, name) for row in rows for name in (row.home, row.away))
 
 
 def _look_alike(one: MatchRow, other: MatchRow) -> bool:
-    """Say whether two rows may be one match in which a club is spelled in two ways."""
+    """Says whether two rows may be one match in which a club is spelled in two ways."""
     played = one.score and other.score
     if played and (one.score != other.score or abs(one.day - other.day) > _SLACK_WHEN_PLAYED):
         return False

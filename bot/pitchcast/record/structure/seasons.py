@@ -44,7 +44,7 @@ class _DatedMatch(NamedTuple):
 
 
 def with_seasons(feeds: Sequence[Feed], competition: Competition, clubs: Mapping[str, str]) -> list[Feed]:
-    """Return the feeds with a season in every match. `clubs` maps each spelling to its club."""
+    """Returns the feeds with a season in every match. `clubs` maps each spelling to its club."""
     for name_labels in (_plain_names, _full_names):
         if names := name_labels(feeds, competition):
             feeds = _relabelled(feeds, names)
@@ -58,7 +58,7 @@ def with_seasons(feeds: Sequence[Feed], competition: Competition, clubs: Mapping
 def _relabelled(
     feeds: Sequence[Feed], names: Mapping[str, str], by_day: Mapping[date, str] = {}
 ) -> list[Feed]:
-    """Give matches the `names` for their seasons' labels. One with no label gets the season of its day."""
+    """Gives matches the `names` for their seasons' labels. One with no label gets the season of its day."""
 
     def relabel(match: Match) -> Match:
         found = by_day[match.day] if match.day and not match.season and by_day else None
@@ -68,7 +68,7 @@ def _relabelled(
 
 
 def _plain_names(feeds: Sequence[Feed], competition: Competition) -> dict[str, str]:
-    """Name Spring 2024 and Autumn 2024 as 2024 and 2024b. A label with no year takes it from its dates."""
+    """Names Spring 2024 and Autumn 2024 as 2024 and 2024b. A label with no year takes it from its dates."""
     origins = {match.season: feed.origin for feed in feeds for match in feed.matches}
     names = {label: split_title(label)[1] for label in origins if not _PLAIN_NAME.fullmatch(label)}
     days = _days_by_label(feeds) if names else {}
@@ -90,7 +90,7 @@ def _plain_names(feeds: Sequence[Feed], competition: Competition) -> dict[str, s
 
 
 def _full_names(feeds: Sequence[Feed], competition: Competition) -> dict[str, str]:
-    """Name as 2024-25 a league's season that a file calls just 2024, or 2025.
+    """Names as 2024-25 a league's season that a file calls just 2024, or 2025.
 
     That takes a calendar which crosses the new year, or matches under the full name on the same days.
     Otherwise a year is a year, since some leagues change their calendar.
@@ -116,7 +116,7 @@ def _days_by_label(feeds: Sequence[Feed]) -> dict[str, list[date]]:
 
 
 def _names_by_dates(spans: list[Span], competition: Competition) -> Iterable[str]:
-    """Yield a name for each season, given its first and last day."""
+    """Yields a name for each season, given its first and last day."""
     all_in_autumn = all(first.month >= SUMMER for first, _ in spans)
     crossing = all_in_autumn or any(first.year < last.year for first, last in spans)
     for opening, close in spans:
@@ -131,7 +131,7 @@ def _names_by_dates(spans: list[Span], competition: Competition) -> Iterable[str
 def _seasons_by_day(
     feeds: Sequence[Feed], competition: Competition, clubs: Mapping[str, str]
 ) -> dict[date, str]:
-    """Return the season of each day that has a match, or nothing if every dated match states its own."""
+    """Returns the season of each day that has a match, or nothing if every dated match states its own."""
     dated = [(match.day, match) for feed in feeds for match in feed.matches if match.day]
     if all(match.season for _, match in dated):
         return {}
@@ -146,7 +146,7 @@ def _seasons_by_day(
 
 
 def _opening_month(stated: dict[date, str]) -> int | None:
-    """Return the month in which seasons open, as the matches that state their season show it."""
+    """Returns the month in which seasons open, as the matches that state their season show it."""
     if not stated:
         return None
     latest = max(stated.values())
@@ -156,7 +156,7 @@ def _opening_month(stated: dict[date, str]) -> int | None:
 
 
 def _by_calendar(games: list[_DatedMatch], starts: int, change: date) -> dict[date, str]:
-    """Return each day's season, if seasons open in the month `starts` and from `change` on in its month."""
+    """Returns each day's season, if seasons open in the month `starts` and from `change` on in its month."""
     seasons: dict[str, list[_DatedMatch]] = {}
     by_day = {
         game.day: calendar_season(game.day, starts if game.day < change else change.month) for game in games
@@ -172,7 +172,7 @@ def _by_calendar(games: list[_DatedMatch], starts: int, change: date) -> dict[da
 
 
 def _by_breaks(games: list[_DatedMatch], competition: Competition, origin: str) -> dict[date, str]:
-    """Return each day's season, by asking at every long break whether a new one opens."""
+    """Returns each day's season, by asking at every long break whether a new one opens."""
     opens_season = _opens_cup if competition.kind == "cup" else _opens_league
     first, *runs = _runs(games)
     seasons = [first]
@@ -198,7 +198,7 @@ def _by_breaks(games: list[_DatedMatch], competition: Competition, origin: str) 
 
 
 def _opens_league(run: list[_DatedMatch], season: list[_DatedMatch]) -> bool | None:
-    """Say whether a run of matches after a break opens a new season, or None if the signs conflict."""
+    """Says whether a run of matches after a break opens a new season, or None if the signs conflict."""
     clubs = _clubs(season)
     age = run[0].day - season[0].day
     opening = run[: len(clubs)]
@@ -217,7 +217,7 @@ def _opens_league(run: list[_DatedMatch], season: list[_DatedMatch]) -> bool | N
 
 
 def _is_brief(pause: timedelta, season: list[_DatedMatch]) -> bool:
-    """Say whether a pause is no longer than is usual between rounds, or is short and falls within a lap."""
+    """Says whether a pause is no longer than is usual between rounds, or is short and falls within a lap."""
     days = sorted({game.day for game in season})
     if len(days) > 1 and pause < 2 * median_low(later - day for day, later in pairwise(days)):
         return True
@@ -227,13 +227,13 @@ def _is_brief(pause: timedelta, season: list[_DatedMatch]) -> bool:
 
 
 def _midwinter(run: list[_DatedMatch], season: list[_DatedMatch]) -> bool:
-    """Say whether a run follows a winter break, after which leagues of three or four laps meet again."""
+    """Says whether a run follows a winter break, after which leagues of three or four laps meet again."""
     opened, resumed = season[0].day, run[0].day
     return opened.month >= SUMMER - 1 and opened.year < resumed.year and resumed.month <= 3
 
 
 def _opens_cup(run: list[_DatedMatch], season: list[_DatedMatch]) -> bool:
-    """Say whether clubs that had gone out are back, other than for a second leg."""
+    """Says whether clubs that had gone out are back, other than for a second leg."""
     met = {frozenset(game.pairing) for game in season if run[0].day - game.day < _BETWEEN_LEGS}
     last_game = {club: game for game in season for club in game.pairing}
     out = {club for club, game in last_game.items() if game.loser == club}
@@ -245,13 +245,13 @@ def _opens_cup(run: list[_DatedMatch], season: list[_DatedMatch]) -> bool:
 
 
 def _runs(games: list[_DatedMatch]) -> list[list[_DatedMatch]]:
-    """Cut the games at every break of four weeks."""
+    """Cuts the games at every break of four weeks."""
     cuts = [place for place in range(1, len(games)) if games[place].day - games[place - 1].day >= _BREAK]
     return [games[start:end] for start, end in pairwise([0, *cuts, len(games)])]
 
 
 def _repeated(games: list[_DatedMatch], earlier: list[_DatedMatch]) -> float:
-    """Return the share of the games whose host has already received that visitor."""
+    """Returns the share of the games whose host has already received that visitor."""
     pairings = {game.pairing for game in earlier}
     return sum(game.pairing in pairings for game in games) / len(games)
 

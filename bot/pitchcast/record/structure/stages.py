@@ -36,7 +36,7 @@ Placed = list[tuple[KnockoutTie, RoundRules]]
 
 
 def with_structure(competition: Competition, matches: Sequence[Match]) -> tuple[Match, ...]:
-    """Return a competition's matches, given in playing order, with their phases, rounds, ties and legs."""
+    """Returns a competition's matches, given in playing order, with their phases, rounds, ties and legs."""
     placed = {
         match.key: match
         for _, season in groupby(matches, lambda match: match.season)
@@ -47,7 +47,7 @@ def with_structure(competition: Competition, matches: Sequence[Match]) -> tuple[
 
 
 def structured(matches: Sequence[Match], rules: Rules, kind: Kind) -> list[Match]:
-    """Return the matches of one edition, given in playing order, with their places in its format."""
+    """Returns the matches of one edition, given in playing order, with their places in its format."""
     if len({match.tournament for match in matches} - {""}) > 1:  # a list of all internationals has no format
         return [match._replace(phase=Phase.UNPLACED) for match in matches]
     stages = declared_stages(rules, kind)
@@ -77,7 +77,7 @@ def _in_table(match: Match, phase: Phase) -> Match:
 def _table(
     matches: list[Match], table: Stage, rules: Rules, split: Stage | None, knockouts: bool
 ) -> list[Match]:
-    """Pick the matches of the opening table. One that its source puts in a knockout is never among them."""
+    """Picks the matches of the opening table. One that its source puts in a knockout is never among them."""
     unmarked = [match for match in matches if not is_named_knockout(match)]
     clubs = max(len(clubs_of(unmarked)), rules.clubs or 0)
     listed = table.groups.values() if isinstance(table.groups, dict) else ()
@@ -89,13 +89,13 @@ def _table(
 
 
 def _after_split(later: list[Match], members: set[str], split: Stage) -> list[Match]:
-    """Pick the matches of a split's parts. Sources may call them play-offs, but never semi-finals."""
+    """Picks the matches of a split's parts. Sources may call them play-offs, but never semi-finals."""
     within = [match for match in later if members >= set(match.pairing) and not read_round(match.round).clubs]
     return _count_off(within, split, max(last - first + 1 for first, last in split.split.values()))
 
 
 def _group_phase(matches: list[Match]) -> list[Match]:
-    """Pick a cup's matches up to the end of any group phase that its rules do not declare."""
+    """Picks a cup's matches up to the end of any group phase that its rules do not declare."""
     listed = [match for match in matches if match.status is not Status.CANCELLED]
     names = (read_round(match.round) for match in listed)
     grouped = (name.group_phase or (name.matchday and not name.play_off) for name in names)
@@ -108,7 +108,7 @@ def _group_phase(matches: list[Match]) -> list[Match]:
 
 
 def _without_qualifiers(matches: list[Match]) -> list[Match]:
-    """Leave out the knockout rounds that some sources list ahead of a group phase."""
+    """Leaves out the knockout rounds that some sources list ahead of a group phase."""
     start = next((index for index, match in enumerate(matches) if read_round(match.round).group_phase), 0)
     before = ((match, read_round(match.round)) for match in matches[:start])
     of_table = [match for match, name in before if name.number or name.matchday or not match.round]
@@ -116,7 +116,7 @@ def _without_qualifiers(matches: list[Match]) -> list[Match]:
 
 
 def _count_off(matches: list[Match], stage: Stage, largest_group: int) -> list[Match]:
-    """Pick each club's first matches, or each pair's first meetings, that the stage has room for."""
+    """Picks each club's first matches, or each pair's first meetings, that the stage has room for."""
     taken = []
     counts: Counter[str | frozenset[str]] = Counter()
     group_of: dict[str, frozenset[str]] = {}
@@ -135,7 +135,7 @@ def _count_off(matches: list[Match], stage: Stage, largest_group: int) -> list[M
 
 
 def _in_place_of_missing(counted: list[Match], beyond: list[Match], room: int) -> list[Match]:
-    """Find matches of the next stage that were `counted` into a table of which the sources lack some.
+    """Finds matches of the next stage that were `counted` into a table of which the sources lack some.
 
     The date gives such a match away: it is its clubs' only match in a round of those `beyond` the table,
     whereas a postponed match is an extra one. The next stage has `room` for so many meetings of a pair.
@@ -159,7 +159,7 @@ def _without(matches: list[Match], others: list[Match]) -> list[Match]:
 
 
 def _with_ties(later: list[Match], stages: Stages, rules: Rules) -> list[Match]:
-    """Return each of the `later` matches in its place. `stages.opening` has the matches of the tables."""
+    """Returns each of the `later` matches in its place. `stages.opening` has the matches of the tables."""
     title, *others = stages.knockouts or (Stage(),)
     for_title = title.decides == "champion" and not others
     declared = {read_round(each.name).in_bracket: each.name for each in title.rounds}
@@ -193,7 +193,7 @@ def _with_ties(later: list[Match], stages: Stages, rules: Rules) -> list[Match]:
 
 
 def _for_third_place(ties: list[KnockoutTie]) -> KnockoutTie | None:
-    """Find an unnamed match between the losers of the semi-finals, whether or not the final is listed."""
+    """Finds an unnamed match between the losers of the semi-finals, whether or not the final is listed."""
 
     def beaten(tie: KnockoutTie) -> int:
         return sum(semi.winner_by_scores() not in (club, None) for club, semi in tie.before.items())
@@ -207,7 +207,7 @@ def _for_third_place(ties: list[KnockoutTie]) -> KnockoutTie | None:
 
 
 def _placed(ties: list[KnockoutTie], title: Stage, stages: Stages, rules: Rules) -> Placed:
-    """Find the round of each tie in the knockout for the title. A tie that fits none is left out."""
+    """Finds the round of each tie in the knockout for the title. A tie that fits none is left out."""
     if stages.table and stages.opening:
         last_day = {club: match.day for match in stages.opening if match.day for club in match.pairing}
         early = (
@@ -231,7 +231,7 @@ def _placed(ties: list[KnockoutTie], title: Stage, stages: Stages, rules: Rules)
 
 
 def _counted_off(ties: list[KnockoutTie], title: Stage, table: Stage, rules: Rules) -> Placed:
-    """Put each tie in the first declared round that has room for it and follows its clubs' earlier ties."""
+    """Puts each tie in the first declared round that has room for it and follows its clubs' earlier ties."""
     room = [sum(draw.ties for draw in draws) for draws in draws_of(title, table.group_names, rules.draw)]
     names = [each.name for each in title.rounds]
     places: dict[KnockoutTie, int] = {}

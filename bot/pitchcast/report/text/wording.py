@@ -165,7 +165,7 @@ class Wording:
         return pgettext("result", "Win"), pgettext("result", "Draw"), pgettext("result", "Loss")
 
     def round_name(self, name: str) -> str:
-        """Translate the name that the record gives a round. One that no catalogue has stays as it is."""
+        """Translates the name that the record gives a round. One that no catalogue has stays as it is."""
         if (number := name.removeprefix("Round ")).isdecimal():
             return self.gettext("Round %(number)s", number=number)
         return name and self.gettext(name)
