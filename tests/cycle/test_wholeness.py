@@ -231,6 +231,26 @@ def test_a_post_that_called_the_title_settled_too_early_is_edited(operator, caus
     assert bool(about(operator.posts(), "The season is not over")) == (cause == "a third lap")
 
 
+def test_a_preview_that_called_the_title_settled_too_early_is_edited(operator):
+    def with_deductions(clubs):
+        rulings = ", ".join(f"{{club: {club}, date: 2025-04-02, points: 10}}" for club in clubs)
+        operator.configure(competition=f"model: classic\n    rules: {{meetings: 2, deductions: [{rulings}]}}")
+
+    operator.write_results(a_runaway(MATCHES))
+    with_deductions(INVENTED_CLUBS[1:6])
+    for moment in ("2025-03-28T12:00", "2025-03-30T18:00", "2025-04-04T12:00"):
+        operator.cycle(moment)
+    *earlier, preview = operator.posts()
+    assert "champions!" in preview and not about(earlier, "champions!")
+
+    with_deductions([])
+    operator.cycle("2025-04-04T13:00")
+
+    assert operator.posts()[:-1] == earlier
+    assert "champions!" not in operator.posts()[-1]
+    assert "called something settled too early" in operator.posts()[-1]
+
+
 def test_a_play_off_that_no_feed_lists_is_still_to_come_and_later_a_missing_result(operator):
     play_off = "{name: Play-off, decides: relegated, rounds: [{name: Play-off, ties: [5 v guest]}]}"
     zones = "{Title: 1, Relegation play-off: 5, Relegation: 6}"
