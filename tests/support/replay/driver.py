@@ -16,6 +16,9 @@ from pathlib import Path
 
 import psutil
 
+from pitchcast.domain.post import State
+from pitchcast.store import outbox
+from pitchcast.store.database import open_database
 from tests.support.fake_discord import FakeDiscord
 from tests.support.fake_telegram import ADMIN, CHANNEL, TOKEN, FakeTelegram
 from tests.support.feed_server import FeedServer
@@ -65,6 +68,7 @@ class Replay:
     happened: Counter = field(default_factory=Counter)
     memory: list = field(default_factory=list)  # bytes, of the resting service, after each cycle
     temporary: list = field(default_factory=list)  # bytes, the same
+    unknown_before: list = field(default_factory=list)  # messages of unknown fate, in stores since replaced
 
     def run(self):
         self.now, self._moved = self.start, time.monotonic()
@@ -212,6 +216,8 @@ class Replay:
             return
         kind = _RESTORES[sum(self.happened[kind] for kind in _RESTORES) % len(_RESTORES)]
         self.happened[kind] += 1
+        with open_database(data / "pitchcast.sqlite") as db:
+            self.unknown_before += outbox.messages_in(db, State.UNKNOWN)
         if kind == "restores of the whole folder":
             shutil.rmtree(data)
             shutil.copytree(backup, data, ignore=shutil.ignore_patterns("copy.backup"))

@@ -46,7 +46,8 @@ def judge(replay):
     for platform, posts in chats.items():
         own = [message for message in unsent if message.platform == platform]
         unknown = {message.key for message in own if message.state is State.UNKNOWN}
-        missing = _missing_posts(posts, followed, rounds, unknown)
+        without_id = unknown | {each.key for each in replay.unknown_before if each.platform == platform}
+        missing = _missing_posts(posts, followed, rounds, without_id)
         assert not missing - unknown - {message.key for message in own if message.title in told}, platform
         counts |= {
             f"{platform} posts": len(posts),
@@ -56,7 +57,7 @@ def judge(replay):
     return counts
 
 
-def _missing_posts(posts, followed, rounds, unknown):
+def _missing_posts(posts, followed, rounds, without_id):
     """Checks that one chat has no post twice, and that each post is timely and true."""
     first_texts = Counter((post.earlier or [post.text])[0] for post in posts)
     assert max(first_texts.values()) == 1, first_texts.most_common(1)
@@ -69,7 +70,7 @@ def _missing_posts(posts, followed, rounds, unknown):
                 missing.add(f"{kind}/eliteserien/{round_.id}")
             elif kind == "preview":
                 assert arrived[0].at < round_.starts.timestamp(), match
-            elif f"review/eliteserien/{round_.id}" not in unknown:  # without its id it cannot be corrected
+            elif f"review/eliteserien/{round_.id}" not in without_id:  # or it cannot be corrected
                 assert (
                     f"{match.home} {match.score.home}–{match.score.away} {match.away}" in arrived[0].text
                 ), match
