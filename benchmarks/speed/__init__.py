@@ -1,1 +1,1 @@
-"""`make bench`: time, memory and size, against release 0.1.0's cycle."""
+"""`make bench`: time and memory, against release 0.2.0."""
