@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from pitchcast.domain.match import Match
@@ -102,7 +102,6 @@ def test_the_order_of_sources_does_not_matter(names, data):
 
 
 @each_case
-@settings(max_examples=12)
 @given(st.data())
 def test_a_file_cut_at_any_byte_loses_nothing(name, matches, competition, data):
     content = WRITERS[name](matches)
@@ -116,7 +115,6 @@ def test_a_file_cut_at_any_byte_loses_nothing(name, matches, competition, data):
 
 
 @each_case
-@settings(max_examples=12)
 @given(st.data())
 def test_rows_repeated_change_nothing(name, matches, competition, data):
     counts = data.draw(st.lists(st.integers(1, 2), min_size=len(matches), max_size=len(matches)))
